@@ -1,0 +1,8 @@
+find_package(Threads REQUIRED)
+find_package(SDL2 REQUIRED)
+add_library(cartc_libraries INTERFACE)
+foreach(name cbor jansson xxhash zstd png16 gif z)
+  find_library(CARTC_LIBRARY_${name} NAMES lib${name}.a ${name} REQUIRED)
+  target_link_libraries(cartc_libraries INTERFACE ${CARTC_LIBRARY_${name}})
+endforeach()
+target_link_libraries(cartc_libraries INTERFACE m Threads::Threads)

@@ -1,0 +1,16 @@
+# Games link these archives, and so take only the objects that they use.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+set(window_sources ${sources})
+list(FILTER sources EXCLUDE REGEX "/player/window/")
+list(FILTER window_sources INCLUDE REGEX "/player/window/")
+
+add_library(cartc_runtime STATIC ${sources})
+target_include_directories(cartc_runtime PUBLIC .)
+target_compile_options(cartc_runtime PRIVATE ${CARTC_WARNINGS})
+target_link_libraries(cartc_runtime PUBLIC cartc_libraries)
+
+if(window_sources)
+  add_library(cartc_window STATIC ${window_sources})
+  target_compile_options(cartc_window PRIVATE ${CARTC_WARNINGS})
+  target_link_libraries(cartc_window PUBLIC cartc_runtime SDL2::SDL2)
+endif()

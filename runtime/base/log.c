@@ -1,0 +1,85 @@
+#include "base/log.h"
+
+#include <stdio.h>
+
+#include "base/text.h"
+
+static const char *const level_names[] = {"error", "warn", "log", "info", "debug"};
+static const char *program_name = "cartc";
+static log_level_t threshold = LOG_LOG;
+
+void log_set_program_name(const char *name)
+{
+    program_name = name;
+}
+
+const char *log_program_name(void)
+{
+    return program_name;
+}
+
+/* One write, so that the lines of parallel jobs do not mix. */
+static void print_and_free(buffer_t *text)
+{
+    fwrite(text->data, 1, text->size, stderr);
+    buffer_free(text);
+}
+
+void log_notice(const char *format, ...)
+{
+    buffer_t raw = {0};
+    buffer_format(&raw, "%s: ", program_name);
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vformat(&raw, format, arguments);
+    va_end(arguments);
+
+    buffer_t escaped = {0};
+    bytes_t line;
+    for (bytes_t rest = buffer_bytes(&raw); text_take_line(&rest, &line);) {
+        text_add_escaped(&escaped, line);
+        buffer_add_byte(&escaped, '\n');
+    }
+    buffer_free(&raw);
+    print_and_free(&escaped);
+}
+
+void log_set_threshold(log_level_t level)
+{
+    threshold = level;
+}
+
+bool log_is_shown(log_level_t level)
+{
+    return level <= threshold;
+}
+
+const char *log_level_name(log_level_t level)
+{
+    return level_names[level];
+}
+
+bool log_level_from_name(const char *name, log_level_t *level)
+{
+    for (size_t i = 0; i < COUNT_OF(level_names); i++) {
+        if (text_is_word(bytes_of_text(name), level_names[i])) {
+            *level = (log_level_t)i;
+            return true;
+        }
+    }
+    return false;
+}
+
+void log_guest(log_level_t level, bytes_t text)
+{
+    if (!log_is_shown(level)) {
+        return;
+    }
+    buffer_t line = {0};
+    if (level != LOG_LOG) {
+        buffer_format(&line, "%s: ", level_names[level]);
+    }
+    text_add_escaped(&line, text);
+    buffer_add_byte(&line, '\n');
+    print_and_free(&line);
+}

@@ -1,0 +1,28 @@
+/* Standard error: the program's own messages, and what guests log. */
+#pragma once
+
+#include "base/bytes.h"
+
+typedef enum { LOG_ERROR, LOG_WARN, LOG_LOG, LOG_INFO, LOG_DEBUG } log_level_t;
+
+/* The name must outlive all logging. */
+void log_set_program_name(const char *name);
+const char *log_program_name(void);
+
+/* Prints "program: text". Control characters other than newlines are escaped. */
+PRINTF_LIKE(1, 2) void log_notice(const char *format, ...);
+
+/* Guest lines less urgent than the threshold, at first LOG_LOG, are dropped. */
+void log_set_threshold(log_level_t level);
+bool log_is_shown(log_level_t level);
+const char *log_level_name(log_level_t level);
+MUST_USE bool log_level_from_name(const char *name, log_level_t *level);
+
+/* Prints one line of a guest's text, escaped. */
+void log_guest(log_level_t level, bytes_t text);
+
+/* Where one guest's lines go; with no function, to log_guest. */
+typedef struct {
+    void (*write)(void *context, log_level_t level, bytes_t text);
+    void *context;
+} log_sink_t;

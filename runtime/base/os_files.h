@@ -1,0 +1,43 @@
+/* Files and folders. Every returned string is the caller's to free. */
+#pragma once
+
+#include "base/alloc.h"
+#include "base/bytes.h"
+
+/* Appends the whole file. One that is missing or over `limit` bytes is status 2. */
+MUST_USE bool os_read_file(const char *path, size_t limit, buffer_t *contents, problem_t *problem);
+
+enum { OS_WRITE_EXECUTABLE = 1, OS_WRITE_SYNCED = 2 };
+
+/* Replaces the file atomically: after any failure the old one is untouched. A device or a pipe is
+ * written in place. A path that cannot name a file is status 2, other failures status 4. */
+MUST_USE bool os_write_file(const char *path, bytes_t contents, unsigned flags, problem_t *problem);
+
+/* Describes errno after a failed `action`, such as "write", on a path. Always false. */
+bool os_file_failure(problem_t *problem, const char *action, const char *path);
+
+typedef struct {
+    bool is_folder;
+    bool is_regular;
+    uint64_t size;
+    int64_t modified_ns;
+} os_file_info_t;
+
+/* False if nothing is there. `info` may be NULL. */
+bool os_file_info(const char *path, os_file_info_t *info);
+bool os_is_same_file(const char *left, const char *right);
+/* With links resolved; NULL if nothing is there. */
+char *os_real_path(const char *path);
+
+MUST_USE bool os_make_folders(const char *path, problem_t *problem);
+/* Adds the names in a folder, sorted, without "." and "..". */
+MUST_USE bool os_list_folder(const char *path, strings_t *names, problem_t *problem);
+/* A new private folder inside `parent`, or inside the system's if that is NULL. */
+char *os_make_temporary_folder(const char *parent, problem_t *problem);
+/* Removes a file, or a folder and all in it, as far as it can. Links are not followed. */
+void os_remove_tree(const char *path);
+
+/* The user's folders for data and for caches; NULL if the user has no home. */
+char *os_data_folder(void);
+char *os_cache_folder(void);
+char *os_executable_path(void);

@@ -1,0 +1,44 @@
+/* Threads, time, and requests to stop. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/problem.h"
+
+#define NS_PER_MS ((int64_t)1000000)
+#define NS_PER_SECOND ((int64_t)1000000000)
+
+/* A clock that never goes back, and the calendar's. */
+int64_t os_now_ns(void);
+int64_t os_calendar_ns(void);
+void os_sleep_ns(int64_t duration);
+uint64_t os_random_seed(void);
+unsigned os_processor_count(void);
+
+typedef struct os_thread os_thread_t;
+
+/* A stack size of 0 is the system's default. Stack is committed only as it is used. */
+os_thread_t *os_thread_start(void (*run)(void *context), void *context, size_t stack_size);
+/* Makes the thread run the interrupt handler given to os_catch_faults. */
+void os_thread_interrupt(os_thread_t *thread);
+/* Waits for the thread, and frees it. */
+void os_thread_join(os_thread_t *thread);
+
+/* A lock and its condition variable. */
+typedef struct os_monitor os_monitor_t;
+
+os_monitor_t *os_monitor_new(void);
+void os_monitor_free(os_monitor_t *monitor);
+void os_monitor_lock(os_monitor_t *monitor);
+void os_monitor_unlock(os_monitor_t *monitor);
+/* Gives up the lock until notified, or for at most `timeout_ns` unless that is negative. */
+void os_monitor_wait(os_monitor_t *monitor, int64_t timeout_ns);
+void os_monitor_notify(os_monitor_t *monitor);
+
+/* Makes a closed pipe or a file size limit a failed write rather than a fatal signal. */
+void os_survive_write_failures(void);
+/* Makes Ctrl-C, termination and hang-up set a flag. They also fail the blocking read, if any, of
+ * the thread that receives them. */
+void os_catch_stop_requests(void);
+bool os_stop_requested(void);

@@ -1,0 +1,244 @@
+#include "base/os_files.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/text.h"
+
+bool os_file_failure(problem_t *problem, const char *action, const char *path)
+{
+    bool is_bad_path = errno == ENOENT || errno == ENOTDIR || errno == EISDIR ||
+                       errno == ENAMETOOLONG || errno == ELOOP;
+    return FAIL(problem, is_bad_path ? STATUS_BAD_INPUT : STATUS_SYSTEM, "%s: cannot %s it: %s",
+                path, action, strerror(errno));
+}
+
+static bool too_large(problem_t *problem, const char *path, size_t limit)
+{
+    bool in_mebibytes = limit && limit % (1 << 20) == 0;
+    return FAIL(problem, STATUS_BAD_INPUT, "%s: the file is larger than the limit of %zu %s", path,
+                in_mebibytes ? limit >> 20 : limit, in_mebibytes ? "MiB" : "bytes");
+}
+
+static bool read_all(int file, const char *path, size_t limit, buffer_t *contents,
+                     problem_t *problem)
+{
+    struct stat info;
+    size_t expected = !fstat(file, &info) && S_ISREG(info.st_mode) ? (size_t)info.st_size : 0;
+    size_t start = contents->size;
+    while (expected <= limit && contents->size - start <= limit) {
+        size_t before = contents->size;
+        size_t wanted = expected > before - start ? expected - (before - start) + 1 : 4096;
+        ssize_t got = read(file, buffer_extend(contents, wanted), wanted);
+        buffer_truncate(contents, before + (got > 0 ? (size_t)got : 0));
+        if (!got) {
+            return true;
+        }
+        if (got < 0 && errno != EINTR) {
+            return os_file_failure(problem, "read", path);
+        }
+    }
+    return too_large(problem, path, limit);
+}
+
+bool os_read_file(const char *path, size_t limit, buffer_t *contents, problem_t *problem)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0) {
+        os_file_failure(problem, "read", path);
+        problem->status = STATUS_BAD_INPUT;
+        return false;
+    }
+    bool ok = read_all(file, path, limit, contents, problem);
+    close(file);
+    return ok;
+}
+
+static bool write_and_close(int file, bytes_t contents, bool synced)
+{
+    bool ok = true;
+    for (size_t done = 0; ok && done < contents.size;) {
+        ssize_t written = write(file, contents.data + done, contents.size - done);
+        ok = written >= 0 || errno == EINTR;
+        done += written > 0 ? (size_t)written : 0;
+    }
+    ok = ok && (!synced || !fsync(file));
+    int cause = errno;
+    if (close(file) && ok) {
+        return false;
+    }
+    errno = cause;
+    return ok;
+}
+
+/* A rename outlives a power cut only once its folder is synced. */
+static void sync_folder(const char *path)
+{
+    int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder >= 0) {
+        fsync(folder);
+        close(folder);
+    }
+}
+
+static bool replace_file(const char *path, bytes_t contents, unsigned flags)
+{
+    static atomic_uint serial;
+    char *folder = path_folder(path);
+    char *draft = NULL;
+    int file;
+    do {
+        free(draft);
+        draft = alloc_format("%s/.draft-%ld-%u", folder, (long)getpid(), serial++);
+        file = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                    flags & OS_WRITE_EXECUTABLE ? 0777 : 0666);
+    } while (file < 0 && errno == EEXIST);
+    bool synced = flags & OS_WRITE_SYNCED;
+    bool ok = file >= 0 && write_and_close(file, contents, synced) && !rename(draft, path);
+    int cause = errno;
+    if (!ok) {
+        unlink(draft);
+    } else if (synced) {
+        sync_folder(folder);
+    }
+    free(draft);
+    free(folder);
+    errno = cause;
+    return ok;
+}
+
+bool os_write_file(const char *path, bytes_t contents, unsigned flags, problem_t *problem)
+{
+    os_file_info_t info;
+    if (os_file_info(path, &info) && !info.is_regular) {
+        int file = open(path, O_WRONLY | O_CLOEXEC);
+        return (file >= 0 && write_and_close(file, contents, false)) ||
+               os_file_failure(problem, "write", path);
+    }
+    char *target = os_real_path(path);
+    bool ok = replace_file(target ? target : path, contents, flags) ||
+              os_file_failure(problem, "write", path);
+    free(target);
+    return ok;
+}
+
+bool os_file_info(const char *path, os_file_info_t *info)
+{
+    struct stat found;
+    if (stat(path, &found)) {
+        return false;
+    }
+    if (info) {
+        *info = (os_file_info_t){
+            .is_folder = S_ISDIR(found.st_mode),
+            .is_regular = S_ISREG(found.st_mode),
+            .size = (uint64_t)found.st_size,
+            .modified_ns = (int64_t)((uint64_t)found.st_mtim.tv_sec * 1000000000 +
+                                     (uint64_t)found.st_mtim.tv_nsec),
+        };
+    }
+    return true;
+}
+
+bool os_is_same_file(const char *left, const char *right)
+{
+    struct stat first;
+    struct stat second;
+    return !stat(left, &first) && !stat(right, &second) && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+char *os_real_path(const char *path)
+{
+    return realpath(path, NULL);
+}
+
+bool os_make_folders(const char *path, problem_t *problem)
+{
+    os_file_info_t info;
+    if (os_file_info(path, &info)) {
+        errno = ENOTDIR;
+        return info.is_folder || os_file_failure(problem, "make a folder of", path);
+    }
+    char *parent = path_folder(path);
+    bool ok = !strcmp(parent, path) || os_make_folders(parent, problem);
+    free(parent);
+    return ok &&
+           (!mkdir(path, 0777) || errno == EEXIST || os_file_failure(problem, "create", path));
+}
+
+bool os_list_folder(const char *path, strings_t *names, problem_t *problem)
+{
+    DIR *folder = opendir(path);
+    if (!folder) {
+        return os_file_failure(problem, "list", path);
+    }
+    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0) {
+            strings_add(names, entry->d_name);
+        }
+    }
+    closedir(folder);
+    strings_sort(names);
+    return true;
+}
+
+static const char *absolute_setting(const char *variable)
+{
+    const char *value = getenv(variable);
+    return value && value[0] == '/' ? value : NULL;
+}
+
+char *os_make_temporary_folder(const char *parent, problem_t *problem)
+{
+    parent = parent ? parent : absolute_setting("TMPDIR");
+    parent = parent ? parent : "/tmp";
+    char *path = alloc_format("%s/scratch-XXXXXX", parent);
+    if (!mkdtemp(path)) {
+        os_file_failure(problem, "make a temporary folder in", parent);
+        problem->status = STATUS_SYSTEM;
+        free(path);
+        return NULL;
+    }
+    return path;
+}
+
+static int remove_entry(const char *path, const struct stat *info, int type, struct FTW *walk)
+{
+    (void)info, (void)type, (void)walk;
+    remove(path);
+    return 0;
+}
+
+void os_remove_tree(const char *path)
+{
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+static char *xdg_folder(const char *variable, const char *below_home)
+{
+    const char *folder = absolute_setting(variable);
+    const char *home = absolute_setting("HOME");
+    return folder ? alloc_string(folder) : home ? alloc_format("%s/%s", home, below_home) : NULL;
+}
+
+char *os_data_folder(void)
+{
+    return xdg_folder("XDG_DATA_HOME", ".local/share");
+}
+
+char *os_cache_folder(void)
+{
+    return xdg_folder("XDG_CACHE_HOME", ".cache");
+}
+
+char *os_executable_path(void)
+{
+    return os_real_path("/proc/self/exe");
+}

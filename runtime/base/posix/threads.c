@@ -1,0 +1,191 @@
+#include "base/os_threads.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <sys/random.h>
+#include <time.h>
+
+#include "base/alloc.h"
+#include "base/os_memory.h"
+#include "base/posix/signals.h"
+
+enum { STACK_GUARD_SIZE = 1 << 20, SIGNAL_STACK_SIZE = 1 << 17 };
+
+struct os_thread {
+    pthread_t handle;
+    void (*run)(void *context);
+    void *context;
+    uint8_t *stack;
+    size_t stack_size;
+};
+
+struct os_monitor {
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+};
+
+static atomic_bool stop_requested;
+
+static int64_t read_clock(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return now.tv_sec * NS_PER_SECOND + now.tv_nsec;
+}
+
+static struct timespec to_timespec(int64_t ns)
+{
+    return (struct timespec){.tv_sec = ns / NS_PER_SECOND, .tv_nsec = ns % NS_PER_SECOND};
+}
+
+int64_t os_now_ns(void)
+{
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+int64_t os_calendar_ns(void)
+{
+    return read_clock(CLOCK_REALTIME);
+}
+
+void os_sleep_ns(int64_t duration)
+{
+    if (duration > 0) {
+        struct timespec time = to_timespec(duration);
+        nanosleep(&time, NULL);
+    }
+}
+
+uint64_t os_random_seed(void)
+{
+    uint64_t seed;
+    return getentropy(&seed, sizeof seed) ? (uint64_t)os_calendar_ns() : seed;
+}
+
+unsigned os_processor_count(void)
+{
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) ? 1 : (unsigned)CPU_COUNT(&allowed);
+}
+
+/* A fault handler needs a stack of its own to survive the thread's running out. */
+static void *run_thread(void *started)
+{
+    const os_thread_t *thread = started;
+    stack_t own = {.ss_sp = alloc_resize(NULL, SIGNAL_STACK_SIZE, 1), .ss_size = SIGNAL_STACK_SIZE};
+    stack_t previous;
+    sigaltstack(&own, &previous);
+    thread->run(thread->context);
+    sigaltstack(&previous, NULL);
+    free(own.ss_sp);
+    return NULL;
+}
+
+os_thread_t *os_thread_start(void (*run)(void *context), void *context, size_t stack_size)
+{
+    os_thread_t *thread = alloc_zeroed(1, sizeof *thread);
+    *thread = (os_thread_t){.run = run, .context = context, .stack_size = stack_size};
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    if (stack_size) {
+        thread->stack = os_reserve(STACK_GUARD_SIZE + stack_size);
+        if (!os_protect(thread->stack + STACK_GUARD_SIZE, stack_size, OS_READ_WRITE)) {
+            alloc_failed("memory for a stack");
+        }
+        pthread_attr_setstack(&attributes, thread->stack + STACK_GUARD_SIZE, stack_size);
+    }
+    if (pthread_create(&thread->handle, &attributes, run_thread, thread)) {
+        alloc_failed("room for another thread");
+    }
+    pthread_attr_destroy(&attributes);
+    return thread;
+}
+
+void os_thread_interrupt(os_thread_t *thread)
+{
+    pthread_kill(thread->handle, INTERRUPT_SIGNAL);
+}
+
+void os_thread_join(os_thread_t *thread)
+{
+    pthread_join(thread->handle, NULL);
+    if (thread->stack) {
+        os_release(thread->stack, STACK_GUARD_SIZE + thread->stack_size);
+    }
+    free(thread);
+}
+
+os_monitor_t *os_monitor_new(void)
+{
+    os_monitor_t *monitor = alloc_zeroed(1, sizeof *monitor);
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_mutex_init(&monitor->lock, NULL);
+    pthread_cond_init(&monitor->changed, &attributes);
+    pthread_condattr_destroy(&attributes);
+    return monitor;
+}
+
+void os_monitor_free(os_monitor_t *monitor)
+{
+    pthread_cond_destroy(&monitor->changed);
+    pthread_mutex_destroy(&monitor->lock);
+    free(monitor);
+}
+
+void os_monitor_lock(os_monitor_t *monitor)
+{
+    pthread_mutex_lock(&monitor->lock);
+}
+
+void os_monitor_unlock(os_monitor_t *monitor)
+{
+    pthread_mutex_unlock(&monitor->lock);
+}
+
+void os_monitor_wait(os_monitor_t *monitor, int64_t timeout_ns)
+{
+    if (timeout_ns < 0) {
+        pthread_cond_wait(&monitor->changed, &monitor->lock);
+    } else {
+        struct timespec deadline = to_timespec(os_now_ns() + timeout_ns);
+        pthread_cond_timedwait(&monitor->changed, &monitor->lock, &deadline);
+    }
+}
+
+void os_monitor_notify(os_monitor_t *monitor)
+{
+    pthread_cond_broadcast(&monitor->changed);
+}
+
+void os_survive_write_failures(void)
+{
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+static void note_stop_request(int number)
+{
+    (void)number;
+    stop_requested = true;
+}
+
+void os_catch_stop_requests(void)
+{
+    struct sigaction action = {.sa_handler = note_stop_request};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    struct sigaction hang_up;
+    sigaction(SIGHUP, NULL, &hang_up);
+    if (hang_up.sa_handler != SIG_IGN) { /* nohup keeps its meaning */
+        sigaction(SIGHUP, &action, NULL);
+    }
+}
+
+bool os_stop_requested(void)
+{
+    return stop_requested;
+}

@@ -1,0 +1,270 @@
+#include "base/text.h"
+
+#include <ctype.h>
+
+#include "base/alloc.h"
+
+enum { INVALID = 0x110000, LONGEST_COMPARED_NAME = 64 };
+
+static bytes_t after_first(bytes_t text, size_t count)
+{
+    return count ? (bytes_t){text.data + count, text.size - count} : text;
+}
+
+static uint32_t decode(bytes_t *text)
+{
+    uint8_t lead = text->data[0];
+    *text = after_first(*text, 1);
+    if (lead < 0x80) {
+        return lead;
+    }
+    if (lead < 0xC2 || lead > 0xF4) {
+        return INVALID;
+    }
+    unsigned following = lead < 0xE0 ? 1 : lead < 0xF0 ? 2 : 3;
+    uint32_t character = lead & (0x3Fu >> following);
+    /* The second byte's range rules out long forms, surrogates and values past U+10FFFF. */
+    uint8_t lowest = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
+    uint8_t highest = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
+    for (; following; following--, lowest = 0x80, highest = 0xBF) {
+        if (!text->size || text->data[0] < lowest || text->data[0] > highest) {
+            return INVALID;
+        }
+        character = character << 6 | (text->data[0] & 0x3Fu);
+        *text = after_first(*text, 1);
+    }
+    return character;
+}
+
+uint32_t text_take_character(bytes_t *text)
+{
+    uint32_t character = decode(text);
+    return character == INVALID ? TEXT_REPLACEMENT : character;
+}
+
+bool text_is_utf8(bytes_t text)
+{
+    while (text.size) {
+        if (decode(&text) == INVALID) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void text_add_character(buffer_t *out, uint32_t character)
+{
+    if (character >= INVALID || (character >= 0xD800 && character < 0xE000)) {
+        character = TEXT_REPLACEMENT;
+    }
+    static const uint8_t leads[] = {0x00, 0xC0, 0xE0, 0xF0};
+    size_t following = character < 0x80 ? 0 : character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
+    uint8_t *bytes = buffer_extend(out, following + 1);
+    for (size_t i = following; i; i--, character >>= 6) {
+        bytes[i] = (uint8_t)(0x80 | (character & 0x3F));
+    }
+    bytes[0] = (uint8_t)(leads[following] | character);
+}
+
+void text_add_utf8(buffer_t *out, bytes_t text)
+{
+    while (text.size) {
+        text_add_character(out, decode(&text));
+    }
+}
+
+void text_add_utf16(buffer_t *out, bytes_t little_endian)
+{
+    bytes_t text = little_endian;
+    while (text.size >= 2) {
+        uint32_t unit = load_u16(text.data);
+        text = after_first(text, 2);
+        bool leads_pair = (unit & 0xFC00) == 0xD800;
+        if (leads_pair && text.size >= 2 && (load_u16(text.data) & 0xFC00) == 0xDC00) {
+            unit = 0x10000 + ((unit & 0x3FF) << 10) + (load_u16(text.data) & 0x3FFu);
+            text = after_first(text, 2);
+        }
+        text_add_character(out, unit);
+    }
+    if (text.size) {
+        text_add_character(out, TEXT_REPLACEMENT);
+    }
+}
+
+void text_add_escaped(buffer_t *out, bytes_t text)
+{
+    while (text.size) {
+        uint32_t character = text_take_character(&text);
+        bool reorders_text = (character >= 0x2028 && character <= 0x202E) ||
+                             (character >= 0x2066 && character <= 0x2069);
+        if (character == '\n') {
+            buffer_add_text(out, "\\n");
+        } else if (character < 0x20 || (character >= 0x7F && character < 0xA0)) {
+            buffer_format(out, "\\x%02x", character);
+        } else if (reorders_text) {
+            buffer_format(out, "\\u%04x", character);
+        } else {
+            text_add_character(out, character);
+        }
+    }
+}
+
+bytes_t text_without_mark(bytes_t text)
+{
+    return text.size >= 3 && !memcmp(text.data, "\xEF\xBB\xBF", 3) ? after_first(text, 3) : text;
+}
+
+bytes_t text_trimmed(bytes_t text)
+{
+    while (text.size && isspace(text.data[0])) {
+        text = after_first(text, 1);
+    }
+    while (text.size && isspace(text.data[text.size - 1])) {
+        text.size--;
+    }
+    return text;
+}
+
+bool text_take_line(bytes_t *text, bytes_t *line)
+{
+    if (!text->size) {
+        return false;
+    }
+    size_t end = 0;
+    while (end < text->size && text->data[end] != '\n' && text->data[end] != '\r') {
+        end++;
+    }
+    *line = (bytes_t){text->data, end};
+    if (end + 1 < text->size && text->data[end] == '\r' && text->data[end + 1] == '\n') {
+        end++;
+    }
+    *text = after_first(*text, end < text->size ? end + 1 : end);
+    return true;
+}
+
+bool text_take_word(bytes_t *text, bytes_t *word)
+{
+    *text = text_trimmed(*text);
+    size_t end = 0;
+    while (end < text->size && !isspace(text->data[end])) {
+        end++;
+    }
+    *word = (bytes_t){text->data, end};
+    *text = after_first(*text, end);
+    return end > 0;
+}
+
+bool text_split(bytes_t text, char separator, bytes_t *before, bytes_t *after)
+{
+    const uint8_t *found = text.size ? memchr(text.data, separator, text.size) : NULL;
+    if (!found) {
+        return false;
+    }
+    *before = (bytes_t){text.data, (size_t)(found - text.data)};
+    *after = after_first(text, before->size + 1);
+    return true;
+}
+
+bool text_is_word(bytes_t text, const char *word)
+{
+    if (text.size != strlen(word)) {
+        return false;
+    }
+    for (size_t i = 0; i < text.size; i++) {
+        if (tolower(text.data[i]) != tolower((uint8_t)word[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool text_to_u64(bytes_t text, uint64_t *value)
+{
+    uint64_t sum = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        if (!isdigit(text.data[i]) || __builtin_mul_overflow(sum, 10, &sum) ||
+            __builtin_add_overflow(sum, text.data[i] - '0', &sum)) {
+            return false;
+        }
+    }
+    *value = sum;
+    return text.size > 0;
+}
+
+bool text_to_i64(bytes_t text, int64_t *value)
+{
+    bool negative = text.size && text.data[0] == '-';
+    bool has_sign = negative || (text.size && text.data[0] == '+');
+    uint64_t magnitude;
+    if (!text_to_u64(after_first(text, has_sign), &magnitude) ||
+        magnitude > (uint64_t)INT64_MAX + negative) {
+        return false;
+    }
+    *value = (int64_t)(negative ? 0 - magnitude : magnitude);
+    return true;
+}
+
+static size_t smaller(size_t left, size_t right)
+{
+    return left < right ? left : right;
+}
+
+/* Levenshtein distance, with letter case free. */
+static size_t edit_distance(bytes_t left, bytes_t right)
+{
+    left.size = smaller(left.size, LONGEST_COMPARED_NAME);
+    right.size = smaller(right.size, LONGEST_COMPARED_NAME);
+    size_t row[LONGEST_COMPARED_NAME + 1];
+    for (size_t j = 0; j <= right.size; j++) {
+        row[j] = j;
+    }
+    for (size_t i = 0; i < left.size; i++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 0; j < right.size; j++) {
+            size_t replaced = diagonal + (tolower(left.data[i]) != tolower(right.data[j]));
+            diagonal = row[j + 1];
+            row[j + 1] = smaller(replaced, smaller(row[j], row[j + 1]) + 1);
+        }
+    }
+    return row[right.size];
+}
+
+void nearest_offer(nearest_t *nearest, bytes_t known)
+{
+    size_t distance = edit_distance(nearest->typed, known);
+    if (!nearest->best.data || distance < nearest->distance) {
+        nearest->best = known;
+        nearest->distance = distance;
+    }
+}
+
+bool nearest_is_close(const nearest_t *nearest)
+{
+    return nearest->best.data && nearest->distance <= 1 + nearest->typed.size / 3;
+}
+
+const char *path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+bytes_t path_stem(const char *path)
+{
+    const char *name = path_name(path);
+    const char *dot = strrchr(name, '.');
+    return dot && dot != name ? (bytes_t){(const uint8_t *)name, (size_t)(dot - name)}
+                              : bytes_of_text(name);
+}
+
+bool path_has_extension(const char *path, const char *extension_without_dot)
+{
+    const char *dot = strrchr(path_name(path), '.');
+    return dot && text_is_word(bytes_of_text(dot + 1), extension_without_dot);
+}
+
+char *path_folder(const char *path)
+{
+    int length = (int)(path_name(path) - path);
+    return length ? alloc_format("%.*s", length > 1 ? length - 1 : 1, path) : alloc_string(".");
+}

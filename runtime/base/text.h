@@ -1,0 +1,51 @@
+/* Text from guests and users: UTF-8, escaping, lines, numbers and spelling. */
+#pragma once
+
+#include "base/bytes.h"
+
+enum { TEXT_REPLACEMENT = 0xFFFD, TEXT_LINE_LIMIT = 1 << 20 };
+
+/* Takes one character from non-empty text; a bad sequence gives U+FFFD, as in a browser. */
+uint32_t text_take_character(bytes_t *text);
+bool text_is_utf8(bytes_t text);
+
+void text_add_character(buffer_t *out, uint32_t character);
+/* Each appends valid UTF-8, whatever the bytes. */
+void text_add_utf8(buffer_t *out, bytes_t text);
+void text_add_utf16(buffer_t *out, bytes_t little_endian);
+/* The same on one line, with control characters spelt out so that no terminal obeys them. */
+void text_add_escaped(buffer_t *out, bytes_t text);
+
+/* Drops a byte-order mark. */
+bytes_t text_without_mark(bytes_t text);
+bytes_t text_trimmed(bytes_t text);
+/* Takes a line without its LF, CRLF or CR. False when no text is left. */
+bool text_take_line(bytes_t *text, bytes_t *line);
+/* Takes a run of characters other than white space. False when there is none. */
+bool text_take_word(bytes_t *text, bytes_t *word);
+/* Splits at the first `separator`. False, and nothing set, when there is none. */
+bool text_split(bytes_t text, char separator, bytes_t *before, bytes_t *after);
+/* Compares without regard to the case of ASCII letters. */
+bool text_is_word(bytes_t text, const char *word);
+
+/* All of the text must be a decimal number that fits. */
+MUST_USE bool text_to_u64(bytes_t text, uint64_t *value);
+MUST_USE bool text_to_i64(bytes_t text, int64_t *value);
+
+/* Finds what a misspelt name meant: set `typed`, offer every known name, then read `best`. */
+typedef struct {
+    bytes_t typed;
+    bytes_t best; /* data is NULL until a name is offered */
+    size_t distance;
+} nearest_t;
+
+void nearest_offer(nearest_t *nearest, bytes_t known);
+/* Whether `best` is near enough to be a likely slip. */
+bool nearest_is_close(const nearest_t *nearest);
+
+/* The last part of a path, and that part without its extension. */
+const char *path_name(const char *path);
+bytes_t path_stem(const char *path);
+bool path_has_extension(const char *path, const char *extension_without_dot);
+/* All but the last part, or "."; the caller frees it. */
+char *path_folder(const char *path);

@@ -1,0 +1,68 @@
+"""What tests that use the real commands have in common."""
+import os
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+PROJECT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("CARTC_BUILD", PROJECT / "build"))
+CARTC = BUILD / "cartc"
+SHARED = PROJECT.parent / "shared"
+SANITIZED = "CARTC_SANITIZE:BOOL=ON" in (BUILD / "CMakeCache.txt").read_text()
+
+
+def needs_shared(*parts):
+    return unittest.skipUnless(SHARED.joinpath(*parts).exists(), "../shared is absent")
+
+
+def needs_programs(*names):
+    missing = [name for name in names if not shutil.which(name)]
+    return unittest.skipIf(missing, f"not installed: {', '.join(missing)}")
+
+
+class Case(unittest.TestCase):
+    """Each test has an empty working folder, its own data folder and no display."""
+
+    def setUp(self):
+        self.folder = Path(tempfile.mkdtemp(prefix="cartc-test-"))
+        self.addCleanup(shutil.rmtree, self.folder, ignore_errors=True)
+        self.env = {name: value for name, value in os.environ.items()
+                    if name not in ("DISPLAY", "WAYLAND_DISPLAY")}
+        self.env.setdefault("XDG_CACHE_HOME", str(BUILD / "cache"))
+        self.env["XDG_DATA_HOME"] = str(self.folder / "data")
+        # A sanitizer's report must not pass for one of the program's own statuses.
+        self.env["ASAN_OPTIONS"] = self.env["UBSAN_OPTIONS"] = "exitcode=99"
+
+    def write(self, name, contents):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(contents.encode() if isinstance(contents, str) else contents)
+        return path
+
+    def call(self, *argv, status=0, stdin="", timeout=300, **options):
+        """Runs a program and checks its exit status, unless that is None."""
+        options = {"cwd": self.folder, "env": self.env, **options}
+        result = subprocess.run([str(word) for word in argv], input=stdin, capture_output=True,
+                                encoding="utf-8", errors="surrogateescape", timeout=timeout,
+                                **options)
+        if status is not None:
+            self.assertEqual(result.returncode, status, f"{argv}\n{result.stdout}{result.stderr}")
+        return result
+
+    def cartc(self, *argv, **options):
+        return self.call(CARTC, *argv, **options)
+
+    def build(self, *argv, name="game"):
+        """Builds a game from files and options, unoptimised unless they say otherwise."""
+        self.cartc("build", "-O0", *argv, "-o", name)
+        return self.folder / name
+
+    def build_wat(self, source, *options, name="game"):
+        return self.build(self.write(f"{name}.wat", source), *options, name=name)
+
+    def assemble(self, source, name="cart", *flags):
+        """Assembles plain WAT without cartc's help."""
+        self.call("wat2wasm", *flags, self.write(f"{name}.wat", source), "-o", f"{name}.wasm")
+        return self.folder / f"{name}.wasm"
