@@ -1,0 +1,32 @@
+# Writes a header whose macro lists the stems of the files that match a pattern.
+function(write_list header macro pattern)
+  file(GLOB paths CONFIGURE_DEPENDS "${pattern}")
+  set(entries "")
+  foreach(path IN LISTS paths)
+    get_filename_component(name "${path}" NAME_WE)
+    if(name STREQUAL "console")
+      get_filename_component(path "${path}" DIRECTORY)
+      get_filename_component(name "${path}" NAME)
+    endif()
+    string(APPEND entries " X(${name})")
+  endforeach()
+  file(CONFIGURE OUTPUT "${header}" CONTENT "#define ${macro}(X)${entries}\n")
+endfunction()
+
+write_list(command_list.h COMMAND_LIST "commands/*.c")
+write_list(console_list.h CONSOLE_LIST "${PROJECT_SOURCE_DIR}/runtime/consoles/*/console.c")
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(REMOVE_ITEM sources "${CMAKE_CURRENT_SOURCE_DIR}/main.c")
+list(FILTER sources EXCLUDE REGEX "/compiler/templates/")
+
+add_library(cartc_compiler STATIC ${sources})
+target_include_directories(cartc_compiler PUBLIC . "${CMAKE_CURRENT_BINARY_DIR}")
+target_compile_definitions(cartc_compiler PRIVATE CARTC_VERSION="${PROJECT_VERSION}")
+target_compile_options(cartc_compiler PRIVATE ${CARTC_WARNINGS})
+target_link_libraries(cartc_compiler PUBLIC cartc_runtime)
+
+add_executable(cartc main.c)
+target_compile_options(cartc PRIVATE ${CARTC_WARNINGS})
+target_link_libraries(cartc PRIVATE cartc_compiler)
+set_target_properties(cartc PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

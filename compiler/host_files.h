@@ -1,0 +1,22 @@
+/* The classes that an author declares in the C files given to --host. */
+#pragma once
+
+#include "api/table.h"
+#include "toolchain.h"
+
+/* Empty when zeroed. */
+typedef struct {
+    ARRAY_OF(const api_class_t *) classes; /* by name; as data only, with no hooks */
+    digest_t digest; /* of the author's source, for the cart's identity; no path goes into it */
+    struct host_storage *storage;
+} host_files_t;
+
+/* Compiles the files for this machine to learn their tables, and checks the declarations. */
+MUST_USE bool host_files_read(host_files_t *hosts, const strings_t *paths, cache_t *cache,
+                              problem_t *problem);
+
+/* Adds the objects to link into a game. The name of each changes whenever its contents do. */
+MUST_USE bool host_files_compile(const host_files_t *hosts, const toolchain_t *toolchain,
+                                 cache_t *cache, strings_t *objects, problem_t *problem);
+
+void host_files_free(host_files_t *hosts);

@@ -1,0 +1,34 @@
+/* The programs and libraries that a build uses, wherever cartc is installed. */
+#pragma once
+
+#include "base/alloc.h"
+#include "cache.h"
+
+#define WABT_VERSION(major, minor, patch) ((major)*1000000u + (minor)*1000u + (patch))
+
+typedef struct {
+    char *cc; /* absolute paths, all three */
+    char *wasm2c;
+    char *runtime_folder; /* the libraries for the target */
+    bool is_clang;
+    bool is_cross;
+    bool targets_x86;
+    unsigned wabt_version;
+    strings_t compile_flags; /* the target, and the runtime's headers */
+    digest_t identity;       /* changes with cartc, its runtime, the target or either tool */
+} toolchain_t;
+
+/* `cc` and `target` may be NULL. With a warm cache it starts no program. A missing tool is status
+ * 4, and the message says how to get it. */
+MUST_USE bool toolchain_find(toolchain_t *toolchain, const char *cc, const char *target,
+                             cache_t *cache, problem_t *problem);
+void toolchain_free(toolchain_t *toolchain);
+
+/* The path of a WABT program such as wat2wasm, from the same release as wasm2c; or NULL. */
+char *toolchain_find_wabt_program(const char *name, problem_t *problem);
+
+/* Runs a tool in `folder`. Failure is status 4, with the start of what the tool said. */
+MUST_USE bool toolchain_run(const strings_t *argv, const char *folder, problem_t *problem);
+
+/* For `cartc --version`. */
+void toolchain_print_version(void);
