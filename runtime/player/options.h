@@ -1,0 +1,48 @@
+/* A game's command line. */
+#pragma once
+
+#include "base/options.h"
+#include "player/parts.h"
+
+/* An option is offered only if the console and the linked parts can honour it. */
+typedef struct {
+    bool headless;
+    number_option_t frames;
+    number_option_t seed;
+    const char *record;
+    const char *replay; /* set by --verify too */
+    const char *verify;
+    const char *data_dir;
+    const char *import_save;
+    const char *export_save;
+    const char *log_level;
+
+    bool fullscreen;
+    bool no_glow;
+    bool mute;
+    bool terminal;
+    bool serve;
+    bool matches;
+    strings_t operands; /* allowed only with --matches, whose front end parses those after "--" */
+
+    const char *input;
+    const char *screenshot;
+    number_option_t size;
+    const char *wav;
+    const char *gif;
+    range_option_t gif_frames;
+    const char *save_state;
+    const char *load_state;
+    bool self_check;
+    number_option_t time_limit;
+    const char *report;
+
+    ARRAY_OF(parameter_t) parameters; /* from the console's own options */
+} player_options_t;
+
+/* False if the game should end at once with `*status`, because the arguments are wrong or help was
+ * asked for; it has then said so. Free the options either way. */
+MUST_USE bool player_options_parse(player_options_t *options, const cart_t *cart,
+                                   const player_parts_t *parts, int argc, char **argv,
+                                   status_t *status);
+void player_options_free(player_options_t *options);

@@ -1,0 +1,84 @@
+/* One run of a game: the door by which input enters, and its recording, playback, rewinding and
+ * saved game. Use a session on one thread only, made by guest_thread_start. */
+#pragma once
+
+#include "timeline/game.h"
+
+typedef struct session session_t;
+
+/* Only `game.cart` is required. A session with nothing else costs little more than its guests. */
+typedef struct {
+    game_config_t game;
+    game_start_t start;
+    const char *snapshot_path; /* start from this, instead of `start` */
+    const char *replay_path;   /* play this back, which holds its own start */
+    const char *record_path;
+    const char *save_path; /* where what the cart stores is written; never during playback */
+    bool can_seek;
+    /* Called after each frame, even one that traps, but not for those that a seek runs. */
+    void (*after_frame)(void *context, bytes_t input);
+    void *context;
+} session_config_t;
+
+/* Boots the game, or loads it. NULL for a bad file or refused parameters; a trap at boot is not a
+ * failure, and shows in the game's outcome. The paths must outlive the session. */
+session_t *session_open(const session_config_t *config, problem_t *problem);
+
+/* Completes the recording, waits for the saved game to be written, and frees the session. Returns
+ * STATUS_SYSTEM if either has failed, which has been reported by then. */
+status_t session_close(session_t *session);
+
+/* For looking: its frame, outcome, hashes, sound, guests, and the state that the console's hooks
+ * take. A load or a seek may replace the game, so do not keep the pointer. */
+game_t *session_game(const session_t *session);
+
+/* Whether the game is running and, in playback, the replay has another frame. */
+bool session_can_step(const session_t *session);
+
+/* Each runs one frame if it can, and returns whether a frame completed without a trap. In playback
+ * the input is the replay's, and the argument is ignored. */
+bool session_step(session_t *session, const controls_t *controls);
+bool session_step_packed(session_t *session, bytes_t input);
+
+/* Puts text into the recording, if there is one. */
+void session_note(session_t *session, bytes_t text);
+
+/* Snapshot files. A game that has trapped cannot be saved, but can be replaced by a load. A load
+ * that fails changes nothing; one that succeeds goes into the recording, and is refused in
+ * playback. These are development tools: a front end that packages link reaches them through
+ * player_tools_t. */
+MUST_USE bool session_save_state(session_t *session, const char *path, problem_t *problem);
+MUST_USE bool session_load_state(session_t *session, const char *path, problem_t *problem);
+
+/* The number of frames run, less those rewound. Unlike the game's frame, a load does not move it.
+ */
+uint64_t session_position(const session_t *session);
+
+/* Needs `can_seek`. Goes as near to the position as it can, even back from a trap, and returns
+ * whether it moved. In playback that is anywhere in the replay. In play it is only backwards, as
+ * far as memory allows and not past a load, and the recording is cut back. */
+bool session_seek(session_t *session, uint64_t position);
+
+/* What playback has found so far. */
+typedef struct {
+    uint64_t length;       /* the last position */
+    uint64_t input_length; /* the position after the last frame whose input is not empty */
+    bool is_cut_short;
+    char cart_change[128]; /* how this cart differs from the recorded one; empty if it does not */
+    bool differs;
+    problem_t difference; /* the first */
+    uint64_t difference_position;
+    bool has_new_trap;
+    /* The frames whose output differs, as the first few runs of them. */
+    uint64_t changed_count;
+    size_t run_count;
+    struct {
+        uint64_t first;
+        uint64_t last;
+    } runs[8];
+    bool is_broken; /* the file stopped making sense, which ends playback */
+    problem_t breakage;
+} playback_report_t;
+
+/* NULL unless the session is playing a replay back. */
+const playback_report_t *session_playback(const session_t *session);
