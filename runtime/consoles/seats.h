@@ -1,0 +1,31 @@
+/* The ability of a console whose files are separate players, which tournaments need. */
+#pragma once
+
+#include "consoles/console.h"
+
+enum { SEAT_LIMIT = 256 };
+
+/* How one player stands. All of it is the same under every compiler. */
+typedef struct {
+    char name[80]; /* as the player declares it: valid UTF-8, but with any control characters */
+    char version[24];
+    char status[24];  /* one word */
+    char reason[160]; /* why it is out; empty while it is in */
+    uint32_t rank;    /* from 1 */
+    uint32_t score;
+    uint64_t fuel;
+} seat_result_t;
+
+struct console_seats {
+    /* Goes up with any change that could alter a result, since results are kept and merged. */
+    uint32_t rules_version;
+    /* How many may play with these parameters. False if the parameters are bad. */
+    bool (*capacity)(const parameter_t *parameters, size_t parameter_count, uint32_t *least,
+                     uint32_t *most, problem_t *problem);
+    /* Sends a player's log there, whatever its level, instead of to standard error. */
+    void (*redirect_log)(void *game, size_t seat, log_sink_t sink);
+    void (*result)(void *game, size_t seat, seat_result_t *result);
+};
+
+/* Appends a table of the results, given in the order of the seats, with the best first. */
+void seats_add_table(buffer_t *text, const seat_result_t *results, size_t count);
