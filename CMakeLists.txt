@@ -15,6 +15,7 @@ option(CARTC_SANITIZE "Build under ASan and UBSan" OFF)
 
 # A fused multiply-add would make results differ between CPUs.
 add_compile_options(-ffp-contract=off -ffunction-sections -fdata-sections)
+add_compile_options("-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=")
 add_compile_definitions(_GNU_SOURCE)
 set(CARTC_WARNINGS -Wall -Wextra -Wconversion -Wshadow $<$<BOOL:${CARTC_WERROR}>:-Werror>)
 if(CARTC_SANITIZE)

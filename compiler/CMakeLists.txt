@@ -22,7 +22,8 @@ list(FILTER sources EXCLUDE REGEX "/compiler/templates/")
 
 add_library(cartc_compiler STATIC ${sources})
 target_include_directories(cartc_compiler PUBLIC . "${CMAKE_CURRENT_BINARY_DIR}")
-target_compile_definitions(cartc_compiler PRIVATE CARTC_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(cartc_compiler PRIVATE
+  CARTC_VERSION="${PROJECT_VERSION}" CARTC_TARGET="${CARTC_TARGET}")
 target_compile_options(cartc_compiler PRIVATE ${CARTC_WARNINGS})
 target_link_libraries(cartc_compiler PUBLIC cartc_runtime)
 
@@ -30,3 +31,6 @@ add_executable(cartc main.c)
 target_compile_options(cartc PRIVATE ${CARTC_WARNINGS})
 target_link_libraries(cartc PRIVATE cartc_compiler)
 set_target_properties(cartc PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+if(TARGET cartc_window)
+  add_dependencies(cartc cartc_window)
+endif()

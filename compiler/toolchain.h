@@ -10,17 +10,21 @@ typedef struct {
     char *cc; /* absolute paths, all three */
     char *wasm2c;
     char *runtime_folder; /* the libraries for the target */
+    const char *target;   /* always a full triple */
     bool is_clang;
     bool is_cross;
     bool targets_x86;
     unsigned wabt_version;
     strings_t compile_flags; /* the target, and the runtime's headers */
     digest_t identity;       /* changes with cartc, its runtime, the target or either tool */
+    /* All that an object depends on beside its source: the two tools, the target, the flags and
+     * the contents of the runtime's headers. It outlives a rebuild of cartc or the runtime. */
+    digest_t compile_identity;
 } toolchain_t;
 
-/* `cc` and `target` may be NULL. With a warm cache it starts no program. A missing tool is status
- * 4, and the message says how to get it. */
-MUST_USE bool toolchain_find(toolchain_t *toolchain, const char *cc, const char *target,
+/* `cc` and `target_name` may be NULL. With a warm cache it starts no program. A missing tool is
+ * status 4, and the message says how to get it. */
+MUST_USE bool toolchain_find(toolchain_t *toolchain, const char *cc, const char *target_name,
                              cache_t *cache, problem_t *problem);
 void toolchain_free(toolchain_t *toolchain);
 

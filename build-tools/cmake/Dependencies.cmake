@@ -1,8 +1,75 @@
+# Finds the libraries, static where possible, and lays out lib/cartc in the build folder as
+# compiler/installation.h describes it.
+set(CARTC_TARGET "${CMAKE_SYSTEM_PROCESSOR}-linux-gnu")
+set(CARTC_FILES "${PROJECT_BINARY_DIR}/lib/cartc" CACHE INTERNAL "")
+set(CARTC_RUNTIME_FOLDER "${CARTC_FILES}/${CARTC_TARGET}")
+set(CARTC_STATIC_SDL2 "/usr/local/lib/cartc-sdl2" CACHE PATH
+  "Where build-tools/setup puts its static SDL2")
+
+# Makes a library one of those that games link. A shared one gets the name that it is loaded by.
+function(offer_to_games group library)
+  get_filename_component(name "${library}" NAME)
+  file(REAL_PATH "${library}" library)
+  if(NOT name MATCHES "\\.a$")
+    execute_process(COMMAND "${CMAKE_OBJDUMP}" -p "${library}" OUTPUT_VARIABLE headers
+      COMMAND_ERROR_IS_FATAL ANY)
+    string(REGEX REPLACE ".*SONAME +([^\n]+).*" "\\1" name "${headers}")
+  endif()
+  file(MAKE_DIRECTORY "${CARTC_RUNTIME_FOLDER}/${group}")
+  file(CREATE_LINK "${library}" "${CARTC_RUNTIME_FOLDER}/${group}/${name}" SYMBOLIC)
+  set_property(GLOBAL APPEND PROPERTY CARTC_OFFERED "${CARTC_RUNTIME_FOLDER}/${group}/${name}")
+endfunction()
+
+function(offer_sanitizers)
+  set(names libasan.so libubsan.so)
+  if(CMAKE_C_COMPILER_ID MATCHES Clang)
+    set(names libclang_rt.asan-${CMAKE_SYSTEM_PROCESSOR}.so)
+  endif()
+  foreach(name IN LISTS names)
+    execute_process(COMMAND "${CMAKE_C_COMPILER}" -print-file-name=${name}
+      OUTPUT_VARIABLE library OUTPUT_STRIP_TRAILING_WHITESPACE)
+    offer_to_games(sanitizers "${library}")
+  endforeach()
+endfunction()
+
+# Games link all that is there, so nothing may be left from an earlier configuration.
+function(withdraw_other_offers)
+  get_property(offered GLOBAL PROPERTY CARTC_OFFERED)
+  file(GLOB present "${CARTC_RUNTIME_FOLDER}/*/*")
+  foreach(library IN LISTS present)
+    if(IS_SYMLINK "${library}" AND NOT library IN_LIST offered)
+      file(REMOVE "${library}")
+    endif()
+  endforeach()
+endfunction()
+
 find_package(Threads REQUIRED)
-find_package(SDL2 REQUIRED)
 add_library(cartc_libraries INTERFACE)
 foreach(name cbor jansson xxhash zstd png16 gif z)
   find_library(CARTC_LIBRARY_${name} NAMES lib${name}.a ${name} REQUIRED)
   target_link_libraries(cartc_libraries INTERFACE ${CARTC_LIBRARY_${name}})
+  offer_to_games(core "${CARTC_LIBRARY_${name}}")
 endforeach()
 target_link_libraries(cartc_libraries INTERFACE m Threads::Threads)
+
+add_library(cartc_sdl2 INTERFACE)
+set(static_sdl2 "${CARTC_STATIC_SDL2}/${CARTC_TARGET}")
+file(GLOB sdl2_library CONFIGURE_DEPENDS "${static_sdl2}/lib/libSDL2.a")
+if(sdl2_library)
+  target_include_directories(cartc_sdl2 SYSTEM INTERFACE
+    "${static_sdl2}/include" "${static_sdl2}/include/SDL2")
+  target_link_libraries(cartc_sdl2 INTERFACE "${sdl2_library}" m ${CMAKE_DL_LIBS})
+else()
+  message(STATUS "No static SDL2 in ${static_sdl2}: games will need the system's")
+  find_package(SDL2 REQUIRED)
+  find_library(CARTC_LIBRARY_SDL2 SDL2 REQUIRED)
+  set(sdl2_library "${CARTC_LIBRARY_SDL2}")
+  target_link_libraries(cartc_sdl2 INTERFACE SDL2::SDL2)
+endif()
+offer_to_games(window "${sdl2_library}")
+
+if(CARTC_SANITIZE)
+  offer_sanitizers()
+endif()
+withdraw_other_offers()
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/runtime" "${CARTC_FILES}/include" SYMBOLIC)

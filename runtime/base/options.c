@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 
-static bool parse_size(bytes_t text, uint64_t *size)
+bool options_parse_size(bytes_t text, uint64_t *size)
 {
     static const char *const units[][3] = {
         {"", "b", "b"}, {"k", "kb", "kib"}, {"m", "mb", "mib"}, {"g", "gb", "gib"}};
@@ -39,8 +39,9 @@ static bool store_number(const option_t *option, number_option_t *number, const 
 {
     bool is_size = option->kind == OPTION_SIZE;
     uint64_t most = option->most ? option->most : UINT64_MAX;
-    number->given = (is_size ? parse_size : text_to_u64)(bytes_of_text(value), &number->value) &&
-                    number->value >= option->least && number->value <= most;
+    number->given =
+        (is_size ? options_parse_size : text_to_u64)(bytes_of_text(value), &number->value) &&
+        number->value >= option->least && number->value <= most;
     return number->given || FAIL(problem, STATUS_BAD_INPUT,
                                  "%s takes %s from %" PRIu64 " to %" PRIu64 "%s, not '%s'",
                                  option->name, is_size ? "a size" : "a whole number", option->least,

@@ -66,3 +66,6 @@ typedef struct {
  * The caller frees the operands and any lists, even after a failure. */
 MUST_USE bool options_parse(command_line_t *line, int argc, char **argv, problem_t *problem);
 void options_print_help(const command_line_t *line, FILE *out);
+
+/* Bytes, or a number with K, M or G. */
+MUST_USE bool options_parse_size(bytes_t text, uint64_t *size);

@@ -1,0 +1,101 @@
+#include "link.h"
+
+#include "base/os_upkeep.h"
+#include "base/text.h"
+
+typedef enum { STATIC_LIBRARIES, SHARED_LIBRARIES } linkage_t;
+
+static void add_group(strings_t *list, const toolchain_t *toolchain, const char *group,
+                      linkage_t linkage)
+{
+    char *folder = alloc_format("%s/%s", toolchain->runtime_folder, group);
+    strings_t paths = os_paths_in(folder);
+    for (size_t i = 0; i < paths.count; i++) {
+        if (path_has_extension(paths.items[i], "a") == (linkage == STATIC_LIBRARIES)) {
+            strings_add(list, paths.items[i]);
+        }
+    }
+    strings_free(&paths);
+    free(folder);
+}
+
+static void add_libraries(strings_t *list, const toolchain_t *toolchain, bool has_window,
+                          linkage_t linkage)
+{
+    if (has_window) {
+        add_group(list, toolchain, "window", linkage);
+    }
+    add_group(list, toolchain, "core", linkage);
+}
+
+void link_list_shared_libraries(const toolchain_t *toolchain, bool has_window, strings_t *paths)
+{
+    add_group(paths, toolchain, "sanitizers", SHARED_LIBRARIES);
+    add_libraries(paths, toolchain, has_window, SHARED_LIBRARIES);
+}
+
+/* -Wl would split a path at its commas. */
+static void add_search_path(strings_t *argv, const char *folder)
+{
+    strings_add(argv, "-Xlinker");
+    strings_add_format(argv, "-rpath=%s", folder);
+}
+
+static void add_search_paths(strings_t *argv, const toolchain_t *toolchain,
+                             const link_request_t *request)
+{
+    if (request->is_packaged) {
+        /* The old kind of search path comes before a player's LD_LIBRARY_PATH. */
+        strings_add(argv, "-Wl,--disable-new-dtags");
+        add_search_path(argv, "$ORIGIN/lib");
+        return;
+    }
+    strings_t libraries = {0};
+    link_list_shared_libraries(toolchain, request->has_window, &libraries);
+    for (size_t i = 0; i < libraries.count; i++) {
+        char *folder = path_folder(libraries.items[i]);
+        add_search_path(argv, folder);
+        free(folder);
+    }
+    strings_free(&libraries);
+}
+
+static void add_driver(strings_t *argv, const toolchain_t *toolchain, const link_request_t *request)
+{
+    strings_add(argv, toolchain->cc);
+    strings_add_all(argv, &toolchain->compile_flags);
+    strings_add(argv, toolchain->is_clang ? "-Qunused-arguments" : "-fno-use-linker-plugin");
+    strings_add(argv, "-Wl,--gc-sections");
+    if (request->collects_profile) {
+        strings_add(argv, "-fprofile-generate");
+    }
+    if (request->is_packaged) {
+        strings_add(argv, "-s");
+        /* An id would be the hash of what was there before stripping. */
+        strings_add(argv, "-Wl,--build-id=none");
+    }
+}
+
+bool link_game(const toolchain_t *toolchain, const link_request_t *request, const char *output,
+               problem_t *problem)
+{
+    strings_t argv = {0};
+    add_driver(&argv, toolchain, request);
+    add_search_paths(&argv, toolchain, request);
+    /* A sanitizer insists on being the first library. */
+    strings_add(&argv, "-Wl,--no-as-needed");
+    add_group(&argv, toolchain, "sanitizers", SHARED_LIBRARIES);
+    strings_add(&argv, "-Wl,--as-needed");
+    strings_add_all(&argv, &request->objects);
+    strings_add(&argv, "-Wl,--start-group");
+    add_libraries(&argv, toolchain, request->has_window, STATIC_LIBRARIES);
+    strings_add(&argv, "-Wl,--end-group");
+    add_libraries(&argv, toolchain, request->has_window, SHARED_LIBRARIES);
+    const char *const last[] = {"-lm", "-ldl", "-pthread", "-o", output};
+    for (size_t i = 0; i < COUNT_OF(last); i++) {
+        strings_add(&argv, last[i]);
+    }
+    bool ok = toolchain_run(&argv, NULL, problem);
+    strings_free(&argv);
+    return ok;
+}

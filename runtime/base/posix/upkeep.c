@@ -1,0 +1,60 @@
+#include "base/os_upkeep.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/os_files.h"
+
+struct os_claim {
+    int folder;
+};
+
+strings_t os_paths_in(const char *folder)
+{
+    strings_t names = {0};
+    strings_t paths = {0};
+    problem_t ignored;
+    if (os_list_folder(folder, &names, &ignored)) {
+        for (size_t i = 0; i < names.count; i++) {
+            strings_add_format(&paths, "%s/%s", folder, names.items[i]);
+        }
+    }
+    strings_free(&names);
+    return paths;
+}
+
+bool os_move(const char *from, const char *to)
+{
+    return !rename(from, to);
+}
+
+void os_touch(const char *path)
+{
+    utimensat(AT_FDCWD, path, NULL, 0);
+}
+
+os_claim_t *os_claim_folder(const char *path)
+{
+    int folder = open(path, O_RDONLY | O_CLOEXEC);
+    if (folder < 0) {
+        return NULL;
+    }
+    if (flock(folder, LOCK_EX | LOCK_NB)) {
+        close(folder);
+        return NULL;
+    }
+    os_claim_t *claim = alloc_zeroed(1, sizeof *claim);
+    claim->folder = folder;
+    return claim;
+}
+
+void os_claim_release(os_claim_t *claim)
+{
+    if (claim) {
+        close(claim->folder);
+        free(claim);
+    }
+}
