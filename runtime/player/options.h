@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/options.h"
+#include "consoles/console.h"
 #include "player/parts.h"
 
 /* An option is offered only if the console and the linked parts can honour it. */
