@@ -1,0 +1,85 @@
+#include "base/json.h"
+
+#include "base/alloc.h"
+#include "base/text.h"
+
+static bool is_within_depth(json_t *value, unsigned levels)
+{
+    if (!json_is_array(value) && !json_is_object(value)) {
+        return true;
+    }
+    bool fits = levels > 0;
+    for (size_t i = 0; fits && i < json_array_size(value); i++) {
+        fits = is_within_depth(json_array_get(value, i), levels - 1);
+    }
+    for (void *at = json_object_iter(value); fits && at; at = json_object_iter_next(value, at)) {
+        fits = is_within_depth(json_object_iter_value(at), levels - 1);
+    }
+    return fits;
+}
+
+json_t *json_from_bytes(bytes_t text, problem_t *problem)
+{
+    json_error_t error;
+    json_t *value = json_loadb(text.size ? (const char *)text.data : "", text.size,
+                               JSON_DECODE_ANY | JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, &error);
+    if (!value && json_error_code(&error) != json_error_stack_overflow) {
+        problem_set(problem, STATUS_BAD_INPUT, "bad JSON at line %d, column %d: %s", error.line,
+                    error.column, error.text);
+        return NULL;
+    }
+    if (!value || !is_within_depth(value, JSON_DEPTH_LIMIT)) {
+        problem_set(problem, STATUS_BAD_INPUT, "the JSON is nested deeper than the limit of %d",
+                    JSON_DEPTH_LIMIT);
+        json_decref(value);
+        return NULL;
+    }
+    return value;
+}
+
+json_t *json_from_text(bytes_t text)
+{
+    json_t *string = json_stringn(text.size ? (const char *)text.data : "", text.size);
+    if (!string) {
+        buffer_t mended = {0};
+        text_add_utf8(&mended, text);
+        string = json_stringn(buffer_text(&mended), mended.size);
+        buffer_free(&mended);
+    }
+    if (!string) {
+        alloc_failed("memory for JSON");
+    }
+    return string;
+}
+
+bytes_t json_to_text(const json_t *value)
+{
+    return (bytes_t){(const uint8_t *)json_string_value(value), json_string_length(value)};
+}
+
+bool json_to_i64(const json_t *value, int64_t *number)
+{
+    if (json_is_integer(value)) {
+        *number = json_integer_value(value);
+        return true;
+    }
+    double real = json_real_value(value);
+    if (!json_is_real(value) || real < -0x1p63 || real >= 0x1p63) {
+        return false;
+    }
+    *number = (int64_t)real;
+    return (double)*number == real;
+}
+
+static int add_piece(const char *piece, size_t size, void *out)
+{
+    buffer_add(out, piece, size);
+    return 0;
+}
+
+void json_add_to_buffer(buffer_t *out, const json_t *value, size_t flags)
+{
+    if (json_dump_callback(value, add_piece, out, flags | JSON_ENCODE_ANY)) {
+        alloc_failed("memory for JSON");
+    }
+}
