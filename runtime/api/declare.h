@@ -18,14 +18,15 @@
  *     VARIABLE(field, type, doc)                    get_field and set_field, and in snapshots
  *     STATE(field, type, doc)                       in snapshots only; may be an array
  *     ENUM(name, C type, doc, VALUE or VALUE_AS...) declared before its first use
- *     CONSTANT(NAME, value, doc)
+ *     CONSTANT(NAME, value, doc)                    or CONSTANT_OF(integer type, the same)
+ *     LAYOUT(name, doc, ARG or ARRAY(type, name, count, doc)...)   a packed record
  *     SCOPE("console console")   DEVELOPMENT_ONLY   START(function)   FINISH(function)
  *
  * and, for consoles:
  *
  *     EXPORT(name, REQUIRED or OPTIONAL, result, doc, ARG...)
  *     EXPORT_GLOBAL(name, REQUIRED or OPTIONAL, doc)   EXPORT_MEMORY(the same)
- *     REGISTER(NAME, type, count, address, doc)        LAYOUT(name, doc, ARG...)
+ *     REGISTER(NAME, type, count, address, doc)
  *
  * A result is VOID or RETURNS(type, doc). The types, and what the C function sees:
  *
@@ -36,6 +37,8 @@
  *     BUFFER                          cartc_buffer_t, to fill; a parameter only
  *     C_STRING                        const char *, NUL-terminated by the guest; a parameter only
  *     POINTER(kind)                   api_pointer_t, unchecked; for consoles' own parameters only
+ *     SIZE                            int32_t; after a POINTER, with which bindings make a slice
+ *     ENUM8(name)                     in a layout, an enum stored in one byte
  */
 #pragma once
 

@@ -9,6 +9,7 @@
 
 #define API_DESCRIBE_NONE(...)
 #define API_DESCRIBE_ARG(name, doc, shape, tag, c_type, wasm, convert, element, detail) {#name, "" doc, tag, detail, 0},
+#define API_DESCRIBE_ARRAY(name, count, doc, shape, tag, c_type, wasm, convert, element, detail) {#name, "" doc, tag, detail, count},
 #define API_DESCRIBE_VALUE(constant, name, doc) {name, "" doc, API_I32, NULL, constant},
 #define API_DESCRIBE_RESULT(doc, shape, tag, c_type, wasm, convert, element, detail) {"", "" doc, tag, detail, 0}
 #define API_PARTS(each, ...) .parts = (const api_part_t[]){each(DESCRIBE, __VA_ARGS__){.name = NULL}}

@@ -24,6 +24,8 @@
 #define API_WORD_REGISTER(...) REGISTER, __VA_ARGS__
 #define API_WORD_CONSTANT(word, number, text) \
     PLAIN, .kind = API_MEMBER_CONSTANT, .name = #word, .value = (number), .doc = "" text
+#define API_WORD_CONSTANT_OF(number_type, word, number, text) \
+    API_WORD_CONSTANT(word, number, text), .type = {.type = API_##number_type}
 #define API_WORD_SCOPE(consoles) PLAIN, .kind = API_MEMBER_SCOPE, .name = "" consoles
 #define API_WORD_DEVELOPMENT_ONLY PLAIN, .kind = API_MEMBER_DEVELOPMENT_ONLY, .name = ""
 #define API_WORD_EXPORT_GLOBAL(word, need, text) \
@@ -49,6 +51,7 @@
 #define API_TYPE_F64 NUMBER, API_F64, double, double, api_canonical_f64, double, NULL
 #define API_TYPE_BOOL NUMBER, API_BOOL, bool, uint32_t, , bool, NULL
 #define API_TYPE_ENUM(name) CHOICE, API_ENUM, cartc_enum_##name, uint32_t, cartc_check_##name, cartc_enum_##name, #name
+#define API_TYPE_ENUM8(name) NUMBER, API_U8, uint8_t, uint32_t, , uint8_t, #name
 #define API_TYPE_VEC2 PAIR, API_VEC2, cartc_vec2_t, void, , cartc_vec2_t, NULL
 #define API_TYPE_STRING RANGE, API_STRING, const char *, uint32_t, string, char, NULL
 #define API_TYPE_TEXT RANGE, API_TEXT, bytes_t, uint32_t, bytes, uint8_t, NULL
@@ -56,10 +59,12 @@
 #define API_TYPE_BUFFER RANGE, API_BUFFER, cartc_buffer_t, uint32_t, buffer, uint8_t, NULL
 #define API_TYPE_C_STRING ADDRESS, API_C_STRING, const char *, uint32_t, c_string, char, NULL
 #define API_TYPE_POINTER(kind) ADDRESS, API_POINTER, api_pointer_t, uint32_t, pointer, uint32_t, #kind
+#define API_TYPE_SIZE NUMBER, API_I32, int32_t, uint32_t, , int32_t, "size"
 
 /* A part, or a result, is a name, its documentation and a type. */
 #define API_PART_ NONE, ~
 #define API_PART_ARG(type, name, doc) ARG, name, doc, API_TYPE_##type
+#define API_PART_ARRAY(type, name, count, doc) ARRAY, name, count, doc, API_TYPE_##type
 #define API_PART_VALUE(constant, doc) VALUE, constant, #constant, doc
 #define API_PART_VALUE_AS(constant, name, doc) VALUE, constant, #name, doc
 #define API_RESULT_VOID "", NOTHING, API_VOID, void, void, , char, NULL
