@@ -3,8 +3,9 @@
 set(CARTC_TARGET "${CMAKE_SYSTEM_PROCESSOR}-linux-gnu")
 set(CARTC_FILES "${PROJECT_BINARY_DIR}/lib/cartc" CACHE INTERNAL "")
 set(CARTC_RUNTIME_FOLDER "${CARTC_FILES}/${CARTC_TARGET}")
-set(CARTC_STATIC_SDL2 "/usr/local/lib/cartc-sdl2" CACHE PATH
-  "Where build-tools/setup puts its static SDL2")
+set(CARTC_LIBRARY_HOME "/usr/local/lib/cartc-libraries" CACHE PATH
+  "Where build-tools/setup puts a static SDL2, and the libraries for Arm")
+set(prepared "${CARTC_LIBRARY_HOME}/${CARTC_TARGET}")
 
 # Makes a library one of those that games link. A shared one gets the name that it is loaded by.
 function(offer_to_games group library)
@@ -45,7 +46,7 @@ endfunction()
 
 find_package(Threads REQUIRED)
 add_library(cartc_libraries INTERFACE)
-foreach(name cbor jansson xxhash zstd png16 gif z)
+foreach(name cbor jansson xxhash zstd png16 gif z b64 expat)
   find_library(CARTC_LIBRARY_${name} NAMES lib${name}.a ${name} REQUIRED)
   target_link_libraries(cartc_libraries INTERFACE ${CARTC_LIBRARY_${name}})
   offer_to_games(core "${CARTC_LIBRARY_${name}}")
@@ -53,14 +54,13 @@ endforeach()
 target_link_libraries(cartc_libraries INTERFACE m Threads::Threads)
 
 add_library(cartc_sdl2 INTERFACE)
-set(static_sdl2 "${CARTC_STATIC_SDL2}/${CARTC_TARGET}")
-file(GLOB sdl2_library CONFIGURE_DEPENDS "${static_sdl2}/lib/libSDL2.a")
+file(GLOB sdl2_library CONFIGURE_DEPENDS "${prepared}/lib/libSDL2.a")
 if(sdl2_library)
   target_include_directories(cartc_sdl2 SYSTEM INTERFACE
-    "${static_sdl2}/include" "${static_sdl2}/include/SDL2")
+    "${prepared}/include" "${prepared}/include/SDL2")
   target_link_libraries(cartc_sdl2 INTERFACE "${sdl2_library}" m ${CMAKE_DL_LIBS})
 else()
-  message(STATUS "No static SDL2 in ${static_sdl2}: games will need the system's")
+  message(STATUS "No static SDL2 in ${prepared}: games will need the system's")
   find_package(SDL2 REQUIRED)
   find_library(CARTC_LIBRARY_SDL2 SDL2 REQUIRED)
   set(sdl2_library "${CARTC_LIBRARY_SDL2}")
