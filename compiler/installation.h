@@ -2,7 +2,7 @@
  * build folder as when installed:
  *
  *     lib/cartc/include/             the runtime's headers
- *     lib/cartc/licences/
+ *     lib/cartc/licences/            of what is in core/ and window/, in folders of those names
  *     lib/cartc/TRIPLE/core/         the libraries that every game links
  *     lib/cartc/TRIPLE/window/       and those of a game with a window
  *     lib/cartc/TRIPLE/sanitizers/   only if the runtime was built with them

@@ -47,7 +47,7 @@ static void add_search_paths(strings_t *argv, const toolchain_t *toolchain,
     if (request->is_packaged) {
         /* The old kind of search path comes before a player's LD_LIBRARY_PATH. */
         strings_add(argv, "-Wl,--disable-new-dtags");
-        add_search_path(argv, "$ORIGIN/lib");
+        add_search_path(argv, "$ORIGIN");
         return;
     }
     strings_t libraries = {0};
