@@ -32,3 +32,15 @@ static inline uint32_t pcg32_below(pcg32_t *generator, uint64_t count)
 {
     return (uint32_t)(pcg32_next(generator) * count >> 32);
 }
+
+/* Moves a random choice of `wanted` items to the front, in a random order. */
+static inline void pcg32_shuffle(pcg32_t *generator, uint32_t *items, uint32_t count,
+                                 uint32_t wanted)
+{
+    for (uint32_t i = 0; i < wanted; i++) {
+        uint32_t chosen = i + pcg32_below(generator, count - i);
+        uint32_t item = items[chosen];
+        items[chosen] = items[i];
+        items[i] = item;
+    }
+}
