@@ -1,0 +1,82 @@
+#include "consoles/arena/report.h"
+
+#include <stdio.h>
+
+#include "base/json.h"
+#include "consoles/arena/match.h"
+
+void report_result(void *game, size_t seat, seat_result_t *result)
+{
+    const match_t *match = game;
+    const contender_t *contender = &match->contenders[seat];
+    const bot_t *bot = &contender->bot;
+    *result = (seat_result_t){.rank = match_rank(match, (uint32_t)seat),
+                              .score = contender->score,
+                              .fuel = bot->fuel_used};
+    buffer_t reason = {0};
+    bot_add_reason(bot, &reason);
+    snprintf(result->name, sizeof result->name, "%s", bot_name(bot).text);
+    snprintf(result->version, sizeof result->version, "%u.%u.%u", bot->version[0], bot->version[1],
+             bot->version[2]);
+    snprintf(result->status, sizeof result->status, "%s", bot_status(bot));
+    snprintf(result->reason, sizeof result->reason, "%s", buffer_text(&reason));
+    buffer_free(&reason);
+}
+
+void report_table(void *game, buffer_t *text)
+{
+    const match_t *match = game;
+    seat_result_t *results = alloc_zeroed(match->count, sizeof *results);
+    for (size_t seat = 0; seat < match->count; seat++) {
+        report_result(game, seat, &results[seat]);
+        if (!results[seat].name[0]) {
+            snprintf(results[seat].name, sizeof results[seat].name, "(%s)",
+                     match->contenders[seat].bot.file_name);
+        }
+    }
+    seats_add_table(text, results, match->count);
+    free(results);
+}
+
+void report_screen(void *game, uint32_t size, buffer_t *text)
+{
+    (void)size;
+    const match_t *match = game;
+    const map_t *map = &match->map;
+    size_t stride = map->width + 1;
+    uint8_t *rows = buffer_extend(text, stride * map->height);
+    for (size_t y = 0; y < map->height; y++) {
+        for (size_t x = 0; x < map->width; x++) {
+            rows[y * stride + x] = (uint8_t) " .'+#"[map->tiles[y * map->width + x]];
+        }
+        rows[y * stride + map->width] = '\n';
+    }
+    for (uint32_t seat = match->count; seat--;) {
+        const contender_t *contender = &match->contenders[seat];
+        if (contender->bot.has_joined && map_holds(map, contender->x, contender->y)) {
+            rows[(size_t)contender->y * stride + (size_t)contender->x] =
+                (uint8_t)(seat < 9 ? '1' + seat : '@');
+        }
+    }
+    buffer_add_byte(text, '\n');
+    report_table(game, text);
+}
+
+void report_json(void *game, struct json_t *data)
+{
+    const match_t *match = game;
+    json_t *bots = json_array();
+    for (size_t seat = 0; seat < match->count; seat++) {
+        const contender_t *contender = &match->contenders[seat];
+        seat_result_t result;
+        report_result(game, seat, &result);
+        json_array_append_new(bots,
+                              json_pack("{ss ss sI sI ss ss si si si sI}", "name", result.name,
+                                        "version", result.version, "x", (json_int_t)contender->x,
+                                        "y", (json_int_t)contender->y, "status", result.status,
+                                        "reason", result.reason, "score", (int)result.score, "rank",
+                                        (int)result.rank, "strikes", (int)contender->bot.strikes,
+                                        "fuel", (json_int_t)result.fuel));
+    }
+    json_object_set_new(data, "bots", bots);
+}

@@ -1,0 +1,27 @@
+#include "consoles/seats.h"
+
+#include <inttypes.h>
+
+#include "base/columns.h"
+
+void seats_add_table(buffer_t *text, const seat_result_t *results, size_t count)
+{
+    columns_t table = {.alignments = "rrllrlrl"};
+    columns_add_all(&table, (const char *[]){"rank", "seat", "name", "version", "score", "status",
+                                             "fuel", "", NULL});
+    for (uint32_t rank = 1; rank <= count; rank++) {
+        for (size_t seat = 0; seat < count; seat++) {
+            const seat_result_t *result = &results[seat];
+            if (result->rank == rank) {
+                columns_add(&table, "%" PRIu32, rank);
+                columns_add(&table, "%zu", seat + 1);
+                columns_add_all(&table, (const char *[]){result->name, result->version, NULL});
+                columns_add(&table, "%" PRIu32, result->score);
+                columns_add(&table, "%s", result->status);
+                columns_add(&table, "%" PRIu64, result->fuel);
+                columns_add(&table, "%s", result->reason);
+            }
+        }
+    }
+    columns_finish(&table, text);
+}
