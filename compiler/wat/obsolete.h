@@ -1,0 +1,8 @@
+/* Early WAT that today's assemblers refuse: `anyfunc`, and a folded `if` whose arms are bare
+ * instructions rather than (then ...) and (else ...). */
+#pragma once
+
+#include "base/bytes.h"
+
+/* Appends the text in today's syntax. Every line stays where it was. */
+void wat_modernise(bytes_t text, buffer_t *out);
