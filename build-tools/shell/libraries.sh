@@ -47,7 +47,9 @@ build_sdl2() {
     cmake --install "$scratch/build"
     rm -rf "${folder:?}"/{bin,share,lib/cmake,lib/pkgconfig}
     # SDL leaves out without a word whatever it cannot find.
-    grep -q '^#define SDL_VIDEO_DRIVER_X11_DYNAMIC ' "$folder/include/SDL2/SDL_config.h"
+    for part in VIDEO_DRIVER_X11 AUDIO_DRIVER_ALSA; do
+        grep "^#define SDL_${part}_DYNAMIC " "$folder/include/SDL2/SDL_config.h"
+    done
 }
 
 # unpack_arm64 SCRATCH FOLDER DEV_PACKAGES...: their :arm64 builds, with the libraries that they
@@ -82,8 +84,9 @@ prepare_arm() {
     unpack_arm64 "$scratch/loaded" "$scratch/desktop" libx11-dev libxext-dev libxcursor-dev \
         libxi-dev libxrandr-dev libxrender-dev libxfixes-dev libxss-dev libwayland-dev \
         libxkbcommon-dev libdecor-0-dev libasound2-dev libpulse-dev
-    build_sdl2 "$scratch/sdl2" "$folder" -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
-        -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-gcc \
-        -DCMAKE_CXX_COMPILER_FORCED=ON -DSDL_KMSDRM=OFF "-DCMAKE_LIBRARY_PATH=$scratch/desktop/lib" \
-        "-DCMAKE_EXE_LINKER_FLAGS=-L$scratch/desktop/lib -Wl,--allow-shlib-undefined"
+    CC=aarch64-linux-gnu-gcc CXX=aarch64-linux-gnu-gcc CFLAGS='' \
+        LDFLAGS="-L$scratch/desktop/lib -Wl,--allow-shlib-undefined" \
+        build_sdl2 "$scratch/sdl2" "$folder" -DCMAKE_SYSTEM_NAME=Linux \
+        -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_CXX_COMPILER_FORCED=ON -DSDL_KMSDRM=OFF \
+        "-DCMAKE_LIBRARY_PATH=$scratch/desktop/lib"
 }
