@@ -61,6 +61,40 @@ bool toolchain_run(const strings_t *argv, const char *folder, problem_t *problem
     return ok;
 }
 
+static char *find_program(const char *name, const char *debian_package, problem_t *problem)
+{
+    char *path = os_find_program(name);
+    if (!path) {
+        problem_set(problem, STATUS_SYSTEM,
+                    "%s is not on PATH; install it (on Debian or Ubuntu: apt install %s)", name,
+                    debian_package);
+    }
+    return path;
+}
+
+bool toolchain_run_utility(const char *name, const char *debian_package,
+                           const char *const *arguments, buffer_t *output, problem_t *problem)
+{
+    char *path = find_program(name, debian_package, problem);
+    if (!path) {
+        return false;
+    }
+    strings_t argv = {0};
+    strings_add(&argv, path);
+    for (const char *const *argument = arguments; *argument; argument++) {
+        strings_add(&argv, *argument);
+    }
+    os_result_t result;
+    bool ok = run_tool(argv.items, NULL, &result, problem);
+    if (ok && output) {
+        buffer_add_bytes(output, buffer_bytes(&result.output));
+    }
+    os_result_free(&result);
+    strings_free(&argv);
+    free(path);
+    return ok;
+}
+
 /* What a tool prints about itself, remembered until the tool changes. */
 static bool ask(char *const *argv, cache_t *cache, buffer_t *answer, problem_t *problem)
 {
@@ -90,12 +124,7 @@ static bool ask(char *const *argv, cache_t *cache, buffer_t *answer, problem_t *
 
 static char *find_wasm2c(problem_t *problem)
 {
-    char *path = os_find_program("wasm2c");
-    if (!path) {
-        problem_set(problem, STATUS_SYSTEM,
-                    "wasm2c is not on PATH; install WABT (on Debian or Ubuntu: apt install wabt)");
-    }
-    return path;
+    return find_program("wasm2c", "wabt", problem);
 }
 
 char *toolchain_find_wabt_program(const char *name, problem_t *problem)
@@ -108,11 +137,7 @@ char *toolchain_find_wabt_program(const char *name, problem_t *problem)
     char *folder = path_folder(real_path ? real_path : wasm2c);
     char *sibling = alloc_format("%s/%s", folder, name);
     char *path = os_find_program(sibling);
-    path = path ? path : os_find_program(name);
-    if (!path) {
-        problem_set(problem, STATUS_SYSTEM,
-                    "%s is missing; install WABT (on Debian or Ubuntu: apt install wabt)", name);
-    }
+    path = path ? path : find_program(name, "wabt", problem);
     free(sibling);
     free(folder);
     free(real_path);
@@ -214,9 +239,12 @@ static void add_simde(toolchain_t *toolchain)
     char *folder = path_folder(wasm2c ? wasm2c : toolchain->wasm2c);
     char *prefix = path_folder(folder);
     char *header = alloc_format("%s/include/simde/wasm/simd128.h", prefix);
-    if (os_file_info(header, NULL) && strcmp(prefix, "/usr") != 0) {
-        strings_add_format(&toolchain->compile_flags, "-I%s/include", prefix);
+    if (os_file_info(header, NULL)) {
+        toolchain->simde_header = alloc_string(header);
         installation_add_file_stamp(&toolchain->compile_identity, header);
+    }
+    if (toolchain->simde_header && strcmp(prefix, "/usr") != 0) {
+        strings_add_format(&toolchain->compile_flags, "-I%s/include", prefix);
     }
     free(header);
     free(prefix);
@@ -288,6 +316,7 @@ void toolchain_free(toolchain_t *toolchain)
 {
     free(toolchain->cc);
     free(toolchain->wasm2c);
+    free(toolchain->simde_header);
     free(toolchain->runtime_folder);
     strings_free(&toolchain->compile_flags);
     *toolchain = (toolchain_t){0};

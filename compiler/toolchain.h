@@ -11,6 +11,7 @@ typedef struct {
     char *wasm2c;
     char *runtime_folder; /* the libraries for the target */
     const char *target;   /* always a full triple */
+    char *simde_header;   /* NULL unless SIMDe sits beside wasm2c */
     bool is_clang;
     bool is_cross;
     bool targets_x86;
@@ -33,6 +34,12 @@ char *toolchain_find_wabt_program(const char *name, problem_t *problem);
 
 /* Runs a tool in `folder`. Failure is status 4, with the start of what the tool said. */
 MUST_USE bool toolchain_run(const strings_t *argv, const char *folder, problem_t *problem);
+
+/* The same for a program on PATH, which `debian_package` provides. The arguments end with NULL.
+ * What it prints is appended to `output`, unless that is NULL. */
+MUST_USE bool toolchain_run_utility(const char *name, const char *debian_package,
+                                    const char *const *arguments, buffer_t *output,
+                                    problem_t *problem);
 
 /* For `cartc --version`. */
 void toolchain_print_version(void);
