@@ -1,0 +1,181 @@
+/* The front end for a console with commands: a person types them, and reads the board. */
+#include "base/os_process.h"
+#include "base/os_streams.h"
+#include "base/text.h"
+#include "consoles/commands.h"
+#include "player/line_reader.h"
+#include "player/player.h"
+
+typedef struct {
+    player_t *player;
+    const console_t *console;
+    buffer_t output; /* not yet written */
+    buffer_t board;  /* as last printed */
+    bool has_quit;
+} prompt_t;
+
+static const char own_help[] = "  look                      Show the board again.\n"
+                               "  help [command]            Show this list, or a part of it.\n"
+                               "  quit                      Leave the game.\n";
+
+static void *game_state(const prompt_t *prompt)
+{
+    return session_game(prompt->player->session)->state;
+}
+
+static void print_lines(prompt_t *prompt, bytes_t text)
+{
+    for (bytes_t line; text_take_line(&text, &line);) {
+        text_add_escaped(&prompt->output, line);
+        buffer_add_byte(&prompt->output, '\n');
+    }
+}
+
+static void print_board_if_changed(prompt_t *prompt)
+{
+    buffer_t board = {0};
+    prompt->console->draw_as_text(game_state(prompt), 0, &board);
+    if (!bytes_equal(buffer_bytes(&board), buffer_bytes(&prompt->board))) {
+        buffer_add_byte(&prompt->output, '\n');
+        print_lines(prompt, buffer_bytes(&board));
+        buffer_add_byte(&prompt->output, '\n');
+    }
+    buffer_free(&prompt->board);
+    prompt->board = board;
+}
+
+/* What was said comes last, where it cannot scroll away. */
+static void print_frame(prompt_t *prompt)
+{
+    print_board_if_changed(prompt);
+    print_lines(prompt, prompt->console->commands->said(game_state(prompt)));
+}
+
+static void print_help(prompt_t *prompt, bytes_t command)
+{
+    const struct console_commands *commands = prompt->console->commands;
+    if (!commands->declares(game_state(prompt), command)) {
+        command.size = 0;
+    }
+    buffer_t help = {0};
+    commands->help(game_state(prompt), command, &help);
+    buffer_add_text(&help, command.size ? "" : own_help);
+    print_lines(prompt, buffer_bytes(&help));
+    buffer_free(&help);
+}
+
+/* False if the line is for the cart, whose commands may take these names. */
+static bool obey_own_command(prompt_t *prompt, bytes_t line)
+{
+    bytes_t name;
+    text_take_word(&line, &name);
+    if (prompt->console->commands->declares(game_state(prompt), name)) {
+        return false;
+    }
+    if (text_is_word(name, "help") || text_is_word(name, "?")) {
+        print_help(prompt, text_trimmed(line));
+    } else if (text_is_word(name, "look")) {
+        buffer_truncate(&prompt->board, 0);
+        print_board_if_changed(prompt);
+    } else if (text_is_word(name, "quit") || text_is_word(name, "exit")) {
+        prompt->has_quit = true;
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static void obey(prompt_t *prompt, bytes_t line)
+{
+    if (!line.size || line.data[0] == '#' || obey_own_command(prompt, line)) {
+        return;
+    }
+    buffer_t input = {0};
+    problem_t problem;
+    if (!prompt->console->commands->pack_typed(game_state(prompt), line, &input, &problem)) {
+        print_lines(prompt, bytes_of_text(problem.text));
+    } else if (session_step_packed(prompt->player->session, buffer_bytes(&input))) {
+        print_frame(prompt);
+    }
+    buffer_free(&input);
+}
+
+static bool goes_on(const prompt_t *prompt)
+{
+    return !prompt->has_quit && session_can_step(prompt->player->session) &&
+           !player_is_done(prompt->player);
+}
+
+static bool flush(prompt_t *prompt, problem_t *problem)
+{
+    os_stream_result_t result = os_write_output(buffer_bytes(&prompt->output), problem);
+    buffer_truncate(&prompt->output, 0);
+    prompt->has_quit |= result == OS_STREAM_ENDED;
+    return result != OS_STREAM_FAILED;
+}
+
+static bool take_turn(prompt_t *prompt, line_reader_t *reader, problem_t *problem)
+{
+    buffer_add_text(&prompt->output, "> ");
+    if (!flush(prompt, problem)) {
+        return false;
+    }
+    bytes_t line = {0};
+    line_result_t result = prompt->has_quit ? LINE_NONE : line_reader_next(reader, &line, problem);
+    /* Where no terminal echoes the line, this keeps the transcript readable. */
+    if (result != LINE_READ || !os_is_terminal(stdin)) {
+        text_add_escaped(&prompt->output, result == LINE_READ ? line : (bytes_t){0});
+        buffer_add_byte(&prompt->output, '\n');
+    }
+    if (result == LINE_READ) {
+        obey(prompt, line);
+    } else if (result == LINE_TOO_LONG) {
+        print_lines(prompt, bytes_of_text(problem->text));
+    } else {
+        prompt->has_quit = true;
+    }
+    return result != LINE_FAILED;
+}
+
+static bool converse(prompt_t *prompt, problem_t *problem)
+{
+    if (goes_on(prompt)) {
+        buffer_add_text(&prompt->output, "Type 'help' for the commands.\n");
+    }
+    line_reader_t reader = {0};
+    bool ok = true;
+    while (ok && goes_on(prompt)) {
+        ok = take_turn(prompt, &reader, problem);
+    }
+    line_reader_free(&reader);
+    return ok;
+}
+
+static bool play_back(prompt_t *prompt, problem_t *problem)
+{
+    bool ok = flush(prompt, problem);
+    while (ok && goes_on(prompt) && player_step(prompt->player, NULL)) {
+        print_frame(prompt);
+        ok = flush(prompt, problem);
+    }
+    return ok;
+}
+
+static status_t play(player_t *player, void *context)
+{
+    (void)context;
+    prompt_t prompt = {.player = player, .console = player->cart->console};
+    problem_t problem;
+    print_frame(&prompt);
+    bool ok = session_playback(player->session) ? play_back(&prompt, &problem)
+                                                : converse(&prompt, &problem);
+    ok = ok && flush(&prompt, &problem);
+    buffer_free(&prompt.output);
+    buffer_free(&prompt.board);
+    return ok ? STATUS_OK : problem_report(&problem);
+}
+
+status_t prompt_play(player_t *player)
+{
+    return player_run(player, &(player_job_t){.play = play, .setting = PLAYER_AT_TERMINAL});
+}
