@@ -1,0 +1,208 @@
+#include "base/os_terminal.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include "base/os_threads.h"
+
+/* Signal handlers use this, so all that they call here is safe in one. */
+static struct {
+    atomic_bool is_taken;
+    atomic_bool was_resized;
+    atomic_bool was_continued;
+    atomic_bool wants_suspending;
+    struct termios original;
+    bytes_t enter;
+    bytes_t leave;
+    int output;
+    int errors; /* -1 unless standard error is being held back */
+    FILE *held;
+} terminal;
+
+static bool write_all(int file, bytes_t bytes)
+{
+    while (bytes.size) {
+        ssize_t written = write(file, bytes.data, bytes.size);
+        if (written > 0) {
+            bytes = (bytes_t){bytes.data + written, bytes.size - (size_t)written};
+        } else if (errno == EAGAIN) {
+            poll(&(struct pollfd){.fd = file, .events = POLLOUT}, 1, -1);
+        } else if (errno != EINTR || os_stop_requested()) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Ctrl-C stays a signal, so that it stops even a game that never returns. */
+static void enter_game_mode(void)
+{
+    struct termios mode = terminal.original;
+    cfmakeraw(&mode);
+    mode.c_lflag |= ISIG | NOFLSH;
+    tcsetattr(STDIN_FILENO, TCSADRAIN, &mode);
+    write_all(terminal.output, terminal.enter);
+}
+
+/* Unread mouse reports are dropped, or the shell would get them. */
+static void leave_game_mode(void)
+{
+    write_all(terminal.output, terminal.leave);
+    tcsetattr(STDIN_FILENO, TCSAFLUSH, &terminal.original);
+}
+
+static void hold_printing(void)
+{
+    terminal.errors = -1;
+    terminal.held = tmpfile();
+    if (terminal.held) {
+        dup2(fileno(terminal.held), STDOUT_FILENO);
+    }
+    if (terminal.held && isatty(STDERR_FILENO)) {
+        terminal.errors = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+        dup2(STDOUT_FILENO, STDERR_FILENO);
+    }
+}
+
+static void print_what_was_held(void)
+{
+    if (terminal.errors >= 0) {
+        dup2(terminal.errors, STDERR_FILENO);
+    }
+    if (terminal.held && !lseek(STDOUT_FILENO, 0, SEEK_SET)) {
+        uint8_t chunk[4096];
+        for (ssize_t size; (size = read(STDOUT_FILENO, chunk, sizeof chunk)) > 0;) {
+            write_all(terminal.output, (bytes_t){chunk, (size_t)size});
+        }
+    }
+    dup2(terminal.output, STDOUT_FILENO);
+}
+
+static void give_back(void)
+{
+    if (atomic_exchange(&terminal.is_taken, false)) {
+        leave_game_mode();
+        print_what_was_held();
+    }
+}
+
+static void on_fatal_signal(int number)
+{
+    give_back();
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void on_terminal_signal(int number)
+{
+    if (number == SIGWINCH) {
+        terminal.was_resized = true;
+    } else if (number == SIGCONT) {
+        terminal.was_continued = true;
+    } else {
+        terminal.wants_suspending = true;
+    }
+}
+
+static void catch_if_default(int number, void (*handler)(int))
+{
+    struct sigaction action;
+    if (!sigaction(number, NULL, &action) && action.sa_handler == SIG_DFL) {
+        action = (struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART | SA_ONSTACK};
+        sigaction(number, &action, NULL);
+    }
+}
+
+static void catch_signals(void)
+{
+    static const int fatal[] = {SIGABRT, SIGALRM, SIGBUS,  SIGFPE,  SIGHUP,  SIGILL,
+                                SIGINT,  SIGPIPE, SIGQUIT, SIGSEGV, SIGSYS,  SIGTERM,
+                                SIGTRAP, SIGUSR1, SIGUSR2, SIGXCPU, SIGXFSZ, SIGVTALRM};
+    for (size_t i = 0; i < COUNT_OF(fatal); i++) {
+        catch_if_default(fatal[i], on_fatal_signal);
+    }
+    catch_if_default(SIGWINCH, on_terminal_signal);
+    catch_if_default(SIGCONT, on_terminal_signal);
+    catch_if_default(SIGTSTP, on_terminal_signal);
+}
+
+bool os_terminal_take(const char *enter, const char *leave, problem_t *problem)
+{
+    if (!isatty(STDOUT_FILENO) || tcgetattr(STDIN_FILENO, &terminal.original)) {
+        return FAIL(problem, STATUS_BAD_INPUT, "standard input and output are not a terminal");
+    }
+    terminal.output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    if (terminal.output < 0) {
+        return FAIL(problem, STATUS_SYSTEM, "cannot open the terminal: %s", strerror(errno));
+    }
+    terminal.enter = bytes_of_text(enter);
+    terminal.leave = bytes_of_text(leave);
+    fflush(stdout);
+    hold_printing();
+    terminal.is_taken = true;
+    atexit(os_terminal_release);
+    catch_signals();
+    enter_game_mode();
+    return true;
+}
+
+void os_terminal_release(void)
+{
+    fflush(stdout);
+    give_back();
+}
+
+os_terminal_size_t os_terminal_size(void)
+{
+    struct winsize size = {0};
+    ioctl(terminal.output, TIOCGWINSZ, &size);
+    return (os_terminal_size_t){size.ws_col, size.ws_row};
+}
+
+bool os_terminal_needs_repainting(void)
+{
+    return atomic_exchange(&terminal.was_resized, false);
+}
+
+static void follow_job_control(void)
+{
+    if (atomic_exchange(&terminal.wants_suspending, false)) {
+        leave_game_mode();
+        signal(SIGTSTP, SIG_DFL);
+        raise(SIGTSTP);
+        catch_if_default(SIGTSTP, on_terminal_signal);
+        terminal.was_continued = true; /* even if no shell was there to stop for */
+    }
+    if (atomic_exchange(&terminal.was_continued, false) && !os_stop_requested()) {
+        enter_game_mode();
+        terminal.was_resized = true;
+    }
+}
+
+bool os_terminal_read(buffer_t *typed, int64_t timeout_ns)
+{
+    follow_job_control();
+    int timeout_ms = timeout_ns > 0 ? (int)((timeout_ns + NS_PER_MS - 1) / NS_PER_MS) : 0;
+    if (poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, timeout_ms) <= 0) {
+        return true;
+    }
+    uint8_t chunk[4096];
+    ssize_t size = read(STDIN_FILENO, chunk, sizeof chunk);
+    if (size > 0) {
+        buffer_add(typed, chunk, (size_t)size);
+    }
+    return size > 0 || (size < 0 && (errno == EINTR || errno == EAGAIN));
+}
+
+bool os_terminal_write(bytes_t bytes)
+{
+    return write_all(terminal.output, bytes);
+}
