@@ -93,6 +93,7 @@ typedef struct {
     guest_export_kind_t kind;
     uint32_t module;
     guest_entry_t *entry; /* a global's entry reads it */
+    bool is_mutable;      /* of a global */
 } guest_export_t;
 
 typedef struct {
