@@ -4,6 +4,18 @@
 
 #include "base/columns.h"
 
+bool seat_is_at_fault(const seat_result_t *result)
+{
+    static const char *const blameless[] = {SEAT_PLAYING, SEAT_RESIGNED, SEAT_SHUT_DOWN,
+                                            SEAT_CANCELLED};
+    for (size_t i = 0; i < COUNT_OF(blameless); i++) {
+        if (!strcmp(result->status, blameless[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
 void seats_add_table(buffer_t *text, const seat_result_t *results, size_t count)
 {
     columns_t table = {.alignments = "rrllrlrl"};

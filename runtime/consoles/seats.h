@@ -5,11 +5,16 @@
 
 enum { SEAT_LIMIT = 256 };
 
+#define SEAT_PLAYING "playing"
+#define SEAT_RESIGNED "resigned"
+#define SEAT_SHUT_DOWN "shutdown"
+#define SEAT_CANCELLED "cancelled"
+
 /* How one player stands. All of it is the same under every compiler. */
 typedef struct {
     char name[80]; /* as the player declares it: valid UTF-8, but with any control characters */
     char version[24];
-    char status[24];  /* one word */
+    char status[24];  /* one word: a blameless one from above, or else the kind of fault */
     char reason[160]; /* why it is out; empty while it is in */
     uint32_t rank;    /* from 1 */
     uint32_t score;
@@ -26,6 +31,9 @@ struct console_seats {
     void (*redirect_log)(void *game, size_t seat, log_sink_t sink);
     void (*result)(void *game, size_t seat, seat_result_t *result);
 };
+
+/* Whether the player was put out for something that it did wrong. */
+bool seat_is_at_fault(const seat_result_t *result);
 
 /* Appends a table of the results, given in the order of the seats, with the best first. */
 void seats_add_table(buffer_t *text, const seat_result_t *results, size_t count);

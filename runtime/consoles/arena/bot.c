@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "consoles/arena/view.h"
+#include "consoles/seats.h"
 
 enum { SHORTEST_NAME = 4, PARAMETERS_SIZE = 11 };
 
@@ -15,9 +16,9 @@ static const struct {
     const char *status;
     const char *reason;
 } fates[BOT_FATE_COUNT] = {
-    [BOT_IN] = {"playing", ""},
-    [BOT_RESIGNED] = {"resigned", "gave up"},
-    [BOT_SHUT_DOWN] = {"shutdown", "called shutdown"},
+    [BOT_IN] = {SEAT_PLAYING, ""},
+    [BOT_RESIGNED] = {SEAT_RESIGNED, "gave up"},
+    [BOT_SHUT_DOWN] = {SEAT_SHUT_DOWN, "called shutdown"},
     [BOT_TRAPPED] = {"trapped", NULL},
     [BOT_OVER_HANDSHAKE_FUEL] = {"exhausted", "ran out of fuel"},
     [BOT_OVER_TURN_FUEL] = {"exhausted", "ran out of fuel for the turn"},
@@ -27,7 +28,7 @@ static const struct {
     [BOT_BAD_BLOCK] = {"rejected", "returned a reserve block at 0 or outside its memory"},
     [BOT_SHORT_NAME] = {"rejected", "gave a name of under 4 characters"},
     [BOT_DECLINED] = {"rejected", "declined the game's parameters"},
-    [BOT_TOO_FEW_JOINED] = {"cancelled", "too few bots were accepted for the map's minPlayers"},
+    [BOT_TOO_FEW_JOINED] = {SEAT_CANCELLED, "too few bots were accepted for the map's minPlayers"},
 };
 
 bot_name_t bot_name(const bot_t *bot)

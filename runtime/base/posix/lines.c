@@ -1,0 +1,137 @@
+#include "base/os_lines.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/os_files.h"
+#include "base/text.h"
+
+enum { CHUNK_SIZE = 1 << 16 };
+
+typedef struct {
+    const char *path;
+    size_t limit;
+    bool (*visit)(void *context, const os_line_t *line, problem_t *problem);
+    void *context;
+    buffer_t pending;
+    os_line_t line;
+} line_reader_t;
+
+static bool is_within_limit(const line_reader_t *reader, size_t size, problem_t *problem)
+{
+    return size <= reader->limit ||
+           FAIL(problem, STATUS_BAD_INPUT,
+                "%s:%" PRIu64 ": the line is longer than the limit of %zu bytes", reader->path,
+                reader->line.number, reader->limit);
+}
+
+static bool visit_ended_lines(line_reader_t *reader, problem_t *problem)
+{
+    bytes_t rest = buffer_bytes(&reader->pending);
+    os_line_t *line = &reader->line;
+    while (text_split(rest, '\n', &line->text, &rest)) {
+        if (!is_within_limit(reader, line->text.size, problem) ||
+            !reader->visit(reader->context, line, problem)) {
+            return false;
+        }
+        line->number++;
+        line->offset += line->text.size + 1;
+    }
+    memmove(reader->pending.data, rest.data, rest.size);
+    buffer_truncate(&reader->pending, rest.size);
+    return is_within_limit(reader, rest.size, problem);
+}
+
+static bool read_to_end(int file, line_reader_t *reader, problem_t *problem)
+{
+    for (ssize_t got = 1; got;) {
+        size_t before = reader->pending.size;
+        got = read(file, buffer_extend(&reader->pending, CHUNK_SIZE), CHUNK_SIZE);
+        if (got < 0) {
+            return os_file_failure(problem, "read", reader->path);
+        }
+        buffer_truncate(&reader->pending, before + (size_t)got);
+        if (!visit_ended_lines(reader, problem)) {
+            return false;
+        }
+    }
+    reader->line.text = buffer_bytes(&reader->pending);
+    reader->line.is_ended = false;
+    return !reader->pending.size || reader->visit(reader->context, &reader->line, problem);
+}
+
+bool os_read_lines(const char *path, size_t limit,
+                   bool (*visit)(void *context, const os_line_t *line, problem_t *problem),
+                   void *context, problem_t *problem)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0) {
+        os_file_failure(problem, "read", path);
+        problem->status = STATUS_BAD_INPUT;
+        return false;
+    }
+    line_reader_t reader = {path, limit, visit, context, {0}, {.number = 1, .is_ended = true}};
+    bool ok = read_to_end(file, &reader, problem);
+    buffer_free(&reader.pending);
+    close(file);
+    return ok;
+}
+
+struct os_appender {
+    const char *path;
+    int file;
+    bool is_regular;
+};
+
+os_appender_t *os_appender_open(const char *path, problem_t *problem)
+{
+    int file = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    if (file < 0) {
+        os_file_failure(problem, "write", path);
+        return NULL;
+    }
+    struct stat info;
+    bool is_regular = !fstat(file, &info) && S_ISREG(info.st_mode);
+    /* Some network file systems have no locks, and are used without. */
+    if (is_regular && flock(file, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK) {
+        close(file);
+        problem_set(problem, STATUS_BAD_INPUT,
+                    "%s: another process is writing it; give each a file of its own", path);
+        return NULL;
+    }
+    os_appender_t *appender = alloc_zeroed(1, sizeof *appender);
+    *appender = (os_appender_t){path, file, is_regular};
+    return appender;
+}
+
+bool os_appender_truncate(os_appender_t *appender, uint64_t size, problem_t *problem)
+{
+    return !ftruncate(appender->file, (off_t)size) ||
+           os_file_failure(problem, "shorten", appender->path);
+}
+
+bool os_appender_write(os_appender_t *appender, bytes_t bytes, problem_t *problem)
+{
+    for (size_t done = 0; done < bytes.size;) {
+        ssize_t written =
+            TEMP_FAILURE_RETRY(write(appender->file, bytes.data + done, bytes.size - done));
+        if (written < 0) {
+            return os_file_failure(problem, "write", appender->path);
+        }
+        done += (size_t)written;
+    }
+    return true;
+}
+
+bool os_appender_close(os_appender_t *appender, problem_t *problem)
+{
+    bool ok = !appender->is_regular || !fsync(appender->file) ||
+              os_file_failure(problem, "write", appender->path);
+    close(appender->file);
+    free(appender);
+    return ok;
+}
