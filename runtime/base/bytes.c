@@ -82,6 +82,12 @@ void buffer_truncate(buffer_t *buffer, size_t size)
     }
 }
 
+void buffer_set(buffer_t *buffer, bytes_t bytes)
+{
+    buffer_truncate(buffer, 0);
+    buffer_add_bytes(buffer, bytes);
+}
+
 void buffer_free(buffer_t *buffer)
 {
     free(buffer->data);

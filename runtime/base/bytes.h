@@ -62,6 +62,8 @@ void buffer_add_byte(buffer_t *buffer, uint8_t byte);
 void buffer_add_text(buffer_t *buffer, const char *text);
 PRINTF_LIKE(2, 3) void buffer_format(buffer_t *buffer, const char *format, ...);
 PRINTF_LIKE(2, 0) void buffer_vformat(buffer_t *buffer, const char *format, va_list arguments);
+/* Replaces the contents. */
+void buffer_set(buffer_t *buffer, bytes_t bytes);
 /* Keeps the first `size` bytes, and the storage. */
 void buffer_truncate(buffer_t *buffer, size_t size);
 void buffer_free(buffer_t *buffer);

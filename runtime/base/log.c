@@ -7,6 +7,7 @@
 static const char *const level_names[] = {"error", "warn", "log", "info", "debug"};
 static const char *program_name = "cartc";
 static log_level_t threshold = LOG_LOG;
+static _Thread_local bool is_muted;
 
 void log_set_program_name(const char *name)
 {
@@ -49,9 +50,14 @@ void log_set_threshold(log_level_t level)
     threshold = level;
 }
 
+void log_set_muted(bool muted)
+{
+    is_muted = muted;
+}
+
 bool log_is_shown(log_level_t level)
 {
-    return level <= threshold;
+    return level <= threshold && !is_muted;
 }
 
 const char *log_level_name(log_level_t level)
