@@ -2,17 +2,7 @@
  * Front ends use a session, which adds recording and rewinding. */
 #pragma once
 
-#include "consoles/console.h"
-
-enum { GAME_PARAMETER_LIMIT = 1024 };
-
-/* With the cart and the input, this decides a whole run. */
-typedef struct {
-    uint64_t seed;
-    const parameter_t *parameters;
-    size_t parameter_count;
-    bytes_t saved_game;
-} game_start_t;
+#include "timeline/game_start.h"
 
 /* How a game is run. Apart from the cart, none of it changes what the game does. */
 typedef struct {
@@ -31,7 +21,6 @@ typedef struct {
     void *state; /* what the console's hooks take */
     api_host_t *host;
     game_start_t start;
-    struct start_store *start_store;
     uint64_t frame;  /* the next to run; after a trap, the one that trapped */
     bool has_booted; /* false after a trap before frame 0 */
     outcome_t outcome;
@@ -67,6 +56,9 @@ static inline bool game_is_running(const game_t *game)
 bool game_has_failed(const game_t *game);
 /* Such as "trapped on frame 7: integer divide by zero in function update". */
 void game_describe_trap(const game_t *game, buffer_t *text);
+
+/* In bytes, over all its guests. */
+uint64_t game_memory_size(const game_t *game);
 
 /* After a trap, these cover only its kind and frame. */
 state_hashes_t game_state_hashes(game_t *game);

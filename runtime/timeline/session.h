@@ -2,7 +2,7 @@
  * saved game. Use a session on one thread only, made by guest_thread_start. */
 #pragma once
 
-#include "timeline/game.h"
+#include "timeline/playback.h"
 
 typedef struct session session_t;
 
@@ -13,9 +13,11 @@ typedef struct {
     const char *snapshot_path; /* start from this, instead of `start` */
     const char *replay_path;   /* play this back, which holds its own start */
     const char *record_path;
-    const char *save_path; /* where what the cart stores is written; never during playback */
+    bool record_is_optional; /* failing to record is reported, but is not a failure */
+    const char *save_path;   /* where what the cart stores is written; never during playback */
     bool can_seek;
-    /* Called after each frame, even one that traps, but not for those that a seek runs. */
+    /* Called around each frame, even one that traps, but not for those that a seek runs. */
+    void (*before_frame)(void *context);
     void (*after_frame)(void *context, bytes_t input);
     void *context;
 } session_config_t;
@@ -40,6 +42,8 @@ bool session_can_step(const session_t *session);
 bool session_step(session_t *session, const controls_t *controls);
 bool session_step_packed(session_t *session, bytes_t input);
 
+/* Whether there is a recording, and it has all that has been played. */
+bool session_is_recording(const session_t *session);
 /* Puts text into the recording, if there is one. */
 void session_note(session_t *session, bytes_t text);
 
@@ -58,27 +62,6 @@ uint64_t session_position(const session_t *session);
  * whether it moved. In playback that is anywhere in the replay. In play it is only backwards, as
  * far as memory allows and not past a load, and the recording is cut back. */
 bool session_seek(session_t *session, uint64_t position);
-
-/* What playback has found so far. */
-typedef struct {
-    uint64_t length;       /* the last position */
-    uint64_t input_length; /* the position after the last frame whose input is not empty */
-    bool is_cut_short;
-    char cart_change[128]; /* how this cart differs from the recorded one; empty if it does not */
-    bool differs;
-    problem_t difference; /* the first */
-    uint64_t difference_position;
-    bool has_new_trap;
-    /* The frames whose output differs, as the first few runs of them. */
-    uint64_t changed_count;
-    size_t run_count;
-    struct {
-        uint64_t first;
-        uint64_t last;
-    } runs[8];
-    bool is_broken; /* the file stopped making sense, which ends playback */
-    problem_t breakage;
-} playback_report_t;
 
 /* NULL unless the session is playing a replay back. */
 const playback_report_t *session_playback(const session_t *session);

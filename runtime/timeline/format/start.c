@@ -1,0 +1,51 @@
+#include "timeline/format/start.h"
+
+/* No run lasts this long, so counting on from a loaded frame cannot overflow. */
+#define FRAME_LIMIT ((uint64_t)1 << 53)
+
+void start_encode(const game_start_t *start, start_chunk_t *chunk, buffer_t *parameters)
+{
+    if (start->parameter_count) {
+        cbor_add_array(parameters, start->parameter_count);
+    }
+    for (size_t i = 0; i < start->parameter_count; i++) {
+        cbor_add_array(parameters, 2);
+        cbor_add_bytes(parameters, bytes_of_text(start->parameters[i].name));
+        cbor_add_bytes(parameters, start->parameters[i].value);
+    }
+    chunk->seed = start->seed;
+    chunk->parameters = buffer_bytes(parameters);
+    chunk->saved_game = start->saved_game;
+}
+
+static bool decode_parameters(bytes_t encoded, game_start_t *start)
+{
+    cbor_cursor_t cursor = {.rest = encoded};
+    uint64_t count = encoded.size ? cbor_take_array(&cursor) : 0;
+    cursor.failed |= count > GAME_PARAMETER_LIMIT;
+    for (uint64_t i = 0; i < count && !cursor.failed; i++) {
+        cursor.failed |= cbor_take_array(&cursor) != 2;
+        bytes_t name = cbor_take_bytes(&cursor);
+        cursor.failed |= name.size && memchr(name.data, 0, name.size);
+        game_start_add_parameter(start, name, cbor_take_bytes(&cursor));
+    }
+    return !cursor.failed;
+}
+
+bool start_read(container_t *file, const chunk_type_t *type, start_chunk_t *chunk,
+                game_start_t *start, problem_t *problem)
+{
+    *chunk = (start_chunk_t){0};
+    if (!container_read(file, type, chunk, problem)) {
+        return false;
+    }
+    if (chunk->frame > FRAME_LIMIT) {
+        return container_damaged(file, problem, "its frame number is out of range");
+    }
+    *start = game_start_copy(&(game_start_t){.seed = chunk->seed, .saved_game = chunk->saved_game});
+    if (!decode_parameters(chunk->parameters, start)) {
+        game_start_free(start);
+        return container_damaged(file, problem, "its parameters are malformed");
+    }
+    return true;
+}

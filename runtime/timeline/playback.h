@@ -1,0 +1,49 @@
+/* A replay being played, and how the game compares with it. */
+#pragma once
+
+#include "timeline/format/replay.h"
+
+typedef struct {
+    uint64_t first;
+    uint64_t last;
+} frame_range_t;
+
+/* What playback has found so far. */
+typedef struct {
+    uint64_t length;       /* the last position */
+    uint64_t input_length; /* the position after the last frame whose input is not empty */
+    bool is_cut_short;
+    const char *cart_change; /* how this cart differs from the recorded one, or NULL */
+
+    bool differs;
+    problem_t difference; /* the first */
+    uint64_t difference_position;
+    bool has_new_trap;
+    bool boot_changed;
+    uint64_t changed_count; /* of frames */
+    size_t run_count;
+    frame_range_t runs[8]; /* the first of them */
+
+    bool is_broken; /* the file stopped making sense, which ends playback */
+    problem_t breakage;
+} playback_report_t;
+
+typedef struct {
+    replay_t replay; /* its current event is the next to be played */
+    playback_report_t report;
+    uint64_t compared;         /* the furthest position, so that a seek counts nothing twice */
+    uint64_t checkpoint_frame; /* when the state was last known to agree */
+} playback_t;
+
+/* NULL if the file is bad, or cannot be played by this cart. */
+playback_t *playback_open(const char *path, const cart_t *cart, problem_t *problem);
+void playback_close(playback_t *playback);
+
+/* Each reads another event, which is the end if the file is broken. */
+void playback_advance(playback_t *playback);
+void playback_return_to(playback_t *playback, const replay_mark_t *mark);
+void playback_break(playback_t *playback, const problem_t *problem);
+
+/* Compares the game with the current event: a boot or frame that it has just run, or a checkpoint.
+ */
+void playback_compare(playback_t *playback, game_t *game, uint64_t position);

@@ -1,0 +1,276 @@
+#include "timeline/recorder.h"
+
+#include "base/os_output.h"
+#include "base/text.h"
+#include "timeline/format/start.h"
+
+enum {
+    CHECKPOINT_FRAMES = 2 * FRAMES_PER_SECOND,
+    MEMORY_PER_CHECKPOINT_STEP = 8 << 20,
+};
+
+#define PATIENCE_NS (400 * NS_PER_MS)
+
+struct recorder {
+    os_output_t *output;
+    uint64_t header_size;
+    os_thread_t *thread;
+
+    os_monitor_t *monitor; /* guards the rest */
+    recorder_mark_t now;
+    size_t waiting_written; /* how many of the waiting frames are in the file for the time being */
+    buffer_t chunks;
+    bool has_failed;
+    bool is_closing;
+};
+
+static void fail(recorder_t *recorder, const problem_t *problem)
+{
+    if (!recorder->has_failed) {
+        log_notice("%s; the recording stops here", problem->text);
+        recorder->has_failed = true;
+    }
+}
+
+static void write_bytes(recorder_t *recorder, bytes_t bytes)
+{
+    problem_t problem;
+    if (!recorder->has_failed &&
+        !os_output_write(recorder->output, recorder->now.offset, bytes, &problem)) {
+        fail(recorder, &problem);
+    }
+}
+
+/* Whatever is written next covers it, being at least as long. */
+static void write_for_now(recorder_t *recorder)
+{
+    if (os_output_is_seekable(recorder->output)) {
+        write_bytes(recorder, buffer_bytes(&recorder->chunks));
+    }
+    buffer_truncate(&recorder->chunks, 0);
+}
+
+static void write_for_good(recorder_t *recorder)
+{
+    write_bytes(recorder, buffer_bytes(&recorder->chunks));
+    recorder->now.offset += recorder->chunks.size;
+    buffer_truncate(&recorder->chunks, 0);
+}
+
+static void close_batch(recorder_t *recorder, const chunk_type_t *type)
+{
+    if (recorder->now.waiting.count) {
+        frame_batch_encode(&recorder->now.waiting, type, &recorder->chunks);
+        frame_batch_clear(&recorder->now.waiting);
+        recorder->waiting_written = 0;
+    }
+}
+
+static void keep_up(void *context)
+{
+    recorder_t *recorder = context;
+    os_monitor_lock(recorder->monitor);
+    while (!recorder->is_closing) {
+        os_monitor_wait(recorder->monitor, PATIENCE_NS);
+        const frame_batch_t *waiting = &recorder->now.waiting;
+        if (waiting->count > recorder->waiting_written) {
+            frame_batch_encode(waiting, &chunk_frames, &recorder->chunks);
+            write_for_now(recorder);
+            recorder->waiting_written = waiting->count;
+        }
+    }
+    os_monitor_unlock(recorder->monitor);
+}
+
+recorder_t *recorder_open(const char *path, const cart_t *cart, problem_t *problem)
+{
+    os_output_t *output = os_output_open(path, problem);
+    if (!output) {
+        return NULL;
+    }
+    recorder_t *recorder = alloc_zeroed(1, sizeof *recorder);
+    recorder->output = output;
+    container_add_header(&recorder->chunks, FILE_REPLAY, cart);
+    write_for_good(recorder);
+    recorder->header_size = recorder->now.offset;
+    recorder->monitor = os_monitor_new();
+    recorder->thread = os_thread_start(keep_up, recorder, 0);
+    return recorder;
+}
+
+static bool lock(recorder_t *recorder)
+{
+    if (recorder) {
+        os_monitor_lock(recorder->monitor);
+    }
+    return recorder;
+}
+
+static void add_checkpoint(recorder_t *recorder, game_t *game)
+{
+    close_batch(recorder, &chunk_frames);
+    state_hashes_t hashes = game_state_hashes(game);
+    checkpoint_chunk_t chunk = {game->frame, hashes.memory, hashes.globals, hashes.console};
+    container_add_chunk(&recorder->chunks, &chunk_checkpoint, &chunk);
+    recorder->now.checkpoint_frame = game->frame;
+}
+
+static void add_last_checkpoint(recorder_t *recorder, game_t *game)
+{
+    close_batch(recorder, &chunk_frames);
+    if (game && game->outcome.phase != GAME_TRAPPED &&
+        game->frame != recorder->now.checkpoint_frame) {
+        add_checkpoint(recorder, game);
+    }
+}
+
+/* Once a game has stopped, its replay is whole even if the program never closes it. */
+static void write_what_is_ready(recorder_t *recorder, const game_t *game)
+{
+    if (recorder->chunks.size) {
+        write_for_good(recorder);
+    }
+    if (!game_is_running(game)) {
+        container_add_chunk(&recorder->chunks, &chunk_end, NULL);
+        write_for_now(recorder);
+    }
+}
+
+void recorder_add_boot(recorder_t *recorder, game_t *game)
+{
+    if (game->outcome.trap.kind == TRAP_INTERRUPTED || !lock(recorder)) {
+        return;
+    }
+    start_chunk_t start = {0};
+    buffer_t parameters = {0};
+    start_encode(&game->start, &start, &parameters);
+    container_add_chunk(&recorder->chunks, &chunk_start, &start);
+    buffer_free(&parameters);
+    frame_t boot = frame_of_game(game, (bytes_t){0});
+    frame_batch_add(&recorder->now.waiting, &boot);
+    close_batch(recorder, &chunk_boot);
+    if (!boot.trap) {
+        add_checkpoint(recorder, game);
+    }
+    write_what_is_ready(recorder, game);
+    os_monitor_unlock(recorder->monitor);
+}
+
+void recorder_add_snapshot(recorder_t *recorder, game_t *replaced, bytes_t chunks,
+                           const game_t *game)
+{
+    if (!lock(recorder)) {
+        return;
+    }
+    add_last_checkpoint(recorder, replaced);
+    write_for_good(recorder);
+    write_bytes(recorder, chunks);
+    recorder->now.offset += chunks.size;
+    recorder->now.checkpoint_frame = game->frame;
+    write_what_is_ready(recorder, game);
+    os_monitor_unlock(recorder->monitor);
+}
+
+/* Hashing takes time in proportion to memory, so checkpoints thin out as it grows. */
+static bool is_checkpoint_due(const recorder_t *recorder, const game_t *game)
+{
+    uint64_t elapsed = game->frame - recorder->now.checkpoint_frame;
+    return elapsed >= CHECKPOINT_FRAMES &&
+           elapsed >= CHECKPOINT_FRAMES * (game_memory_size(game) / MEMORY_PER_CHECKPOINT_STEP);
+}
+
+void recorder_add_frame(recorder_t *recorder, game_t *game, bytes_t input)
+{
+    if (game->outcome.trap.kind == TRAP_INTERRUPTED || !lock(recorder)) {
+        return;
+    }
+    frame_t frame = frame_of_game(game, input);
+    frame_batch_add(&recorder->now.waiting, &frame);
+    if (frame_batch_is_full(&recorder->now.waiting)) {
+        close_batch(recorder, &chunk_frames);
+        if (frame.ended || (!frame.trap && is_checkpoint_due(recorder, game))) {
+            add_checkpoint(recorder, game);
+        }
+        write_what_is_ready(recorder, game);
+    }
+    os_monitor_unlock(recorder->monitor);
+}
+
+void recorder_add_note(recorder_t *recorder, bytes_t text)
+{
+    if (!lock(recorder)) {
+        return;
+    }
+    buffer_t valid = {0};
+    text_add_utf8(&valid, text);
+    close_batch(recorder, &chunk_frames);
+    container_add_chunk(&recorder->chunks, &chunk_note, &(note_chunk_t){buffer_bytes(&valid)});
+    write_for_good(recorder);
+    buffer_free(&valid);
+    os_monitor_unlock(recorder->monitor);
+}
+
+static void copy_mark(recorder_mark_t *to, const recorder_mark_t *from)
+{
+    to->offset = from->offset;
+    to->checkpoint_frame = from->checkpoint_frame;
+    frame_batch_copy(&to->waiting, &from->waiting);
+}
+
+void recorder_mark(recorder_t *recorder, recorder_mark_t *mark)
+{
+    if (lock(recorder)) {
+        copy_mark(mark, &recorder->now);
+        os_monitor_unlock(recorder->monitor);
+    }
+}
+
+void recorder_cut_back(recorder_t *recorder, const recorder_mark_t *mark)
+{
+    if (!lock(recorder)) {
+        return;
+    }
+    copy_mark(&recorder->now, mark ? mark : &(recorder_mark_t){.offset = recorder->header_size});
+    recorder->waiting_written = 0;
+    problem_t problem;
+    if (!recorder->has_failed &&
+        !os_output_truncate(recorder->output, recorder->now.offset, &problem)) {
+        fail(recorder, &problem);
+    }
+    os_monitor_unlock(recorder->monitor);
+}
+
+bool recorder_has_failed(recorder_t *recorder)
+{
+    if (!lock(recorder)) {
+        return false;
+    }
+    bool has_failed = recorder->has_failed;
+    os_monitor_unlock(recorder->monitor);
+    return has_failed;
+}
+
+bool recorder_close(recorder_t *recorder, game_t *game)
+{
+    if (!lock(recorder)) {
+        return true;
+    }
+    add_last_checkpoint(recorder, game);
+    container_add_chunk(&recorder->chunks, &chunk_end, NULL);
+    write_for_good(recorder);
+    recorder->is_closing = true;
+    os_monitor_notify(recorder->monitor);
+    os_monitor_unlock(recorder->monitor);
+    os_thread_join(recorder->thread);
+
+    problem_t problem;
+    if (!os_output_close(recorder->output, &problem)) {
+        fail(recorder, &problem);
+    }
+    bool ok = !recorder->has_failed;
+    os_monitor_free(recorder->monitor);
+    frame_batch_free(&recorder->now.waiting);
+    buffer_free(&recorder->chunks);
+    free(recorder);
+    return ok;
+}

@@ -1,0 +1,373 @@
+#include "timeline/session.h"
+
+#include "timeline/format/snapshot.h"
+#include "timeline/history.h"
+#include "timeline/saver.h"
+
+struct session {
+    session_config_t config;
+    game_t *game;
+    uint64_t position;
+    playback_t *playback;
+    recorder_t *recorder;
+    saver_t *saver;
+    history_t history;
+    bool is_seeking;
+    uint64_t destination;
+    buffer_t input;
+};
+
+game_t *session_game(const session_t *session)
+{
+    return session->game;
+}
+
+uint64_t session_position(const session_t *session)
+{
+    return session->position;
+}
+
+const playback_report_t *session_playback(const session_t *session)
+{
+    return session->playback ? &session->playback->report : NULL;
+}
+
+bool session_is_recording(const session_t *session)
+{
+    return session->recorder && !recorder_has_failed(session->recorder);
+}
+
+/* Only a recording needs the chunks of a snapshot. */
+static buffer_t *if_recording(const session_t *session, buffer_t *chunks)
+{
+    return session->config.record_path ? chunks : NULL;
+}
+
+static void adopt_loaded(session_t *session, game_t *game, bytes_t chunks)
+{
+    recorder_add_snapshot(session->recorder, session->game, chunks, game);
+    history_clear(&session->history);
+    game_free(session->game);
+    session->game = game;
+}
+
+static game_t *read_embedded_snapshot(session_t *session, buffer_t *chunks, problem_t *problem)
+{
+    playback_t *playback = session->playback;
+    playback->checkpoint_frame = playback->replay.frame.number;
+    return snapshot_read(&playback->replay.file, &session->config.game,
+                         if_recording(session, chunks), problem);
+}
+
+static void play_snapshot(session_t *session)
+{
+    buffer_t chunks = {0};
+    problem_t problem;
+    game_t *game = read_embedded_snapshot(session, &chunks, &problem);
+    if (game) {
+        adopt_loaded(session, game, buffer_bytes(&chunks));
+    } else {
+        playback_break(session->playback, &problem);
+    }
+    buffer_free(&chunks);
+}
+
+/* Plays what lies between the event just played and the next frame. */
+static void play_up_to_frame(session_t *session)
+{
+    playback_t *playback = session->playback;
+    const replay_t *replay = &playback->replay;
+    if (session->game->outcome.trap.kind == TRAP_INTERRUPTED) {
+        return;
+    }
+    playback_advance(playback);
+    for (; replay->kind != EVENT_FRAME && replay->kind != EVENT_END; playback_advance(playback)) {
+        if (replay->kind == EVENT_CHECKPOINT) {
+            playback_compare(playback, session->game, session->position);
+        } else if (replay->kind == EVENT_NOTE) {
+            session_note(session, replay->note);
+        } else {
+            play_snapshot(session);
+        }
+    }
+}
+
+static void remember(session_t *session)
+{
+    bool is_far = session->is_seeking && session->destination > session->position + HISTORY_FRAMES;
+    history_point_t *point =
+        session->config.can_seek && !(is_far && session->playback)
+            ? history_consider(&session->history, session->game, session->position)
+            : NULL;
+    if (point) {
+        recorder_mark(session->recorder, &point->recording);
+        point->playback = session->playback ? session->playback->replay.mark : (replay_mark_t){0};
+    }
+}
+
+static void store_save(session_t *session)
+{
+    if (session->saver && session->game->has_just_saved && !session->is_seeking) {
+        saver_put(session->saver, buffer_bytes(&session->game->saved_game));
+    }
+}
+
+static game_t *boot(session_t *session, problem_t *problem)
+{
+    playback_t *playback = session->playback;
+    const game_start_t *start = playback ? &playback->replay.start : &session->config.start;
+    game_t *game = game_new(&session->config.game, start, problem);
+    if (!game) {
+        return NULL;
+    }
+    if (playback) {
+        playback_advance(playback);
+    }
+    if (playback && playback->report.is_broken) {
+        *problem = playback->report.breakage;
+        game_free(game);
+        return NULL;
+    }
+    game_boot(game, playback ? &playback->replay.frame.external : NULL);
+    if (game->outcome.phase == GAME_REFUSED) {
+        problem_set(problem, STATUS_BAD_INPUT, "the game refused to start: %s",
+                    game->outcome.reason);
+        game_free(game);
+        return NULL;
+    }
+    if (playback) {
+        playback_compare(playback, game, 0);
+    }
+    return game;
+}
+
+/* The recording is opened last, so that a run that cannot start replaces no file. */
+static bool open_recorder(session_t *session, problem_t *problem)
+{
+    const session_config_t *config = &session->config;
+    if (session->recorder || !config->record_path ||
+        session->game->outcome.trap.kind == TRAP_INTERRUPTED) {
+        return true;
+    }
+    session->recorder = recorder_open(config->record_path, config->game.cart, problem);
+    if (!session->recorder && config->record_is_optional) {
+        log_notice("%s; playing without a recording", problem->text);
+    }
+    return session->recorder || config->record_is_optional;
+}
+
+/* Makes the game at position 0. In playback, the current event is the replay's first. */
+static bool begin(session_t *session, problem_t *problem)
+{
+    const session_config_t *config = &session->config;
+    bool is_embedded = session->playback && session->playback->replay.kind == EVENT_SNAPSHOT;
+    bool boots = session->playback ? !is_embedded : !config->snapshot_path;
+    buffer_t chunks = {0};
+    game_t *game = boots         ? boot(session, problem)
+                   : is_embedded ? read_embedded_snapshot(session, &chunks, problem)
+                                 : snapshot_read_file(config->snapshot_path, &config->game,
+                                                      if_recording(session, &chunks), problem);
+    if (game) {
+        history_clear(&session->history);
+        game_free(session->game);
+        session->game = game;
+        session->position = 0;
+    }
+    bool ok = game && open_recorder(session, problem);
+    if (ok && boots) {
+        recorder_add_boot(session->recorder, game);
+    } else if (ok) {
+        recorder_add_snapshot(session->recorder, NULL, buffer_bytes(&chunks), game);
+    }
+    buffer_free(&chunks);
+    if (ok && session->playback) {
+        play_up_to_frame(session);
+    }
+    if (ok) {
+        store_save(session);
+        remember(session);
+    }
+    return ok;
+}
+
+session_t *session_open(const session_config_t *config, problem_t *problem)
+{
+    session_t *session = alloc_zeroed(1, sizeof *session);
+    session->config = *config;
+    const cart_t *cart = config->game.cart;
+    session->config.game.tracks_writes |=
+        config->record_path || config->replay_path || config->can_seek;
+    if (config->replay_path) {
+        session->playback = playback_open(config->replay_path, cart, problem);
+    } else if (config->save_path) {
+        session->saver = saver_new(config->save_path, cart, config->start.saved_game);
+    }
+    if ((config->replay_path && !session->playback) || !begin(session, problem)) {
+        session_close(session);
+        return NULL;
+    }
+    return session;
+}
+
+status_t session_close(session_t *session)
+{
+    bool recorded =
+        recorder_close(session->recorder, session->game) || session->config.record_is_optional;
+    bool saved = saver_close(session->saver);
+    playback_close(session->playback);
+    history_clear(&session->history);
+    game_free(session->game);
+    buffer_free(&session->input);
+    free(session);
+    return recorded && saved ? STATUS_OK : STATUS_SYSTEM;
+}
+
+bool session_can_step(const session_t *session)
+{
+    return game_is_running(session->game) &&
+           (!session->playback || session->playback->replay.kind == EVENT_FRAME);
+}
+
+static bool run_frame(session_t *session, bytes_t input, const bytes_t *external)
+{
+    game_t *game = session->game;
+    if (session->config.before_frame && !session->is_seeking) {
+        session->config.before_frame(session->config.context);
+    }
+    game_step(game, input, external);
+    session->position++;
+    bool completed = game->outcome.phase != GAME_TRAPPED;
+    if (session->playback) {
+        playback_compare(session->playback, game, session->position);
+    } else {
+        history_add_frame(&session->history, input, game->external);
+    }
+    recorder_add_frame(session->recorder, game, input);
+    store_save(session);
+    if (session->config.after_frame && !session->is_seeking) {
+        session->config.after_frame(session->config.context, input);
+    }
+    if (session->playback) {
+        play_up_to_frame(session);
+    }
+    remember(session);
+    return completed;
+}
+
+bool session_step_packed(session_t *session, bytes_t input)
+{
+    if (!session_can_step(session)) {
+        return false;
+    }
+    const frame_t *recorded = session->playback ? &session->playback->replay.frame : NULL;
+    return recorded ? run_frame(session, recorded->input, &recorded->external)
+                    : run_frame(session, input, NULL);
+}
+
+bool session_step(session_t *session, const controls_t *controls)
+{
+    buffer_truncate(&session->input, 0);
+    if (!session->playback && session->game->console->pack_input) {
+        session->game->console->pack_input(controls, &session->input);
+    }
+    return session_step_packed(session, buffer_bytes(&session->input));
+}
+
+void session_note(session_t *session, bytes_t text)
+{
+    recorder_add_note(session->recorder, text);
+}
+
+bool session_save_state(session_t *session, const char *path, problem_t *problem)
+{
+    if (session->game->outcome.phase == GAME_TRAPPED) {
+        return FAIL(problem, STATUS_BAD_INPUT,
+                    "%s: it is not written, since a game that has trapped or exited has no state",
+                    path);
+    }
+    return snapshot_write_file(session->game, path, problem);
+}
+
+bool session_load_state(session_t *session, const char *path, problem_t *problem)
+{
+    if (session->playback) {
+        return FAIL(problem, STATUS_BAD_INPUT, "%s: cannot load it while a replay is playing",
+                    path);
+    }
+    buffer_t chunks = {0};
+    game_t *game =
+        snapshot_read_file(path, &session->config.game, if_recording(session, &chunks), problem);
+    if (game) {
+        adopt_loaded(session, game, buffer_bytes(&chunks));
+        remember(session);
+    }
+    buffer_free(&chunks);
+    return game;
+}
+
+/* Returns the frames that were played after the point, for the caller to free. */
+static buffer_t return_to(session_t *session, const history_point_t *point)
+{
+    game_restore(session->game, point->image);
+    recorder_cut_back(session->recorder, &point->recording);
+    session->position = point->position;
+    return history_return_to(&session->history, point);
+}
+
+static void rewind_play(session_t *session, uint64_t position)
+{
+    const history_t *history = &session->history;
+    if (position >= session->position || !history->points.count) {
+        return;
+    }
+    const history_point_t *point = history_find(history, position);
+    buffer_t frames = return_to(session, point ? point : &history->points.items[0]);
+    cbor_cursor_t cursor = {.rest = buffer_bytes(&frames)};
+    bytes_t input;
+    bytes_t external;
+    while (session->position < position && game_is_running(session->game) &&
+           history_take_frame(&cursor, &input, &external)) {
+        run_frame(session, input, &external);
+    }
+    buffer_free(&frames);
+}
+
+static void restart_playback(session_t *session)
+{
+    playback_t *playback = session->playback;
+    playback_return_to(playback, &playback->replay.first);
+    recorder_cut_back(session->recorder, NULL);
+    problem_t problem;
+    if (!playback->report.is_broken && !begin(session, &problem)) {
+        playback_break(playback, &problem);
+    }
+}
+
+static void seek_playback(session_t *session, uint64_t position)
+{
+    if (position < session->position && !session->playback->report.is_broken) {
+        const history_point_t *point = history_find(&session->history, position);
+        if (point) {
+            playback_return_to(session->playback, &point->playback);
+            buffer_t no_frames = return_to(session, point);
+            buffer_free(&no_frames);
+        } else {
+            restart_playback(session);
+        }
+    }
+    while (session->position < position && session_can_step(session)) {
+        session_step_packed(session, (bytes_t){0});
+    }
+}
+
+bool session_seek(session_t *session, uint64_t position)
+{
+    uint64_t before = session->position;
+    session->is_seeking = true;
+    session->destination = position;
+    log_set_muted(true);
+    (session->playback ? seek_playback : rewind_play)(session, position);
+    log_set_muted(false);
+    session->is_seeking = false;
+    return session->position != before;
+}
