@@ -48,11 +48,13 @@ struct player {
      * and NULL if nothing is to be kept. */
     char *folder;
     session_t *session;
+    uint64_t frames_run;
+    problem_t failure; /* the first that player_fail was given */
 
+    _Atomic bool is_stopping;
     struct supervisor *supervisor;
     struct tool_run *tool_run;
     struct keeper *keeper;
-    uint64_t frames_run;
 };
 
 /* The development tools, which a package leaves out: then parts->tools is NULL, and a window
@@ -66,11 +68,13 @@ struct player_tools {
     /* What --input holds on the next frame. False, and nothing set, without a script. */
     bool (*scripted_controls)(const player_t *player, controls_t *controls);
 
-    /* The player's own calls. */
+    /* The player's own calls. `finish` follows `prepare` whatever has failed since. */
+    uint64_t (*scripted_frames_left)(const player_t *player);
     bool (*prepare)(player_t *player, session_config_t *config, problem_t *problem);
     bool (*begin)(player_t *player, problem_t *problem);
+    void (*before_frame)(player_t *player);
     void (*after_frame)(player_t *player, bytes_t input);
-    status_t (*finish)(player_t *player, status_t status);
+    void (*finish)(player_t *player);
 };
 
 /* On the main thread. */
@@ -98,6 +102,8 @@ bool player_should_stop(const player_t *player);
 bool player_step(player_t *player, const controls_t *live);
 /* Whether --frames have been run, or player_should_stop. */
 bool player_is_done(const player_t *player);
+/* Reports a problem. The first decides the exit status, unless `play` returns one of its own. */
+void player_fail(player_t *player, const problem_t *problem);
 /* For a game that has failed: the trap and, on a second line, any replay that reproduces it. */
 void player_describe_trap(const player_t *player, buffer_t *text);
 

@@ -1,0 +1,166 @@
+#include "player/keeper.h"
+
+#include <time.h>
+
+#include "base/os_files.h"
+#include "base/os_upkeep.h"
+#include "base/text.h"
+#include "timeline/format/save_file.h"
+#include "timeline/saver.h"
+
+enum { KEPT_RECORDINGS = 10, COPY_LIMIT = 1 << 30 };
+
+static const char play_prefix[] = "play-";
+static const char trap_prefix[] = "trap-";
+
+struct keeper {
+    char *save_path;
+    buffer_t saved_game;
+    char *standing_recording;
+    char *trap_replay;
+};
+
+char *player_folder(const player_t *player, player_setting_t setting)
+{
+    const char *given = player->options.data_dir;
+    char *usual = given || setting == PLAYER_UNATTENDED ? NULL : os_data_folder();
+    char *folder =
+        given || usual ? alloc_format("%s/%s", given ? given : usual, player->cart->id) : NULL;
+    free(usual);
+    return folder;
+}
+
+/* Only names that new_recording_path made, so that a file the player has renamed is safe. */
+static bool is_recording(const char *name, const char *prefix)
+{
+    static const char shape[] = "00000000-000000-000.replay";
+    if (strncmp(name, prefix, strlen(prefix)) != 0) {
+        return false;
+    }
+    name += strlen(prefix);
+    for (size_t i = 0; i < sizeof shape; i++) {
+        if (shape[i] == '0' ? name[i] < '0' || name[i] > '9' : name[i] != shape[i]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Names sort by age. Makes room for this one by removing the oldest. */
+static char *new_recording_path(const char *folder, const char *prefix)
+{
+    strings_t paths = os_paths_in(folder);
+    size_t kept = 1;
+    for (size_t i = paths.count; i--;) {
+        if (is_recording(path_name(paths.items[i]), prefix) && ++kept > KEPT_RECORDINGS) {
+            remove(paths.items[i]);
+        }
+    }
+    strings_free(&paths);
+    int64_t now = os_calendar_ns();
+    time_t seconds = now / NS_PER_SECOND;
+    char stamp[32];
+    strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", gmtime(&seconds));
+    return alloc_format("%s/%s%s-%03d.replay", folder, prefix, stamp,
+                        (int)(now % NS_PER_SECOND / NS_PER_MS));
+}
+
+static void start_standing_recording(player_t *player, session_config_t *config)
+{
+    problem_t problem;
+    if (!os_make_folders(player->folder, &problem)) {
+        log_notice("%s; playing without a recording", problem.text);
+        return;
+    }
+    player->keeper->standing_recording = new_recording_path(player->folder, play_prefix);
+    config->record_path = player->keeper->standing_recording;
+    config->record_is_optional = true;
+}
+
+static bool import_save(player_t *player, problem_t *problem)
+{
+    struct keeper *keeper = player->keeper;
+    buffer_truncate(&keeper->saved_game, 0);
+    return os_read_file(player->options.import_save, player->cart->console->save_limit,
+                        &keeper->saved_game, problem) &&
+           (!keeper->save_path || save_file_write(keeper->save_path, player->cart,
+                                                  buffer_bytes(&keeper->saved_game), problem));
+}
+
+bool keeper_prepare(player_t *player, bool always_records, session_config_t *config,
+                    problem_t *problem)
+{
+    struct keeper *keeper = alloc_zeroed(1, sizeof *keeper);
+    player->keeper = keeper;
+    if (config->replay_path) {
+        return true;
+    }
+    if (player->folder && player->cart->console->take_save) {
+        keeper->save_path = alloc_format("%s/game.save", player->folder);
+        if (!saver_load(keeper->save_path, player->cart, &keeper->saved_game, problem)) {
+            return false;
+        }
+    }
+    if (player->options.import_save && !import_save(player, problem)) {
+        return false;
+    }
+    config->save_path = keeper->save_path;
+    config->start.saved_game = buffer_bytes(&keeper->saved_game);
+    if (always_records && player->folder && !config->record_path) {
+        start_standing_recording(player, config);
+    }
+    return true;
+}
+
+void keeper_note_trap(player_t *player)
+{
+    struct keeper *keeper = player->keeper;
+    free(keeper->trap_replay);
+    keeper->trap_replay = NULL;
+    if (!keeper->standing_recording || !session_is_recording(player->session) ||
+        session_game(player->session)->outcome.trap.kind == TRAP_INTERRUPTED) {
+        return;
+    }
+    char *path = new_recording_path(player->folder, trap_prefix);
+    buffer_t replay = {0};
+    problem_t problem;
+    if (os_read_file(keeper->standing_recording, COPY_LIMIT, &replay, &problem) &&
+        os_write_file(path, buffer_bytes(&replay), 0, &problem)) {
+        keeper->trap_replay = path;
+    } else {
+        free(path);
+    }
+    buffer_free(&replay);
+}
+
+const char *keeper_trap_replay(const player_t *player)
+{
+    const struct keeper *keeper = player->keeper;
+    return keeper->trap_replay                      ? keeper->trap_replay
+           : !session_is_recording(player->session) ? NULL
+           : keeper->standing_recording             ? keeper->standing_recording
+                                                    : player->options.record;
+}
+
+void keeper_export(player_t *player)
+{
+    const char *path = player->options.export_save;
+    problem_t problem;
+    if (path && !os_write_file(path, buffer_bytes(&session_game(player->session)->saved_game),
+                               OS_WRITE_SYNCED, &problem)) {
+        player_fail(player, &problem);
+    }
+}
+
+void keeper_free(player_t *player)
+{
+    struct keeper *keeper = player->keeper;
+    if (keeper) {
+        free(keeper->save_path);
+        free(keeper->standing_recording);
+        free(keeper->trap_replay);
+        buffer_free(&keeper->saved_game);
+        free(keeper);
+    }
+    player->keeper = NULL;
+}

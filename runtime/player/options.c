@@ -1,0 +1,297 @@
+#include "player/options.h"
+
+#include <stdio.h>
+
+#include "base/os_files.h"
+#include "base/text.h"
+#include "timeline/game_start.h"
+
+#define TEXT(member) OPTION_TEXT, offsetof(player_options_t, member), 0, 0
+#define FLAG(member) OPTION_FLAG, offsetof(player_options_t, member), 0, 0
+#define NUMBER(member, least, most) OPTION_NUMBER, offsetof(player_options_t, member), least, most
+
+enum { GROUP_LIMIT = 12, CONSOLE_OPTION_LIMIT = 8 };
+
+static const option_t play_options[] = {
+    {"--headless", NULL, "no window, no sound device, no waiting", FLAG(headless)},
+    {"--frames", "N", "stop after N frames", NUMBER(frames, 0, 0)},
+    {"--seed", "N", "for random numbers; by default random in a window, otherwise 0",
+     NUMBER(seed, 0, 0)},
+    {"--record", "REPLAY", "record the run", TEXT(record)},
+    {"--replay", "REPLAY", "play a recording", TEXT(replay)},
+    {"--verify", "REPLAY", "check, headless, that a recording still plays the same", TEXT(verify)},
+    {"--data-dir", "FOLDER", "keep saved games here, instead of in your data folder",
+     TEXT(data_dir)},
+    {"--log-level", "LEVEL", "error, warn, log (the default), info or debug", TEXT(log_level)},
+    {0},
+};
+
+static const option_t window_options[] = {
+    {"--fullscreen", NULL, "start in full screen", FLAG(fullscreen)},
+    {"--mute", NULL, "start with the sound off", FLAG(mute)},
+    {0},
+};
+
+static const option_t glow_options[] = {
+    {"--no-glow", NULL, "start with the glow off", FLAG(no_glow)},
+    {0},
+};
+
+static const option_t terminal_options[] = {
+    {"--terminal", NULL, "play in this terminal instead of a window", FLAG(terminal)},
+    {0},
+};
+
+static const option_t serve_options[] = {
+    {"--serve", NULL, "speak the control protocol on standard input and output", FLAG(serve)},
+    {0},
+};
+
+static const option_t matches_options[] = {{"--matches", NULL, NULL, FLAG(matches)}, {0}};
+
+static const option_t tool_options[] = {
+    {"--input", "SCRIPT", "take input from a script", TEXT(input)},
+    {"--screenshot", "FILE", "write the picture after the last frame", TEXT(screenshot)},
+    {"--size", "N", "the side of a vector screen's pictures; 512 by default",
+     NUMBER(size, 16, 8192)},
+    {"--wav", "FILE", "write the sound", TEXT(wav)},
+    {"--gif", "FILE", "write an animation", TEXT(gif)},
+    {"--gif-frames", "A-B", "the frames that it shows; by default all", OPTION_RANGE,
+     offsetof(player_options_t, gif_frames), 0, 0},
+    {"--load-state", "FILE", "start from a snapshot", TEXT(load_state)},
+    {"--save-state", "FILE", "write a snapshot after the last frame", TEXT(save_state)},
+    {"--self-check", NULL, "after every frame, restore a snapshot elsewhere and compare",
+     FLAG(self_check)},
+    {"--time-limit", "SECONDS", "end the game if one frame takes longer",
+     NUMBER(time_limit, 1, 1000000)},
+    {"--report", "FILE", NULL, TEXT(report)},
+    {0},
+};
+
+/* The options that take their names from the console. */
+typedef struct {
+    option_t parameters[CONSOLE_OPTION_LIMIT + 1];
+    strings_t arguments[CONSOLE_OPTION_LIMIT];
+    option_t saves[3];
+    char import_name[48];
+    char export_name[48];
+} console_tables_t;
+
+static void make_console_tables(const console_t *console, console_tables_t *tables)
+{
+    const console_option_t *options = console->options;
+    for (size_t i = 0; options && options[i].name && i < CONSOLE_OPTION_LIMIT; i++) {
+        tables->parameters[i] = (option_t){.name = options[i].name,
+                                           .value = options[i].value,
+                                           .help = options[i].help,
+                                           .kind = OPTION_LIST,
+                                           .offset = i * sizeof(strings_t)};
+    }
+    const char *save = console->raw_save_name;
+    if (save) {
+        snprintf(tables->import_name, sizeof tables->import_name, "--import-%s", save);
+        snprintf(tables->export_name, sizeof tables->export_name, "--export-%s", save);
+        tables->saves[0] =
+            (option_t){tables->import_name, "FILE",
+                       "replace the saved game with the bytes of this file", TEXT(import_save)};
+        tables->saves[1] =
+            (option_t){tables->export_name, "FILE",
+                       "write the saved game's bytes after the last frame", TEXT(export_save)};
+    }
+}
+
+static size_t choose_groups(const console_t *console, const player_parts_t *parts,
+                            console_tables_t *tables, player_options_t *options,
+                            option_group_t *groups)
+{
+    const struct {
+        bool is_offered;
+        option_group_t group;
+    } choices[] = {
+        {true, {play_options, options}},
+        {true, {tables->parameters, tables->arguments}},
+        {true, {tables->saves, options}},
+        {parts->window && console->draw, {window_options, options}},
+        {parts->window && console->draw && console->screen == SCREEN_VECTOR,
+         {glow_options, options}},
+        {parts->terminal, {terminal_options, options}},
+        {parts->tools, {tool_options, options}},
+        {parts->serve, {serve_options, options}},
+        {parts->matches, {matches_options, options}},
+    };
+    _Static_assert(COUNT_OF(choices) <= GROUP_LIMIT, "the caller has room for every group");
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(choices); i++) {
+        if (choices[i].is_offered) {
+            groups[count++] = choices[i].group;
+        }
+    }
+    return count;
+}
+
+static bool parse_parameter(const console_option_t *option, const char *argument,
+                            player_options_t *options, problem_t *problem)
+{
+    if (options->parameters.count == GAME_PARAMETER_LIMIT) {
+        return FAIL(problem, STATUS_BAD_INPUT, "%s: there are more than the limit of %d",
+                    option->name, GAME_PARAMETER_LIMIT);
+    }
+    buffer_t name = {0};
+    buffer_t value = {0};
+    bool ok = option->parse(argument, &name, &value, problem);
+    ARRAY_PUSH(&options->parameters,
+               (parameter_t){alloc_string(buffer_text(&name)), buffer_bytes(&value)});
+    buffer_free(&name);
+    return ok;
+}
+
+static bool parse_parameters(const console_t *console, const console_tables_t *tables,
+                             player_options_t *options, problem_t *problem)
+{
+    for (size_t i = 0; tables->parameters[i].name; i++) {
+        for (size_t j = 0; j < tables->arguments[i].count; j++) {
+            if (!parse_parameter(&console->options[i], tables->arguments[i].items[j], options,
+                                 problem)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/* The first option given that says how the game starts; or NULL. */
+static const char *start_option(const player_options_t *options, const console_tables_t *tables)
+{
+    for (size_t i = 0; tables->parameters[i].name; i++) {
+        if (tables->arguments[i].count) {
+            return tables->parameters[i].name;
+        }
+    }
+    return options->seed.given ? "--seed" : options->import_save ? tables->import_name : NULL;
+}
+
+static bool exclude(const char *one, const char *other, const char *reason, problem_t *problem)
+{
+    return !one || !other ||
+           FAIL(problem, STATUS_BAD_INPUT, "%s cannot be used with %s: %s", one, other, reason);
+}
+
+#define GIVEN(member, name) (options->member ? (name) : NULL)
+
+static bool check_combination(const player_options_t *options, const console_tables_t *tables,
+                              problem_t *problem)
+{
+    const char *start = start_option(options, tables);
+    const char *playback = options->verify ? "--verify" : GIVEN(replay, "--replay");
+    const char *front_end = options->serve ? "--serve" : GIVEN(terminal, "--terminal");
+    const char *unseen = options->serve ? "--serve" : GIVEN(headless, "--headless");
+    const char *one_way = "choose one way to play";
+    return exclude(GIVEN(replay, "--replay"), GIVEN(verify, "--verify"), one_way, problem) &&
+           exclude(front_end, GIVEN(verify, "--verify"), one_way, problem) &&
+           exclude(GIVEN(terminal, "--terminal"), unseen, one_way, problem) &&
+           exclude(GIVEN(input, "--input"), playback, "a replay holds its own input", problem) &&
+           exclude(start ? start : GIVEN(load_state, "--load-state"), playback,
+                   "a replay holds its own start", problem) &&
+           exclude(GIVEN(import_save, tables->import_name), GIVEN(load_state, "--load-state"),
+                   "a snapshot holds its own saved game", problem) &&
+           (options->gif || !options->gif_frames.given ||
+            FAIL(problem, STATUS_BAD_INPUT, "--gif-frames needs --gif FILE"));
+}
+
+static bool is_same_place(const char *left, const char *right)
+{
+    os_file_info_t info;
+    return left && right && (!os_file_info(left, &info) || info.is_regular) &&
+           (!strcmp(left, right) || os_is_same_file(left, right));
+}
+
+/* A snapshot may be saved over the one that was loaded, and likewise an exported saved game. */
+static bool check_outputs(const player_options_t *options, const console_tables_t *tables,
+                          const char *program, problem_t *problem)
+{
+    const char *outputs[] = {options->record, options->screenshot, options->wav,
+                             options->gif,    options->save_state, options->export_save};
+    const char *inputs[] = {options->replay,      options->verify,     options->input,
+                            options->import_save, options->load_state, program};
+    for (size_t i = 0; i < COUNT_OF(outputs); i++) {
+        const char *output = outputs[i];
+        const char *renewed = output == options->save_state    ? options->load_state
+                              : output == options->export_save ? options->import_save
+                                                               : NULL;
+        bool is_taken = false;
+        for (size_t j = 0; j < COUNT_OF(inputs); j++) {
+            is_taken |= inputs[j] != renewed && is_same_place(output, inputs[j]);
+        }
+        for (size_t j = 0; j < CONSOLE_OPTION_LIMIT; j++) {
+            for (size_t k = 0; k < tables->arguments[j].count; k++) {
+                is_taken |= is_same_place(output, tables->arguments[j].items[k]);
+            }
+        }
+        for (size_t j = 0; j < i; j++) {
+            is_taken |= is_same_place(output, outputs[j]);
+        }
+        if (is_taken) {
+            return FAIL(problem, STATUS_BAD_INPUT,
+                        "%s: writing it would overwrite another file of this run; choose another "
+                        "name",
+                        output);
+        }
+    }
+    return true;
+}
+
+static bool set_log_level(const char *name, problem_t *problem)
+{
+    log_level_t level = LOG_LOG;
+    if (name && !log_level_from_name(name, &level)) {
+        return FAIL(problem, STATUS_BAD_INPUT,
+                    "--log-level takes error, warn, log, info or debug, not '%s'", name);
+    }
+    log_set_threshold(level);
+    return true;
+}
+
+bool player_options_parse(player_options_t *options, const cart_t *cart,
+                          const player_parts_t *parts, int argc, char **argv, status_t *status)
+{
+    console_tables_t tables = {0};
+    make_console_tables(cart->console, &tables);
+    option_group_t groups[GROUP_LIMIT];
+    command_line_t line = {
+        groups, .group_count = choose_groups(cart->console, parts, &tables, options, groups)};
+    const char *program = argc ? argv[0] : cart->title;
+    problem_t problem;
+    bool ok = options_parse(&line, argc ? argc - 1 : 0, argv + 1, &problem) && !line.wants_help &&
+              (options->matches || !line.operands.count ||
+               FAIL(&problem, STATUS_BAD_INPUT, "unexpected '%s'; --help lists the options",
+                    line.operands.items[0])) &&
+              check_combination(options, &tables, &problem) &&
+              check_outputs(options, &tables, program, &problem) &&
+              set_log_level(options->log_level, &problem) &&
+              parse_parameters(cart->console, &tables, options, &problem);
+    if (line.wants_help) {
+        printf("usage: %s [OPTIONS]\n\nPlays %s.\n\n", path_name(program), cart->title);
+        options_print_help(&line, stdout);
+    }
+    if (ok && options->load_state && start_option(options, &tables)) {
+        log_notice("%s has no effect: a snapshot holds its own start",
+                   start_option(options, &tables));
+    }
+    *status = ok || line.wants_help ? STATUS_OK : problem_report(&problem);
+    options->operands = line.operands;
+    options->replay = options->verify ? options->verify : options->replay;
+    for (size_t i = 0; i < CONSOLE_OPTION_LIMIT; i++) {
+        strings_free(&tables.arguments[i]);
+    }
+    return ok;
+}
+
+void player_options_free(player_options_t *options)
+{
+    for (size_t i = 0; i < options->parameters.count; i++) {
+        free((void *)options->parameters.items[i].name);
+        free((void *)options->parameters.items[i].value.data);
+    }
+    free(options->parameters.items);
+    strings_free(&options->operands);
+}

@@ -1,0 +1,141 @@
+#include "player/run.h"
+
+#include <inttypes.h>
+
+#include "player/keeper.h"
+#include "player/supervisor.h"
+#include "player/verdict.h"
+
+void player_fail(player_t *player, const problem_t *problem)
+{
+    if (!player->failure.status) {
+        player->failure = *problem;
+    }
+    problem_report(problem);
+}
+
+bool player_step(player_t *player, const controls_t *live)
+{
+    if (!session_can_step(player->session)) {
+        return false;
+    }
+    controls_t controls = live ? *live : (controls_t){0};
+    if (player->options.input) {
+        player->parts->tools->scripted_controls(player, &controls);
+    }
+    return session_step(player->session, &controls);
+}
+
+bool player_is_done(const player_t *player)
+{
+    number_option_t frames = player->options.frames;
+    return (frames.given && player->frames_run >= frames.value) || player_should_stop(player);
+}
+
+void player_describe_trap(const player_t *player, buffer_t *text)
+{
+    const game_t *game = session_game(player->session);
+    buffer_add_text(text, "the game ");
+    game_describe_trap(game, text);
+    const char *replay = keeper_trap_replay(player);
+    if (supervisor_has_timed_out(player)) {
+        buffer_format(text, ", which ran past the time limit of %" PRIu64 " s",
+                      player->options.time_limit.value);
+    } else if (replay && game->outcome.trap.kind != TRAP_INTERRUPTED) {
+        buffer_format(text, "\nthis replay reproduces it: %s", replay);
+    }
+}
+
+static void before_frame(void *context)
+{
+    player_t *player = context;
+    player->parts->tools->before_frame(player);
+}
+
+static void after_frame(void *context, bytes_t input)
+{
+    player_t *player = context;
+    player->frames_run++;
+    if (player->parts->tools) {
+        player->parts->tools->after_frame(player, input);
+    }
+    if (game_has_failed(session_game(player->session))) {
+        keeper_note_trap(player);
+    }
+}
+
+static bool open_session(player_t *player, const player_job_t *job, problem_t *problem)
+{
+    const player_options_t *options = &player->options;
+    const player_tools_t *tools = player->parts->tools;
+    bool is_in_window = job->setting == PLAYER_IN_WINDOW;
+    session_config_t config = {
+        .game = {.cart = player->cart,
+                 .picture_size = job->picture_size,
+                 .will_mix = job->plays_sound,
+                 .tracks_writes = options->serve, /* which hashes the state for every response */
+                 .pulse = supervisor_pulse(player)},
+        .start = {.seed =
+                      options->seed.given || !is_in_window ? options->seed.value : os_random_seed(),
+                  .parameters = options->parameters.items,
+                  .parameter_count = options->parameters.count},
+        .replay_path = options->replay,
+        .record_path = options->record,
+        .can_seek = is_in_window && (tools || options->replay),
+        .before_frame = tools ? before_frame : NULL,
+        .after_frame = after_frame,
+        .context = player,
+    };
+    if ((tools && !tools->prepare(player, &config, problem)) ||
+        !keeper_prepare(player, is_in_window, &config, problem)) {
+        return false;
+    }
+    player->session = session_open(&config, problem);
+    if (player->session && game_has_failed(session_game(player->session))) {
+        keeper_note_trap(player);
+    }
+    return player->session && (!tools || tools->begin(player, problem));
+}
+
+static void print_summary(const game_t *game)
+{
+    if (game->console->summarise) {
+        buffer_t text = {0};
+        game->console->summarise(game->state, &text);
+        fputs(buffer_text(&text), stdout);
+        buffer_free(&text);
+    }
+}
+
+static status_t play_session(player_t *player, const player_job_t *job)
+{
+    status_t status = job->play(player, job->context);
+    supervisor_release(player);
+    if (!job->owns_output) {
+        print_summary(session_game(player->session));
+    }
+    verdict_give(player);
+    keeper_export(player);
+    return status;
+}
+
+status_t run_job(player_t *player, const player_job_t *job)
+{
+    if (job->opens_sessions) {
+        return job->play(player, job->context);
+    }
+    problem_t problem;
+    status_t status = STATUS_OK;
+    if (open_session(player, job, &problem)) {
+        status = play_session(player, job);
+    } else {
+        player_fail(player, &problem);
+    }
+    if (player->parts->tools) {
+        player->parts->tools->finish(player);
+    }
+    status_t closing = player->session ? session_close(player->session) : STATUS_OK;
+    player->session = NULL;
+    keeper_free(player);
+    return status ? status : player->failure.status ? player->failure.status : closing;
+}

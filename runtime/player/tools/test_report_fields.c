@@ -1,0 +1,18 @@
+/* Apart from the writer, so that cartc itself does not link the player. */
+#include "player/tools/test_report.h"
+
+const cbor_field_t test_report_fields[] = {
+    CBOR_OPTIONAL(test_report_t, failure, BYTES),
+    CBOR_OPTIONAL(test_report_t, has_played, FLAG),
+    CBOR_OPTIONAL(test_report_t, position, NUMBER),
+    CBOR_OPTIONAL(test_report_t, length, NUMBER),
+    CBOR_OPTIONAL(test_report_t, input_length, NUMBER),
+    CBOR_OPTIONAL(test_report_t, is_cut_short, FLAG),
+    CBOR_OPTIONAL(test_report_t, compares_output_only, FLAG),
+    CBOR_OPTIONAL(test_report_t, was_interrupted, FLAG),
+    CBOR_OPTIONAL(test_report_t, has_new_trap, FLAG),
+    CBOR_OPTIONAL(test_report_t, differs, FLAG),
+    CBOR_OPTIONAL(test_report_t, difference_position, NUMBER),
+    CBOR_OPTIONAL(test_report_t, changes, BYTES),
+    {0},
+};

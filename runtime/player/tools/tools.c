@@ -1,0 +1,176 @@
+/* The development tools, as the player drives them through one run. */
+#include "base/os_files.h"
+#include "base/text.h"
+#include "media/gif_file.h"
+#include "media/wav_file.h"
+#include "player/tools/screenshot.h"
+#include "player/tools/self_check.h"
+#include "player/tools/test_report.h"
+#include "timeline/script.h"
+
+struct tool_run {
+    script_t script;
+    wav_file_t *wav;
+    gif_file_t *gif;
+    self_check_t self_check;
+    bool has_begun;
+};
+
+/* Spares a long run whose result would have nowhere to go. */
+static bool check_destination(const char *path, problem_t *problem)
+{
+    os_file_info_t info;
+    if (!path) {
+        return true;
+    }
+    if (os_file_info(path, &info)) {
+        return !info.is_folder || FAIL(problem, STATUS_BAD_INPUT, "%s: it is a folder", path);
+    }
+    char *folder = path_folder(path);
+    bool ok = (os_file_info(folder, &info) && info.is_folder) ||
+              FAIL(problem, STATUS_BAD_INPUT, "%s: there is no folder %s", path, folder);
+    free(folder);
+    return ok;
+}
+
+static bool prepare(player_t *player, session_config_t *config, problem_t *problem)
+{
+    const player_options_t *options = &player->options;
+    const console_t *console = player->cart->console;
+    player->tool_run = alloc_zeroed(1, sizeof *player->tool_run);
+    config->snapshot_path = options->load_state;
+    config->game.will_mix |= options->wav || options->self_check;
+    bool wants_raster =
+        options->gif || (options->screenshot && path_has_extension(options->screenshot, "png"));
+    if (wants_raster && !config->game.picture_size) {
+        config->game.picture_size = screenshot_size(player);
+    }
+    return (!options->screenshot || screenshot_check_path(console, options->screenshot, problem)) &&
+           (!options->gif || console->draw ||
+            FAIL(problem, STATUS_BAD_INPUT, "%s: this game has no picture", options->gif)) &&
+           check_destination(options->screenshot, problem) &&
+           check_destination(options->gif, problem) && check_destination(options->wav, problem) &&
+           check_destination(options->save_state, problem) &&
+           (!options->input || script_read(options->input, &player->tool_run->script, problem));
+}
+
+static bool begin(player_t *player, problem_t *problem)
+{
+    struct tool_run *run = player->tool_run;
+    const player_options_t *options = &player->options;
+    run->gif = options->gif ? gif_file_open(options->gif) : NULL;
+    run->wav = options->wav ? wav_file_open(options->wav, problem) : NULL;
+    run->has_begun = run->wav || !options->wav;
+    return run->has_begun;
+}
+
+static bool scripted_controls(const player_t *player, controls_t *controls)
+{
+    if (player->options.input) {
+        *controls =
+            script_controls(&player->tool_run->script, session_game(player->session)->frame);
+    }
+    return player->options.input;
+}
+
+static uint64_t scripted_frames_left(const player_t *player)
+{
+    const script_t *script = &player->tool_run->script;
+    uint64_t frame = session_game(player->session)->frame;
+    if (!script->count || script->items[script->count - 1].frame < frame) {
+        return 0;
+    }
+    uint64_t gap = script->items[script->count - 1].frame - frame;
+    return gap + (gap < UINT64_MAX);
+}
+
+static void stop_unless(player_t *player, bool ok, const problem_t *problem)
+{
+    if (!ok) {
+        player_fail(player, problem);
+        player_stop(player);
+    }
+}
+
+/* Copying just before a frame covers loads and rewinds as well as the frame before. */
+static void before_frame(player_t *player)
+{
+    problem_t problem;
+    if (player->options.self_check && !player->failure.status) {
+        game_t *game = session_game(player->session);
+        stop_unless(player, self_check_copy(&player->tool_run->self_check, game, &problem),
+                    &problem);
+    }
+}
+
+static void after_frame(player_t *player, bytes_t input)
+{
+    struct tool_run *run = player->tool_run;
+    game_t *game = session_game(player->session);
+    problem_t problem;
+    if (player->options.self_check && !player->failure.status) {
+        stop_unless(player, self_check_follow(&run->self_check, game, input, &problem), &problem);
+    }
+    if (game->outcome.phase == GAME_TRAPPED) {
+        return;
+    }
+    if (run->wav) {
+        wav_file_add(run->wav, game->sound);
+    }
+    range_option_t range = player->options.gif_frames;
+    uint64_t frame = game->frame - 1;
+    if (run->gif && (!range.given || (frame >= range.first && frame <= range.last))) {
+        gif_file_add(run->gif, game->console->draw(game->state, screenshot_size(player)));
+    }
+}
+
+static void write_results(player_t *player)
+{
+    const player_options_t *options = &player->options;
+    problem_t problem;
+    before_frame(player); /* the self-check of the last state */
+    if (options->screenshot) {
+        stop_unless(player, screenshot_write(player, options->screenshot, &problem), &problem);
+    }
+    if (options->save_state) {
+        stop_unless(player, session_save_state(player->session, options->save_state, &problem),
+                    &problem);
+    }
+}
+
+static void finish(player_t *player)
+{
+    struct tool_run *run = player->tool_run;
+    problem_t problem;
+    if (run->has_begun) {
+        write_results(player);
+    }
+    if (run->wav) {
+        stop_unless(player, wav_file_close(run->wav, &problem), &problem);
+    }
+    if (run->gif && run->has_begun) {
+        stop_unless(player, gif_file_close(run->gif, &problem), &problem);
+    } else if (run->gif) {
+        gif_file_discard(run->gif);
+    }
+    if (player->options.report) {
+        stop_unless(player, test_report_write(player, player->options.report, &problem), &problem);
+    }
+    self_check_free(&run->self_check);
+    free(run->script.items);
+    free(run);
+    player->tool_run = NULL;
+}
+
+const player_tools_t player_tools = {
+    .save_state = session_save_state,
+    .load_state = session_load_state,
+    .screenshot = screenshot_write,
+    .scripted_controls = scripted_controls,
+    .scripted_frames_left = scripted_frames_left,
+    .prepare = prepare,
+    .begin = begin,
+    .before_frame = before_frame,
+    .after_frame = after_frame,
+    .finish = finish,
+};
