@@ -32,22 +32,25 @@ void wasm4_trace_string(buffer_t *line, const guest_memory_t *memory, uint32_t a
     add_latin1(line, (bytes_t){guest_bytes(memory, address, length + 1), length});
 }
 
-/* The fewest digits that read back as the same positive number, and its power of ten. */
+/* The fewest digits that read back as the same positive number. Returns the first one's power of
+ * ten. */
 static int shortest_digits(double value, number_text_t *digits)
 {
-    for (int precision = 0; precision < 17; precision++) {
-        snprintf(digits->text, sizeof digits->text, "%.*e", precision, value);
+    for (int precision = 0;; precision++) {
+        snprintf(digits->text, sizeof digits->text, "%#.*e", precision, value);
+        char *exponent = strchr(digits->text, 'e');
+        /* Just above a power of two, doubles lie further apart, so rounding up may succeed alone.
+         */
+        if (strtod(digits->text, NULL) < value && exponent[-1] >= '0' && exponent[-1] < '9') {
+            exponent[-1]++;
+        }
         if (strtod(digits->text, NULL) == value) {
-            break;
+            int power = (int)strtol(exponent + 1, NULL, 10);
+            *exponent = '\0';
+            memmove(digits->text + 1, digits->text + 2, strlen(digits->text + 1));
+            return power;
         }
     }
-    char *exponent = strchr(digits->text, 'e');
-    int power = (int)strtol(exponent + 1, NULL, 10);
-    *exponent = '\0';
-    if (digits->text[1]) {
-        memmove(digits->text + 1, digits->text + 2, strlen(digits->text + 1));
-    }
-    return power;
 }
 
 /* As JavaScript's Number.prototype.toString. */
