@@ -22,9 +22,9 @@ static const option_t table[] = {
     {"--host", "FILE.c", "adds the host classes that it declares; may be repeated", OPTION_LIST,
      FIELD(hosts), 0, 0},
     {"--fuel", "N", "the instructions that a guest may run in one frame", OPTION_NUMBER,
-     FIELD(fuel), 1, (uint64_t)1 << 48},
+     FIELD(fuel), 1, BUILD_FUEL_LIMIT},
     {"--max-memory", "SIZE", "the guest's memory limit, such as 64M", OPTION_SIZE,
-     FIELD(memory_limit), 1 << 16, (uint64_t)4 << 30},
+     FIELD(memory_limit), 1 << 16, BUILD_MEMORY_LIMIT},
     {0},
 };
 

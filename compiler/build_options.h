@@ -3,6 +3,9 @@
 
 #include "base/options.h"
 
+#define BUILD_FUEL_LIMIT ((uint64_t)1 << 48)
+#define BUILD_MEMORY_LIMIT ((uint64_t)4 << 30)
+
 /* Zeroed, it asks for the defaults. */
 typedef struct {
     strings_t inputs; /* the command fills these from its operands */
