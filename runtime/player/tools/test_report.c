@@ -33,7 +33,6 @@ bool test_report_write(const player_t *player, const char *path, problem_t *prob
     if (playback) {
         describe_changes(playback, &changes);
         report = (test_report_t){
-            .has_played = !playback->is_broken,
             .position = session_position(player->session),
             .length = playback->length,
             .input_length = playback->input_length,

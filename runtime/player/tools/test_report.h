@@ -5,7 +5,7 @@
 
 typedef struct {
     bytes_t failure; /* empty if there was none */
-    bool has_played; /* the rest is set only if the replay could be opened */
+    /* The rest is set only if the replay could be opened. */
     uint64_t position;
     uint64_t length;
     uint64_t input_length;

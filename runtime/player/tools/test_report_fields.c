@@ -3,7 +3,6 @@
 
 const cbor_field_t test_report_fields[] = {
     CBOR_OPTIONAL(test_report_t, failure, BYTES),
-    CBOR_OPTIONAL(test_report_t, has_played, FLAG),
     CBOR_OPTIONAL(test_report_t, position, NUMBER),
     CBOR_OPTIONAL(test_report_t, length, NUMBER),
     CBOR_OPTIONAL(test_report_t, input_length, NUMBER),

@@ -1,0 +1,43 @@
+/* The replays that `cartc test` runs, and what came of each. */
+#pragma once
+
+#include "base/options.h"
+#include "consoles/console.h"
+
+typedef struct {
+    char *path;
+    bool is_done;
+    status_t status;
+    bool was_updated;
+    bool compared_output_only;
+    int64_t duration_ns;
+    buffer_t message; /* one line, about this replay */
+    strings_t details;
+} test_case_t;
+
+typedef ARRAY_OF(test_case_t) test_suite_t;
+
+/* Adds this shard of the replays in the files and folders named, in the order of their paths.
+ * Finding none at all is status 2. */
+MUST_USE bool suite_find(const strings_t *places, shard_t shard, test_suite_t *suite,
+                         problem_t *problem);
+void suite_free(test_suite_t *suite);
+
+typedef struct {
+    const console_t *console;
+    const char *game;
+    const char *baseline; /* the game as it was, or NULL */
+    const char *scratch;
+    bool updates;
+    uint64_t jobs;
+    uint64_t time_limit; /* seconds for one frame */
+} test_plan_t;
+
+/* Prints each case, in order, once it is done. Some are not, if the program is asked to stop. */
+void suite_run(test_suite_t *suite, const test_plan_t *plan);
+
+void test_case_print(const test_case_t *test);
+/* Prints the closing count, and returns the exit status. */
+status_t suite_conclude(const test_suite_t *suite);
+MUST_USE bool suite_write_junit(const test_suite_t *suite, const char *name, const char *path,
+                                problem_t *problem);
