@@ -41,17 +41,12 @@ static inline bytes_t api_take_bytes(guest_memory_t *memory, uint32_t address, u
     return (bytes_t){guest_bytes(memory, address, size), size};
 }
 
-static inline cartc_buffer_t api_take_buffer(guest_memory_t *memory, uint32_t address,
-                                             uint32_t size)
-{
-    return (cartc_buffer_t){guest_bytes(memory, address, size), size};
-}
-
 static inline api_pointer_t api_take_pointer(guest_memory_t *memory, uint32_t address)
 {
     return (api_pointer_t){memory, address};
 }
 
+cartc_buffer_t api_take_buffer(guest_memory_t *memory, uint32_t address, uint32_t size);
 const char *api_take_string(guest_memory_t *memory, uint32_t address, uint32_t size);
 const char *api_take_c_string(guest_memory_t *memory, uint32_t address);
 

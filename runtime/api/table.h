@@ -102,3 +102,8 @@ const char *api_type_letters(api_type_t type);
 size_t api_type_size(api_type_t type);
 /* Whether a parameter is passed as an address and a size. */
 bool api_type_is_range(api_type_t type);
+
+static inline bool api_is_development_only(const api_class_t *owner)
+{
+    return api_find(owner, API_MEMBER_DEVELOPMENT_ONLY, NULL);
+}

@@ -18,6 +18,9 @@ unsigned os_processor_count(void);
 
 typedef struct os_thread os_thread_t;
 
+/* The inaccessible space below a stack of a given size: more than any one frame. */
+enum { OS_STACK_GUARD_SIZE = 64 << 20 };
+
 /* A stack size of 0 is the system's default. Stack is committed only as it is used. */
 os_thread_t *os_thread_start(void (*run)(void *context), void *context, size_t stack_size);
 /* Makes the thread run the interrupt handler given to os_catch_faults. */

@@ -19,7 +19,7 @@
 #define GUEST_MEMORY_STRIDE (((size_t)8 << 30) + GUEST_PAGE_SIZE)
 
 enum {
-    GUEST_TABLE_LIMIT = 1000000,
+    GUEST_TABLE_LIMIT = 1000000, /* elements, over all of a guest's tables */
     /* A call that may recurse weighs 8 plus its locals and its deepest operand stack. */
     GUEST_DEPTH_LIMIT = 1 << 21,
     /* Bulk operations, growth and host calls cost a unit of fuel for this many bytes. */
@@ -49,7 +49,10 @@ typedef struct {
     guest_table_t *tables;
     void *const *hosts;
     int64_t fuel;
-    int32_t depth_left;
+    /* A tail call returns to a loop, which then makes the call that these describe. */
+    void (*tail_caller)(void);
+    uint64_t *tail_arguments;
+    uint32_t tail_function;
     volatile uint32_t function; /* 1 + the index of its name, or 0 */
     volatile bool in_host;      /* a host call must not be cut short */
     volatile bool interrupted;
@@ -117,6 +120,7 @@ typedef struct {
     uint32_t segment_count;
     uint32_t export_count;
     uint32_t function_count;
+    uint32_t tail_slot_count;
 } guest_code_t;
 
 /* What guest code calls. Each acts on the guest that is running on this thread. */

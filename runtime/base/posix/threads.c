@@ -11,7 +11,7 @@
 #include "base/os_memory.h"
 #include "base/posix/signals.h"
 
-enum { STACK_GUARD_SIZE = 1 << 20, SIGNAL_STACK_SIZE = 1 << 17 };
+enum { STACK_GUARD_SIZE = OS_STACK_GUARD_SIZE, SIGNAL_STACK_SIZE = 1 << 17 };
 
 struct os_thread {
     pthread_t handle;

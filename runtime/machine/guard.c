@@ -1,0 +1,169 @@
+/* Running guest code: the one place where a trap, a fault or an interrupt lands. */
+#include <setjmp.h>
+#include <stdatomic.h>
+#include <stdio.h>
+
+#include "base/alloc.h"
+#include "base/os_memory.h"
+#include "machine/pages.h"
+
+/* Ample for GUEST_DEPTH_LIMIT, and committed only as it is used. ASan cannot unwind a stack that
+ * is larger than 64 MiB. */
+#ifdef __SANITIZE_ADDRESS__
+#define STACK_SIZE ((size_t)60 << 20)
+#else
+#define STACK_SIZE ((size_t)512 << 20)
+#endif
+
+typedef struct {
+    void (*run)(void *context);
+    void *context;
+} thread_start_t;
+
+static _Thread_local guest_t *volatile running;
+static _Thread_local jmp_buf landing;
+static _Thread_local uintptr_t stack_top;
+
+static _Noreturn void land(guest_t *guest, trap_kind_t kind)
+{
+    running = NULL;
+    uint32_t function = guest->core->function;
+    guest->trap.kind = kind;
+    guest->trap.function = function ? guest->code->function_names[function - 1] : NULL;
+    longjmp(landing, 1);
+}
+
+static bool on_fault(void *address)
+{
+    guest_t *guest = running;
+    bool was_in_host = guest && guest->core->in_host;
+    if (guest) {
+        guest->core->in_host = true;
+    }
+    if (pages_note_write(address)) {
+        if (guest) {
+            guest->core->in_host = was_in_host;
+        }
+        return true;
+    }
+    if (guest && reservation_holds(guest->reservation, address) && !was_in_host) {
+        land(guest, TRAP_MEMORY_BOUNDS);
+    }
+    /* Counted depth comes first, unless an unoptimised build has made a frame enormous. */
+    if (guest && stack_top - (uintptr_t)address < STACK_SIZE + OS_STACK_GUARD_SIZE) {
+        land(guest, TRAP_CALL_DEPTH);
+    }
+    return false;
+}
+
+static void on_interrupt(void)
+{
+    guest_t *guest = running;
+    if (guest && guest->core->in_host) {
+        guest->core->interrupted = true;
+    } else if (guest) {
+        land(guest, TRAP_INTERRUPTED);
+    }
+}
+
+void guest_catch_faults(void)
+{
+    static atomic_bool installed;
+    if (!installed && !atomic_exchange(&installed, true)) {
+        os_catch_faults(on_fault, on_interrupt);
+    }
+}
+
+static void run_thread(void *allocated)
+{
+    thread_start_t start = *(thread_start_t *)allocated;
+    free(allocated);
+    stack_top = (uintptr_t)__builtin_frame_address(0);
+    start.run(start.context);
+}
+
+os_thread_t *guest_thread_start(void (*run)(void *context), void *context)
+{
+    guest_catch_faults();
+    thread_start_t *start = alloc_zeroed(1, sizeof *start);
+    *start = (thread_start_t){run, context};
+    return os_thread_start(run_thread, start, STACK_SIZE);
+}
+
+void guest_interrupt(os_thread_t *thread)
+{
+    os_thread_interrupt(thread);
+}
+
+bool guest_guard(guest_t *guest, guest_entry_t *action, uint64_t *values)
+{
+    if (guest->trap.kind != TRAP_NONE) {
+        return false;
+    }
+    guest_core_t *core = guest->core;
+    core->function = 0;
+    core->in_host = core->interrupted = false;
+    core->tail_caller = NULL;
+    if (setjmp(landing)) {
+        return false;
+    }
+    running = guest;
+    action(guest->reservation->base, values);
+    running = NULL;
+    return true;
+}
+
+guest_t *guest_running(void)
+{
+    return running;
+}
+
+guest_t *guest_enter_host(void)
+{
+    running->core->in_host = true;
+    return running;
+}
+
+void guest_leave_host(guest_t *guest)
+{
+    guest->core->in_host = false;
+    if (guest->core->interrupted) {
+        land(guest, TRAP_INTERRUPTED);
+    }
+}
+
+void guest_trap(trap_kind_t kind)
+{
+    land(running, kind);
+}
+
+void guest_trap_because(trap_kind_t kind, const char *format, ...)
+{
+    guest_t *guest = guest_enter_host();
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(guest->trap.detail, sizeof guest->trap.detail, format, arguments);
+    va_end(arguments);
+    land(guest, kind);
+}
+
+void guest_trap_range(const guest_memory_t *memory, uint64_t address, uint64_t size)
+{
+    guest_trap_because(TRAP_BAD_RANGE, "%llu bytes at address %llu, in a memory of %llu",
+                       (unsigned long long)size, (unsigned long long)address,
+                       (unsigned long long)memory->size);
+}
+
+void guest_charge(uint64_t fuel)
+{
+    guest_core_t *core = running->core;
+    if (core->fuel < 0 || fuel > (uint64_t)core->fuel) {
+        guest_trap(TRAP_OUT_OF_FUEL);
+    }
+    core->fuel -= (int64_t)fuel;
+}
+
+void *guest_current_host(size_t slot)
+{
+    return running->core->hosts[slot];
+}

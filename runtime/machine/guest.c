@@ -1,0 +1,175 @@
+#include "machine/guest.h"
+
+#include <stdio.h>
+
+#include "base/alloc.h"
+#include "machine/pages.h"
+
+guest_t *guest_new(const guest_code_t *code, const guest_config_t *config)
+{
+    guest_catch_faults();
+    guest_t *guest = alloc_zeroed(1, sizeof *guest);
+    guest->code = code;
+    guest->config = *config;
+    guest->dropped = alloc_zeroed(code->segment_count, sizeof *guest->dropped);
+    size_t header_size = sizeof(guest_core_t) + code->slot_count * sizeof(uint64_t);
+    guest->reservation = reservation_take(header_size, code->memory_count);
+    guest->core = (guest_core_t *)guest->reservation->base - 1;
+    *guest->core = (guest_core_t){
+        .memories = alloc_zeroed(code->memory_count + 1, sizeof(guest_memory_t)),
+        .tables = alloc_zeroed(code->table_count, sizeof(guest_table_t)),
+        .tail_arguments = alloc_zeroed(code->tail_slot_count, sizeof(uint64_t)),
+        .hosts = config->hosts,
+        .fuel = INT64_MAX,
+    };
+    for (uint32_t i = 0; i <= code->memory_count; i++) {
+        guest->core->memories[i].data = reservation_memory(guest->reservation, i);
+    }
+    if (config->tracks_writes) {
+        pages_start_watching(guest);
+    }
+    for (uint32_t i = 0; i < code->memory_count; i++) {
+        guest_resize_memory(guest, i, code->memories[i].initial);
+    }
+    for (uint32_t i = 0; i < code->table_count; i++) {
+        guest_resize_table(guest, i, code->tables[i].limits.initial);
+    }
+    for (uint32_t i = 0; i < code->slot_count; i++) {
+        *guest_slot(guest, i) = code->slots[i].initial;
+    }
+    return guest;
+}
+
+void guest_free(guest_t *guest)
+{
+    if (!guest) {
+        return;
+    }
+    pages_forget(guest);
+    for (uint32_t i = 0; i < guest->code->table_count; i++) {
+        free(guest->core->tables[i].items);
+    }
+    free(guest->core->tables);
+    free(guest->core->memories);
+    free(guest->core->tail_arguments);
+    reservation_give_back(guest->reservation);
+    buffer_free(&guest->scratch);
+    free(guest->dropped);
+    free(guest);
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): it is a guest_entry_t */
+static void apply_segments(uint8_t *base, uint64_t *module)
+{
+    (void)base;
+    guest_t *guest = guest_running();
+    int64_t fuel = guest->core->fuel; /* the guest has not run, so it pays nothing */
+    guest->core->fuel = INT64_MAX;
+    for (uint32_t i = 0; i < guest->code->segment_count; i++) {
+        const guest_segment_t *segment = &guest->code->segments[i];
+        if (segment->module != *module || !segment->is_active) {
+            continue;
+        }
+        if (segment->holds_references) {
+            guest_table_init(segment->target, i, segment->offset, 0, segment->count);
+        } else {
+            guest_memory_init(segment->target, i, segment->offset, 0, segment->count);
+        }
+        guest_segment_drop(i);
+    }
+    guest->core->fuel = fuel;
+}
+
+bool guest_instantiate_module(guest_t *guest, uint32_t module)
+{
+    guest_entry_t *start = guest->code->modules[module].start;
+    return guest_guard(guest, apply_segments, &(uint64_t){module}) &&
+           (!start || guest_guard(guest, start, NULL));
+}
+
+bool guest_instantiate(guest_t *guest)
+{
+    for (uint32_t i = 0; i < guest->code->module_count; i++) {
+        if (!guest_instantiate_module(guest, i)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+const guest_export_t *guest_find(const guest_t *guest, const char *name, guest_export_kind_t kind)
+{
+    for (uint32_t i = guest->code->export_count; i-- > 0;) {
+        const guest_export_t *export = &guest->code->exports[i];
+        if (export->kind == kind && !strcmp(export->name, name)) {
+            return export;
+        }
+    }
+    return NULL;
+}
+
+bool guest_call(guest_t *guest, const guest_export_t *function, uint64_t *values)
+{
+    return function ? guest_guard(guest, function->entry, values) : guest->trap.kind == TRAP_NONE;
+}
+
+bool guest_call_each(guest_t *guest, const char *name)
+{
+    for (uint32_t i = 0; i < guest->code->export_count; i++) {
+        const guest_export_t *export = &guest->code->exports[i];
+        if (export->kind == GUEST_FUNCTION && !strcmp(export->name, name) &&
+            !guest_call(guest, export, NULL)) {
+            return false;
+        }
+    }
+    return guest->trap.kind == TRAP_NONE;
+}
+
+uint64_t guest_read_global(guest_t *guest, const guest_export_t *global)
+{
+    uint64_t values[2] = {0};
+    global->entry(guest->reservation->base, values);
+    return values[0];
+}
+
+const trap_t *guest_last_trap(const guest_t *guest)
+{
+    return &guest->trap;
+}
+
+void guest_kill(guest_t *guest, trap_kind_t kind, const char *detail)
+{
+    guest->trap = (trap_t){.kind = kind};
+    snprintf(guest->trap.detail, sizeof guest->trap.detail, "%s", detail ? detail : "");
+}
+
+void guest_revive(guest_t *guest)
+{
+    guest->trap = (trap_t){.kind = TRAP_NONE};
+}
+
+void guest_set_fuel(guest_t *guest, int64_t fuel)
+{
+    guest->core->fuel = fuel;
+}
+
+int64_t guest_fuel(const guest_t *guest)
+{
+    return guest->core->fuel;
+}
+
+uint32_t guest_memory_count(const guest_t *guest)
+{
+    return guest->code->memory_count;
+}
+
+guest_memory_t *guest_memory(guest_t *guest, uint32_t index)
+{
+    uint32_t empty = guest->code->memory_count;
+    return &guest->core->memories[index < empty ? index : empty];
+}
+
+guest_memory_t *guest_module_memory(guest_t *guest, uint32_t module)
+{
+    return guest_memory(guest, guest->code->modules[module].memory);
+}
