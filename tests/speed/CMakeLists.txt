@@ -1,0 +1,3 @@
+# Run by build-tools/benchmarks/replays.py.
+add_executable(timeline_speed timeline_speed.c)
+target_link_libraries(timeline_speed PRIVATE cartc_runtime)
