@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/text.h"
+
 static const struct {
     const char *letters;
     size_t size;
@@ -24,6 +26,12 @@ const api_member_t *api_find(const api_class_t *owner, api_member_kind_t kind, c
         }
     }
     return NULL;
+}
+
+bool api_is_offered(const api_class_t *owner, const char *console)
+{
+    const api_member_t *scope = api_find(owner, API_MEMBER_SCOPE, NULL);
+    return !scope || text_lists_word(scope->name, console);
 }
 
 const char *api_type_letters(api_type_t type)

@@ -87,6 +87,9 @@ typedef struct {
 /* The first member of that kind and name, or of any name if that is NULL; NULL if there is none. */
 const api_member_t *api_find(const api_class_t *owner, api_member_kind_t kind, const char *name);
 
+/* Whether the class has no scope, or one that lists the console. */
+bool api_is_offered(const api_class_t *owner, const char *console);
+
 enum { API_MOST_PARAMETERS = 16 };
 
 /* A function's type in WebAssembly, a letter a value: i, I, f and F for i32, i64, f32 and f64. */

@@ -165,6 +165,17 @@ bool text_split(bytes_t text, char separator, bytes_t *before, bytes_t *after)
     return true;
 }
 
+bool text_lists_word(const char *words, const char *name)
+{
+    bytes_t rest = bytes_of_text(words);
+    for (bytes_t word; text_take_word(&rest, &word);) {
+        if (bytes_equal_text(word, name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool text_is_word(bytes_t text, const char *word)
 {
     if (text.size != strlen(word)) {

@@ -27,6 +27,8 @@ bool text_take_word(bytes_t *text, bytes_t *word);
 bool text_split(bytes_t text, char separator, bytes_t *before, bytes_t *after);
 /* Compares without regard to the case of ASCII letters. */
 bool text_is_word(bytes_t text, const char *word);
+/* Whether the name is exactly one of the words, which are separated by white space. */
+bool text_lists_word(const char *words, const char *name);
 
 /* All of the text must be a decimal number that fits. */
 MUST_USE bool text_to_u64(bytes_t text, uint64_t *value);
