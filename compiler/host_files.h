@@ -7,11 +7,13 @@
 /* Empty when zeroed. */
 typedef struct {
     ARRAY_OF(const api_class_t *) classes; /* by name; as data only, with no hooks */
-    digest_t digest; /* of the author's source, for the cart's identity; no path goes into it */
+    digest_t digest;   /* of the author's source, for the cart's identity; no path goes into it */
+    strings_t sources; /* the files, and the author's own headers that they include */
     struct host_storage *storage;
 } host_files_t;
 
-/* Compiles the files for this machine to learn their tables, and checks the declarations. */
+/* Compiles the files for this machine to learn their tables, and checks the declarations. Free
+ * the result even after a failure. */
 MUST_USE bool host_files_read(host_files_t *hosts, const strings_t *paths, cache_t *cache,
                               problem_t *problem);
 

@@ -163,6 +163,11 @@ void guest_charge(uint64_t fuel)
     core->fuel -= (int64_t)fuel;
 }
 
+bool guest_is_running(void)
+{
+    return running != NULL;
+}
+
 void *guest_current_host(size_t slot)
 {
     return running->core->hosts[slot];

@@ -68,6 +68,9 @@ static inline uint8_t *guest_range(const guest_memory_t *memory, uint64_t addres
                                                                      : NULL;
 }
 
+/* Whether this thread is in a call to a guest. */
+bool guest_is_running(void);
+
 /* The rest is for host calls, and acts on the guest that made the call. A trap leaves by longjmp,
  * so hold no lock or unowned allocation across one. */
 

@@ -114,9 +114,13 @@
 
 #define API_DEFINE_VARIABLE(class, field, type, doc)                                              \
     API_DEFINE_STATE(class, field, type, doc)                                                     \
+    API_WITH_RESULT(API_CHECK_SINGLE, class, field, API_TYPE_##type)                              \
     API_DEFINE_PROPERTY(class, false, field, type, doc,                                           \
                         GET_BODY(return API_ACCESS(READ, self->field, API_TYPE_##type);),         \
                         SET_BODY(API_ACCESS(WRITE, self->field, API_TYPE_##type);), )
+#define API_CHECK_SINGLE(class, field, shape, tag, c_type, wasm, convert, element, detail)        \
+    _Static_assert(tag >= API_STRING || sizeof((cartc_state_##class *)NULL)->field == sizeof(element), \
+                   #class "." #field ": an array of numbers can be STATE, but not a VARIABLE");
 #define API_ACCESS(...) API_ACCESS_(__VA_ARGS__)
 #define API_ACCESS_(how, field, shape, tag, c_type, wasm, convert, ...) API_##how##_##shape(field, convert)
 #define API_READ_NUMBER(field, convert) field

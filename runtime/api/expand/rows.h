@@ -45,7 +45,7 @@
     {.kind = API_MEMBER_ENUM, .name = #word, .doc = "" text, API_PARTS(API_EACH_VALUE, __VA_ARGS__)},
 
 #define API_ROW_HOOK(class, when, function)                                                      \
-    {.kind = API_MEMBER_##when, .name = #function, .hook = cartc_hook_##class##_##when},
+    {.kind = API_MEMBER_##when, .name = #function, .hook = API_HOOK_OF(class, when)},
 
 #define API_ROW_EXPORT(class, word, need, result, text, ...)                                     \
     {.kind = API_MEMBER_EXPORT, .name = #word, .doc = "" text, API_TYPE_OF(result),              \

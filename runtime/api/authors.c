@@ -1,0 +1,55 @@
+/* What an author's functions may call. */
+#include <cartc/host.h>
+
+#include <stdio.h>
+
+#include "api/caller.h"
+
+void cartc_log(log_level_t level, const char *format, ...)
+{
+    buffer_t text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vformat(&text, format, arguments);
+    va_end(arguments);
+    if (guest_is_running()) {
+        api_log(level, buffer_bytes(&text));
+    } else {
+        log_guest(level, buffer_bytes(&text));
+    }
+    buffer_free(&text);
+}
+
+uint64_t cartc_frame(void)
+{
+    return guest_is_running() ? api_caller()->host->frame : 0;
+}
+
+static _Noreturn void stop(const trap_t *trap)
+{
+    if (guest_is_running()) {
+        guest_trap_because(trap->kind, "%s", trap->detail);
+    }
+    log_notice("%s", trap->detail);
+    exit(STATUS_SYSTEM);
+}
+
+void cartc_refuse(const char *format, ...)
+{
+    trap_t trap = {.kind = TRAP_BAD_ARGUMENT};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(trap.detail, sizeof trap.detail, format, arguments);
+    va_end(arguments);
+    stop(&trap);
+}
+
+void cartc_fail_assertion(const char *format, ...)
+{
+    trap_t trap = {.kind = TRAP_ASSERTION};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(trap.detail, sizeof trap.detail, format, arguments);
+    va_end(arguments);
+    stop(&trap);
+}
