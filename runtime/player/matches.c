@@ -1,0 +1,119 @@
+/* The front end that tournaments drive: a batch of fresh matches in one process. */
+#include "base/os_files.h"
+#include "base/os_streams.h"
+#include "base/text.h"
+#include "player/batch.h"
+#include "player/player.h"
+
+enum { BATCH_FILE_LIMIT = 64 << 20 };
+
+typedef struct {
+    player_t *player;
+    parameter_list_t parameters;
+    batch_t batch;
+    char *const *log_paths; /* one for each seat; NULL to drop the logs */
+    buffer_t logs[SEAT_LIMIT];
+    cart_guest_t guests[SEAT_LIMIT];
+    seat_result_t results[SEAT_LIMIT];
+    buffer_t output;
+} run_t;
+
+static bool read_batch(run_t *run, problem_t *problem)
+{
+    const strings_t *operands = &run->player->options.operands;
+    if (!operands->count) {
+        return FAIL(problem, STATUS_BAD_INPUT, "--matches is for `cartc tournament` to give");
+    }
+    buffer_t file = {0};
+    bool ok = os_read_file(operands->items[0], BATCH_FILE_LIMIT, &file, problem);
+    if (ok) {
+        archive_t archive = archive_loading_from(buffer_bytes(&file));
+        parameter_list_sync(&run->parameters, &archive);
+        batch_sync(&run->batch, run->player->cart->guest_count, &archive);
+        archive_require(&archive,
+                        operands->count == 1 || operands->count == 1 + run->batch.seat_count,
+                        "the logs do not match the seats");
+        ok = archive_finish(&archive, problem);
+    }
+    run->log_paths = operands->count > 1 ? operands->items + 1 : NULL;
+    buffer_free(&file);
+    return ok;
+}
+
+static void keep_line(void *log, log_level_t level, bytes_t text)
+{
+    if (log) {
+        buffer_format(log, "%s: ", log_level_name(level));
+        text_add_escaped(log, text);
+        buffer_add_byte(log, '\n');
+    }
+}
+
+static void play_to_end(run_t *run, game_t *game)
+{
+    const struct console_seats *seats = game->console->seats;
+    size_t seat_count = run->batch.seat_count;
+    for (size_t seat = 0; seat < seat_count; seat++) {
+        seats->redirect_log(game->state, seat,
+                            (log_sink_t){keep_line, run->log_paths ? &run->logs[seat] : NULL});
+    }
+    game_boot(game, NULL);
+    while (game_is_running(game) && game->frame < run->batch.frames &&
+           !player_should_stop(run->player)) {
+        game_step(game, (bytes_t){0}, NULL);
+    }
+    for (size_t seat = 0; seat < seat_count; seat++) {
+        seats->result(game->state, seat, &run->results[seat]);
+    }
+    uint64_t frames_played = game->frame;
+    archive_t archive = archive_saving_to(&run->output);
+    batch_sync_outcome(&frames_played, run->results, seat_count, &archive);
+}
+
+static bool play_match(run_t *run, size_t index, problem_t *problem)
+{
+    cart_t cart = *run->player->cart;
+    cart.guest_count = run->batch.seat_count;
+    for (size_t seat = 0; seat < cart.guest_count; seat++) {
+        run->guests[seat] = cart.guests[run->batch.guests[index * cart.guest_count + seat]];
+    }
+    cart.guests = run->guests;
+    game_start_t start = {.seed = run->batch.seeds[index],
+                          .parameters = run->parameters.items,
+                          .parameter_count = run->parameters.count};
+    game_t *game = game_new(&(game_config_t){.cart = &cart}, &start, problem);
+    if (!game) {
+        return false;
+    }
+    play_to_end(run, game);
+    game_free(game);
+    return !player_should_stop(run->player) || FAIL(problem, STATUS_SYSTEM, "interrupted");
+}
+
+static status_t play(player_t *player, void *context)
+{
+    (void)context;
+    run_t *run = alloc_zeroed(1, sizeof *run);
+    run->player = player;
+    problem_t problem;
+    bool ok = read_batch(run, &problem);
+    for (size_t i = 0; ok && i < run->batch.match_count; i++) {
+        ok = play_match(run, i, &problem);
+    }
+    for (size_t seat = 0; run->log_paths && seat < run->batch.seat_count; seat++) {
+        ok = ok && os_write_file(run->log_paths[seat], buffer_bytes(&run->logs[seat]), 0, &problem);
+        buffer_free(&run->logs[seat]);
+    }
+    ok = ok && os_write_output(buffer_bytes(&run->output), &problem) != OS_STREAM_FAILED;
+    parameter_list_free(&run->parameters);
+    buffer_free(&run->output);
+    free(run);
+    return ok ? STATUS_OK : problem_report(&problem);
+}
+
+status_t matches_play(player_t *player)
+{
+    os_reserve_output();
+    return player_run(player,
+                      &(player_job_t){.play = play, .owns_output = true, .opens_sessions = true});
+}
