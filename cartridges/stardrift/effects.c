@@ -42,10 +42,10 @@ void effects_ring(vec_t place, float radius, uint32_t colour)
     rings[next_ring++ % MOST_RINGS] = (mote_t){{place, {0, 0}, radius}, RING_LIFE, colour};
 }
 
-void effects_say(label_t label, vec_t place, uint32_t colour)
+void effects_say(label_t message, vec_t place, uint32_t colour)
 {
     words[next_word++ % MOST_WORDS] =
-        (word_t){{{place, {0, -0.0008f}, 0}, WORD_LIFE, colour}, label};
+        (word_t){{{place, {0, -0.0008f}, 0}, WORD_LIFE, colour}, message};
 }
 
 void effects_shake(float strength)

@@ -134,7 +134,7 @@ void score_enter_high_scores(void);
 void effects_burst(const body_t *source, int count, float speed, uint32_t colour);
 void effects_spark(vec_t place, vec_t velocity, int life, uint32_t colour);
 void effects_ring(vec_t place, float radius, uint32_t colour);
-void effects_say(label_t words, vec_t place, uint32_t colour);
+void effects_say(label_t message, vec_t place, uint32_t colour);
 void effects_shake(float strength);
 /* How far the field is jolted on this frame. */
 vec_t effects_jolt(void);

@@ -85,7 +85,7 @@ int rocks_count(void)
 static void seek_ship(rock_t *rock)
 {
     vec_t wanted = with_length(offset(rock->body.place, game.ship.body.place),
-                               speed_of(rock->size) * (game.ship.grace ? -1 : 1));
+                               speed_of(rock->size) * (game.ship.grace ? -1.0f : 1.0f));
     rock->body.velocity = plus(times(rock->body.velocity, 0.985f), times(wanted, 0.015f));
 }
 
@@ -107,10 +107,11 @@ void rocks_update(void)
 /* The pieces fly off to either side of the blow. */
 static void split(const rock_t *rock, vec_t direction)
 {
+    static const float sides[] = {1, -1, 0};
     int count = rock->kind == ROCK_SEEKER ? 3 : 2;
     vec_t along = with_length(direction, 1);
     for (int i = 0; i < count; i++) {
-        vec_t sideways = times((vec_t){along.y, -along.x}, i == 0 ? 1 : i == 1 ? -1 : 0);
+        vec_t sideways = times((vec_t){along.y, -along.x}, sides[i]);
         vec_t away = plus(plus(sideways, times(along, 0.5f)), random_heading(0, 0.7f));
         vec_t place = plus(rock->body.place, with_length(away, rock->body.radius / 2));
         bool is_plain = rock->kind == ROCK_IRON && rock->size == ROCK_MEDIUM;

@@ -40,7 +40,10 @@ static int set_up(void **state)
 {
     (void)state;
     memset(presses, 0, sizeof presses);
-    input = (input_t){&bindings, latch_new(), NULL, on_action, on_controller};
+    input = (input_t){.bindings = &bindings,
+                      .latch = latch_new(),
+                      .on_action = on_action,
+                      .on_controller = on_controller};
     SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
     /* No real controller may join in. */
     SDL_SetHint(SDL_HINT_GAMECONTROLLER_IGNORE_DEVICES_EXCEPT, "0x0000/0x0000");

@@ -14,11 +14,11 @@ static void start_afresh(scene_t *scene, uint32_t background)
 static void make_room(scene_t *scene, size_t more)
 {
     size_t needed = scene->count + more;
-    if (scene->first + needed <= scene->capacity) {
+    if (scene->storage && scene->first + needed <= scene->capacity) {
         return;
     }
-    if (2 * needed > scene->capacity) {
-        scene->capacity = 2 * needed;
+    if (!scene->storage || 2 * needed > scene->capacity) {
+        scene->capacity = 2 * needed + 1;
         scene->storage = alloc_resize(scene->storage, scene->capacity, sizeof(operation_t));
     }
     memmove(scene->storage, scene->storage + scene->first, scene->count * sizeof(operation_t));
@@ -59,10 +59,10 @@ void vectron_scene_add(scene_t *scene, const operation_t *operations, size_t cou
     if (!added) {
         return;
     }
+    make_room(scene, added);
     if (scene->count + added > VECTRON_SCENE_LIMIT) {
         forget_oldest(scene, scene->count + added - VECTRON_SCENE_LIMIT);
     }
-    make_room(scene, added);
     memcpy(scene->storage + scene->first + scene->count, operations + hidden,
            added * sizeof *operations);
     scene->count += added;

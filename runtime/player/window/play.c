@@ -247,7 +247,11 @@ static status_t play_on(display_t *display, player_t *player)
         .player = player,
         .folder = player_folder(player, PLAYER_IN_WINDOW),
         .display = display,
-        .input = {&window.bindings, latch_new(), &window, on_action, on_controller},
+        .input = {.bindings = &window.bindings,
+                  .latch = latch_new(),
+                  .context = &window,
+                  .on_action = on_action,
+                  .on_controller = on_controller},
         .glows = player->cart->console->screen == SCREEN_VECTOR && !player->options.no_glow,
     };
     exchange_init(&window.exchange);

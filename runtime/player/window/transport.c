@@ -102,7 +102,7 @@ static void set_pace(transport_t *transport)
 static void wind_back(transport_t *transport)
 {
     session_t *session = transport->player->session;
-    uint64_t frames = REWIND_FACTOR * SDL_max(transport->speed / NORMAL_SPEED, 1);
+    uint64_t frames = REWIND_FACTOR * (uint64_t)SDL_max(transport->speed / NORMAL_SPEED, 1);
     if (transport->is_paused && transport->ticks_rewound < TICKS_BEFORE_REPEAT) {
         frames = transport->requests.presses[ACTION_REWIND];
     }
