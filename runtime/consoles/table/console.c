@@ -23,11 +23,6 @@ static bool parse_parameter(const char *argument, buffer_t *name, buffer_t *valu
 
 static void *create(const console_setup_t *setup, problem_t *problem)
 {
-    if (setup->parameter_count > TABLE_DECLARATION_LIMIT) {
-        problem_set(problem, STATUS_BAD_INPUT, "there are more parameters than the limit of %d",
-                    TABLE_DECLARATION_LIMIT);
-        return NULL;
-    }
     for (size_t i = 0; i < setup->parameter_count; i++) {
         for (size_t earlier = 0; earlier < i; earlier++) {
             if (!strcmp(setup->parameters[earlier].name, setup->parameters[i].name)) {

@@ -5,6 +5,7 @@
 #include "base/os_streams.h"
 #include "player/line_reader.h"
 #include "player/serve/server.h"
+#include "player/tools/screenshot.h"
 
 static void set_text(json_t *object, const char *key, const char *text)
 {
@@ -196,12 +197,6 @@ static status_t play(player_t *player, void *context)
 
 status_t serve_play(player_t *player)
 {
-    os_reserve_output();
-    number_option_t size = player->options.size;
-    player_job_t job = {
-        .play = play,
-        .picture_size = size.given ? (uint32_t)size.value : PLAYER_DEFAULT_PICTURE_SIZE,
-        .owns_output = true,
-    };
+    player_job_t job = {.play = play, .picture_size = screenshot_size(player), .owns_output = true};
     return player_run(player, &job);
 }
