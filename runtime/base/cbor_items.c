@@ -127,7 +127,7 @@ static const struct cbor_callbacks callbacks = {
 
 static item_t take_head(cbor_cursor_t *cursor)
 {
-    item_t item = {ITEM_OTHER};
+    item_t item = {.kind = ITEM_OTHER};
     bytes_t rest = cursor->rest;
     if (cursor->failed || !rest.size) {
         cursor->missing += !cursor->failed;
@@ -144,14 +144,14 @@ static item_t take_head(cbor_cursor_t *cursor)
         /* libcbor's sum wraps around for a length near 2^64. */
         cursor->missing = result.required > rest.size ? result.required - rest.size : UINT64_MAX;
     }
-    return (item_t){ITEM_OTHER};
+    return (item_t){.kind = ITEM_OTHER};
 }
 
 static item_t take(cbor_cursor_t *cursor, item_kind_t kind)
 {
     item_t item = take_head(cursor);
     cursor->failed |= item.kind != kind;
-    return cursor->failed ? (item_t){ITEM_OTHER} : item;
+    return cursor->failed ? (item_t){.kind = ITEM_OTHER} : item;
 }
 
 uint64_t cbor_take_number(cbor_cursor_t *cursor)
