@@ -98,7 +98,7 @@ static bool is_runtime_header(const char *path, const toolchain_t *toolchain)
 {
     for (size_t i = 0; i < toolchain->compile_flags.count; i++) {
         const char *flag = toolchain->compile_flags.items[i];
-        if (!strncmp(flag, "-I", 2) && !strncmp(path, flag + 2, strlen(flag + 2))) {
+        if (strstr(flag, "-I") == flag && strstr(path, flag + 2) == path) {
             return true;
         }
     }

@@ -85,16 +85,6 @@ sdk_name_t bindings_field_name(const bindings_t *bindings, const api_part_t *fie
     return avoiding(spelt, text_lists_word(bindings->dialect->keywords, spelt.text));
 }
 
-sdk_name_t bindings_type_name(const bindings_t *bindings, const api_part_t *scalar)
-{
-    if (bindings->dialect->type_name) {
-        return bindings->dialect->type_name(bindings, scalar);
-    }
-    const char *enumeration = sdk_enum_name(scalar);
-    return enumeration ? bindings_name(bindings, enumeration, CASE_PASCAL)
-                       : sdk_name_format("%s", sdk_scalar_name(scalar->type));
-}
-
 static bool has_function(const bindings_t *bindings, const api_class_t *owner, const char *spelt)
 {
     SDK_EACH_MEMBER (function, owner, API_MEMBER_FUNCTION) {
@@ -115,6 +105,21 @@ static sdk_name_t class_name(const bindings_t *bindings, const api_class_t *owne
 {
     sdk_name_t name = bindings_name(bindings, owner->name, bindings->dialect->variable_case);
     return avoiding(name, is_console_function(bindings, name.text));
+}
+
+sdk_name_t bindings_type_name(const bindings_t *bindings, const api_part_t *scalar)
+{
+    if (bindings->dialect->type_name) {
+        return bindings->dialect->type_name(bindings, scalar);
+    }
+    if (!sdk_enum_name(scalar)) {
+        return sdk_name_format("%s", sdk_scalar_name(scalar->type));
+    }
+    sdk_name_t name = bindings_name(bindings, sdk_enum_name(scalar), CASE_PASCAL);
+    /* Alone, the name would be ambiguous if the console had a type of that name too. */
+    return bindings->dialect->forbids_shadowing && bindings->is_host_class
+               ? sdk_name_format("%s.%s", class_name(bindings, bindings->owner).text, name.text)
+               : name;
 }
 
 static bool is_in_scope(const bindings_t *bindings, const char *spelt)
