@@ -2,8 +2,8 @@
 #pragma once
 
 #include "build_options.h"
+#include "compile.h"
 #include "consoles/console.h"
-#include "toolchain.h"
 
 typedef struct {
     bool has_window;
@@ -29,12 +29,6 @@ void built_game_free(built_game_t *game);
 /* Only reads and checks. */
 MUST_USE bool pipeline_check(const build_options_t *options, cache_t *cache,
                              const console_t **console, problem_t *problem);
-
-/* For strangers' code. 0 is no limit. */
-typedef struct {
-    int64_t time_ns;
-    uint64_t memory;
-} compile_limits_t;
 
 /* Checks and compiles the one input into the cache, where a later build that has it as a seat
  * finds it. Prints only warnings. A fault of the input, passing a limit included, is status 2,

@@ -134,7 +134,7 @@ void guest_table_init(uint32_t table, uint32_t segment, uint32_t to, uint32_t fr
     require_inside(from, count, segment_length(guest, segment), TRAP_TABLE_BOUNDS);
     guest_charge(count);
     if (count) {
-        const uint32_t *references = guest->code->segments[segment].items;
-        memcpy(items, references + from, count * sizeof *items);
+        const uint8_t *references = guest->code->segments[segment].items; /* at any alignment */
+        memcpy(items, references + from * sizeof *items, count * sizeof *items);
     }
 }

@@ -1,0 +1,29 @@
+/* Shared by the files of the check stage. */
+#pragma once
+
+#include "check/check.h"
+
+typedef struct {
+    const check_rules_t *rules;
+    program_t *program;
+    findings_t *findings;
+} checker_t;
+
+/* Whether a mistake is still worth describing. If not, it has been counted. */
+bool checker_has_room(checker_t *checker);
+PRINTF_LIKE(3, 4)
+void checker_report(checker_t *checker, const char *path, const char *format, ...);
+
+/* Appends "is A, but should be B", and returns false, unless the two are the same. */
+bool checker_compare(signature_t found, const api_member_t *declared, buffer_t *mistake);
+
+/* Gives a number to each import of the module that has been begun, and has the console review it.
+ */
+void checker_bind_imports(checker_t *checker);
+void checker_bind_exports(checker_t *checker);
+
+/* NULL if the class has no such member. */
+const api_member_t *checker_find_member(const api_class_t *owner, api_member_kind_t kind,
+                                        bytes_t name);
+/* The kind of export that a member declares, or ITEM_KIND_COUNT. */
+item_kind_t checker_export_kind(const api_member_t *member);

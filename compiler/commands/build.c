@@ -1,0 +1,75 @@
+#include "base/os_files.h"
+#include "base/os_threads.h"
+#include "base/text.h"
+#include "command.h"
+#include "pipeline.h"
+
+typedef struct {
+    const char *output;
+} own_options_t;
+
+static const option_t own_table[] = {
+    {"-o", "GAME",
+     "the executable to write; by default, the first file's name without its extension",
+     OPTION_TEXT, offsetof(own_options_t, output), 0, 0},
+    {0},
+};
+
+/* Found out now, rather than after the wait for the C compiler. */
+static bool check_output(const build_options_t *options, const char *output, problem_t *problem)
+{
+    os_file_info_t info;
+    if (os_file_info(output, &info) && info.is_folder) {
+        return FAIL(problem, STATUS_BAD_INPUT, "%s is a folder; name the game with -o", output);
+    }
+    char *folder = path_folder(output);
+    bool has_folder = (os_file_info(folder, &info) && info.is_folder) ||
+                      FAIL(problem, STATUS_BAD_INPUT, "%s: there is no folder %s", output, folder);
+    free(folder);
+    return has_folder && build_options_allow_output(options, output, problem);
+}
+
+static bool build_to(const build_options_t *options, const char *output, problem_t *problem)
+{
+    cache_t *cache = check_output(options, output, problem) ? cache_open(problem) : NULL;
+    if (!cache) {
+        return false;
+    }
+    built_game_t game;
+    buffer_t executable = {0};
+    bool ok = pipeline_build(options, (build_kind_t){.has_window = true, .has_tools = true}, cache,
+                             &game, problem) &&
+              os_read_file(game.executable, INT32_MAX, &executable, problem) &&
+              os_write_file(output, buffer_bytes(&executable), OS_WRITE_EXECUTABLE, problem);
+    buffer_free(&executable);
+    built_game_free(&game);
+    cache_close(cache);
+    return ok;
+}
+
+extern const command_t command_build;
+
+static status_t run(int argc, char **argv)
+{
+    own_options_t own = {0};
+    build_options_t options = {0};
+    const option_group_t groups[] = {{own_table, &own}, build_option_group(&options)};
+    command_line_t line = {.groups = groups, .group_count = COUNT_OF(groups)};
+    status_t status;
+    bool is_parsed = command_parse(&command_build, &line, 1, argc, argv, &status);
+    options.inputs = line.operands;
+    if (is_parsed) {
+        os_catch_stop_requests();
+        char *stem = alloc_format("%.*s", BYTES_ARGS(path_stem(options.inputs.items[0])));
+        problem_t problem;
+        if (!build_to(&options, own.output ? own.output : stem, &problem)) {
+            status = problem_report(&problem);
+        }
+        free(stem);
+    }
+    build_options_free(&options);
+    return status;
+}
+
+const command_t command_build = {"build", "FILE... [-o GAME] [OPTIONS]",
+                                 "Compile .wasm or .wat files into a native game.", run};

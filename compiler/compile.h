@@ -1,0 +1,37 @@
+/* Runs wasm2c and the C compiler over all the parts of a game, on every core, through the cache. */
+#pragma once
+
+#include "generate/plan.h"
+#include "progress.h"
+#include "toolchain.h"
+
+/* For strangers' code. 0 is no limit. */
+typedef struct {
+    int64_t time_ns;
+    uint64_t memory;
+} compile_limits_t;
+
+typedef struct {
+    const toolchain_t *toolchain;
+    cache_t *cache;
+    progress_t *progress;
+    unsigned optimisation;
+    compile_limits_t limits;
+    const char *emit_folder; /* gets a copy of the C; or NULL */
+    strings_t profile_flags; /* for guest code. Objects made with any are not cached */
+} compile_settings_t;
+
+/* A C file, and the one file that it includes as data. */
+typedef struct {
+    const char *name;
+    buffer_t c;
+    buffer_t data; /* as NAME.bin */
+} generated_source_t;
+
+/* The bytes of guest code that go into each unit, at that level of optimisation. */
+size_t compile_unit_size(unsigned optimisation);
+
+/* Adds the path of each object. `extra` may be NULL. Passing a limit is status 2. */
+MUST_USE bool compile_guests(const compile_settings_t *settings, const plan_t *plans, size_t count,
+                             const generated_source_t *extra, strings_t *objects,
+                             problem_t *problem);

@@ -1,0 +1,154 @@
+/* Lowers what touches memories, globals, tables and segments. */
+#include "generate/lowering.h"
+#include "machine/abi.h"
+
+static uint32_t memory_of(const lowering_t *lowering)
+{
+    return lowering->linked->numbers[ITEM_MEMORY][0];
+}
+
+/* A memory never shrinks, so a load within its first size cannot trap and needs no pin. */
+static bool is_always_inside(const lowering_t *lowering, const instruction_t *step)
+{
+    uint32_t pages = lowering->plan->program->memories.items[memory_of(lowering)].limits.initial;
+    return step->operands[0] != NO_INDEX && lowering->upper_bounds[step->operands[0]] +
+                                                    step->value + opcode(step->op)->access_size <=
+                                                pages * GUEST_PAGE_SIZE;
+}
+
+static void lower_access(lowering_t *lowering, const instruction_t *step)
+{
+    const opcode_t *row = opcode(step->op);
+    bool is_safe = is_always_inside(lowering, step);
+    if (!is_safe) {
+        lower_name(lowering);
+    }
+    buffer_t text = {0};
+    buffer_format(&text, "%s, %u, %lluu", row->macro, memory_of(lowering),
+                  (unsigned long long)step->value);
+    if (row->lane_count) {
+        buffer_format(&text, ", %u", step->lane);
+    }
+    if (row->gives[0]) {
+        bool is_float = row->gives[0] == 'f' || row->gives[0] == 'F' || row->access_size == 16;
+        buffer_format(&text, ", %s, @", is_safe ? "NONE" : is_float ? "FLOAT" : "INTEGER");
+    }
+    lower_to(lowering, row->takes, row->gives, "%s", buffer_text(&text));
+    buffer_free(&text);
+}
+
+static void lower_constant(lowering_t *lowering, const program_global_t *global)
+{
+    buffer_t *out = &lowering->out;
+    if (global->type == 'v') {
+        buffer_add_byte(out, PREFIX_SIMD);
+        buffer_add_byte(out, OP_V128_CONST - OP_SIMD);
+        buffer_add(out, global->bits, sizeof global->bits);
+    } else if (global->type == 'f' || global->type == 'F') {
+        buffer_add_byte(out, global->type == 'f' ? OP_F32_CONST : OP_F64_CONST);
+        buffer_add(out, global->bits, global->type == 'f' ? sizeof(float) : sizeof(double));
+    } else if (global->type == 'I') {
+        buffer_add_byte(out, OP_I64_CONST);
+        add_signed_leb(out, (int64_t)global->bits[0]);
+    } else {
+        lower_to_i32(lowering, (uint32_t)global->bits[0]);
+    }
+}
+
+static void lower_global(lowering_t *lowering, const instruction_t *step)
+{
+    uint32_t number = lowering->linked->numbers[ITEM_GLOBAL][step->index];
+    const program_global_t *global = &lowering->plan->program->globals.items[number];
+    const char type[] = {global->type, 0};
+    const char *c_type = value_type(global->type)->c_name;
+    if (global->slot == NO_INDEX) {
+        lower_constant(lowering, global);
+    } else if (step->op == OP_GLOBAL_GET) {
+        lower_to(lowering, "", type, "GLOBAL(%s, %u", c_type, global->slot);
+    } else {
+        lower_to(lowering, type, "", "SET_GLOBAL(%s, %u", c_type, global->slot);
+    }
+}
+
+/* Those that the machine carries out, and charges for. */
+static void lower_to_machine(lowering_t *lowering, const instruction_t *step)
+{
+    const program_module_t *linked = lowering->linked;
+    const uint32_t *tables = linked->numbers[ITEM_TABLE];
+    lower_name(lowering);
+    lower_save_fuel(lowering);
+    switch (step->op) {
+    case OP_MEMORY_GROW:
+        lower_to(lowering, "i", "i", "guest_memory_grow(%u", memory_of(lowering));
+        break;
+    case OP_MEMORY_INIT:
+        lower_to(lowering, "iii", "", "guest_memory_init(%u, %u", memory_of(lowering),
+                 linked->first_data_segment + step->index);
+        break;
+    case OP_TABLE_INIT:
+        lower_to(lowering, "iii", "", "guest_table_init(%u, %u", tables[step->value],
+                 linked->first_element_segment + step->index);
+        break;
+    case OP_TABLE_COPY:
+        lower_to(lowering, "iii", "", "guest_table_copy(%u, %u", tables[step->index],
+                 tables[step->value]);
+        break;
+    case OP_TABLE_GROW:
+        lower_to(lowering, "ii", "i", "guest_table_grow(%u", tables[step->index]);
+        break;
+    default:
+        lower_to(lowering, "iii", "", "guest_table_fill(%u", tables[step->index]);
+    }
+    lower_reload_fuel(lowering);
+}
+
+bool lower_storage(lowering_t *lowering, const instruction_t *step)
+{
+    const program_module_t *linked = lowering->linked;
+    switch (step->op) {
+    case OP_GLOBAL_GET:
+    case OP_GLOBAL_SET:
+        lower_global(lowering, step);
+        break;
+    case OP_MEMORY_SIZE:
+        lower_to(lowering, "", "i", "MEMORY_SIZE(%u", memory_of(lowering));
+        break;
+    case OP_MEMORY_COPY:
+    case OP_MEMORY_FILL:
+        lower_name(lowering);
+        lower_to(lowering, "iii", "", "MEMORY_%s(%u", step->op == OP_MEMORY_COPY ? "COPY" : "FILL",
+                 memory_of(lowering));
+        break;
+    case OP_TABLE_SIZE:
+        lower_to(lowering, "", "i", "TABLE_SIZE(%u", linked->numbers[ITEM_TABLE][step->index]);
+        break;
+    case OP_TABLE_GET:
+        lower_name(lowering);
+        lower_to(lowering, "i", "i", "TABLE_GET(%u", linked->numbers[ITEM_TABLE][step->index]);
+        break;
+    case OP_TABLE_SET:
+        lower_name(lowering);
+        lower_to(lowering, "ii", "", "TABLE_SET(%u", linked->numbers[ITEM_TABLE][step->index]);
+        break;
+    case OP_DATA_DROP:
+    case OP_ELEM_DROP:
+        lower_to(lowering, "", "", "guest_segment_drop(%u",
+                 step->index + (step->op == OP_DATA_DROP ? linked->first_data_segment
+                                                         : linked->first_element_segment));
+        break;
+    case OP_MEMORY_GROW:
+    case OP_MEMORY_INIT:
+    case OP_TABLE_INIT:
+    case OP_TABLE_COPY:
+    case OP_TABLE_GROW:
+    case OP_TABLE_FILL:
+        lower_to_machine(lowering, step);
+        break;
+    default:
+        if (!opcode(step->op)->access_size) {
+            return false;
+        }
+        lower_access(lowering, step);
+    }
+    return true;
+}

@@ -1,0 +1,43 @@
+/* The lowering of one function, shared by the files that do it. */
+#pragma once
+
+#include "generate/unit.h"
+#include "wasm/code.h"
+
+typedef struct {
+    uint16_t op;
+    bool was_named_at_start;
+    bool is_named_at_end;
+} lowered_block_t;
+
+typedef struct {
+    unit_t *unit;
+    const plan_t *plan;
+    const program_module_t *linked;
+    uint32_t function;
+    code_t code;
+    buffer_t out;
+    buffer_t text;
+    bool *nan_shows; /* these three are by instruction */
+    uint32_t *upper_bounds;
+    uint32_t *loop_costs;
+    uint32_t *new_locals; /* 1 + the new index of each local that is used */
+    buffer_t used_locals;
+    ARRAY_OF(lowered_block_t) blocks;
+    bool is_named; /* whether a trap here would be put down to this function */
+} lowering_t;
+
+/* Calls the intrinsic with that C; see unit.h. */
+PRINTF_LIKE(4, 5)
+void lower_to(lowering_t *lowering, const char *takes, const char *gives, const char *format, ...);
+void lower_to_i32(lowering_t *lowering, uint32_t value);
+
+/* Call it before anything that may trap. */
+void lower_name(lowering_t *lowering);
+/* Call these around anything that may spend fuel out of this function's sight. */
+void lower_save_fuel(lowering_t *lowering);
+void lower_reload_fuel(lowering_t *lowering);
+
+/* Each returns false if the instruction is not of its kind. */
+bool lower_storage(lowering_t *lowering, const instruction_t *step);
+bool lower_call(lowering_t *lowering, const instruction_t *step);

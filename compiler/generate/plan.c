@@ -1,0 +1,224 @@
+#include "generate/plan.h"
+
+#include "generate/graph.h"
+#include "wasm/code.h"
+
+/* The call graph has a node for each function, then one for each type: an indirect call leads to
+ * its type, and a type to every referenced function that has it. */
+typedef struct {
+    plan_t *plan;
+    graph_t graph;
+    bool *table_changes;
+} planner_t;
+
+static uint32_t type_node(const planner_t *planner, uint32_t type)
+{
+    return (uint32_t)planner->plan->program->functions.count + type;
+}
+
+static void note_reference(planner_t *planner, uint64_t reference)
+{
+    uint32_t function = (uint32_t)reference - 1;
+    if (reference && !planner->plan->functions[function].is_referenced) {
+        planner->plan->functions[function].is_referenced = true;
+        uint32_t type = planner->plan->program->functions.items[function].type;
+        ARRAY_PUSH(&planner->graph.nodes[type_node(planner, type)].targets, function);
+    }
+}
+
+static void note_tail_call(plan_t *plan, uint32_t caller, uint32_t type)
+{
+    uint32_t slots = 2 * (uint32_t)strlen(plan->program->types.items[type].parameters) + 1;
+    plan->tail_slot_count = slots > plan->tail_slot_count ? slots : plan->tail_slot_count;
+    plan->functions[caller].makes_tail_calls = true;
+}
+
+static void survey_function(planner_t *planner, uint32_t number, code_t *code)
+{
+    const program_t *program = planner->plan->program;
+    const program_function_t *function = &program->functions.items[number];
+    const program_module_t *linked = &program->modules.items[function->module];
+    const uint32_t *functions = linked->numbers[ITEM_FUNCTION];
+    graph_node_t *node = &planner->graph.nodes[number];
+    code_decode_valid(code, linked->module, function->index);
+    for (size_t i = 0; i < code->instructions.count; i++) {
+        const instruction_t *step = &code->instructions.items[i];
+        if (step->op == OP_CALL || step->op == OP_RETURN_CALL) {
+            ARRAY_PUSH(&node->targets, functions[step->index]);
+        } else if (step->op == OP_CALL_INDIRECT || step->op == OP_RETURN_CALL_INDIRECT) {
+            ARRAY_PUSH(&node->targets, type_node(planner, linked->types[step->index]));
+        } else if (step->op == OP_REF_FUNC) {
+            note_reference(planner, reference_to(functions[step->index]));
+        } else if (step->op == OP_TABLE_INIT) {
+            planner->table_changes[linked->numbers[ITEM_TABLE][step->value]] = true;
+        } else if (step->op == OP_TABLE_SET || step->op == OP_TABLE_COPY ||
+                   step->op == OP_TABLE_GROW || step->op == OP_TABLE_FILL) {
+            planner->table_changes[linked->numbers[ITEM_TABLE][step->index]] = true;
+        }
+        if (step->op == OP_RETURN_CALL) {
+            note_reference(planner, reference_to(functions[step->index]));
+            note_tail_call(planner->plan, number,
+                           program->functions.items[functions[step->index]].type);
+        } else if (step->op == OP_RETURN_CALL_INDIRECT) {
+            note_tail_call(planner->plan, number, linked->types[step->index]);
+        }
+    }
+}
+
+/* A table is fixed if it is complete before any code that can see it runs. */
+static void survey_segment(planner_t *planner, const program_segment_t *segment)
+{
+    plan_t *plan = planner->plan;
+    for (uint32_t i = 0; i < segment->count; i++) {
+        note_reference(planner, segment->references[i]);
+    }
+    if (!segment->is_active) {
+        return;
+    }
+    const program_storage_t *table = &plan->program->tables.items[segment->target];
+    if (table->module != segment->module ||
+        (uint64_t)segment->offset + segment->count > table->limits.initial) {
+        planner->table_changes[segment->target] = true;
+    } else {
+        memcpy(plan->fixed_tables[segment->target] + segment->offset, segment->references,
+               segment->count * sizeof *segment->references);
+    }
+}
+
+static void survey(planner_t *planner)
+{
+    plan_t *plan = planner->plan;
+    const program_t *program = plan->program;
+    code_t code = {0};
+    for (uint32_t i = 0; i < program->functions.count; i++) {
+        if (!program->functions.items[i].host.member) {
+            survey_function(planner, i, &code);
+        }
+    }
+    code_free(&code);
+    for (size_t i = 0; i < program->globals.count; i++) {
+        note_reference(
+            planner, program->globals.items[i].type == 'r' ? program->globals.items[i].bits[0] : 0);
+    }
+    for (size_t i = 0; i < program->tables.count; i++) {
+        plan->fixed_tables[i] =
+            alloc_zeroed(program->tables.items[i].limits.initial, sizeof(uint32_t));
+    }
+    for (size_t i = 0; i < program->segments.count; i++) {
+        if (program->segments.items[i].holds_references) {
+            survey_segment(planner, &program->segments.items[i]);
+        }
+    }
+    for (size_t i = 0; i < program->tables.count; i++) {
+        if (planner->table_changes[i] || program->tables.items[i].type != 'r') {
+            free(plan->fixed_tables[i]);
+            plan->fixed_tables[i] = NULL;
+        }
+    }
+}
+
+static void add_root(planner_t *planner, uint32_t function)
+{
+    planner->plan->functions[function].is_shared = true;
+    graph_explore(&planner->graph, function);
+}
+
+static void explore(planner_t *planner)
+{
+    plan_t *plan = planner->plan;
+    const program_t *program = plan->program;
+    for (size_t i = 0; i < program->exports.count; i++) {
+        if (program->exports.items[i].kind == ITEM_FUNCTION) {
+            add_root(planner, program->exports.items[i].number);
+        }
+    }
+    for (size_t i = 0; i < program->modules.count; i++) {
+        const program_module_t *linked = &program->modules.items[i];
+        plan->has_names |= linked->module->has_names;
+        if (linked->module->start != NO_INDEX) {
+            add_root(planner, linked->numbers[ITEM_FUNCTION][linked->module->start]);
+        }
+    }
+    for (uint32_t i = 0; i < program->functions.count; i++) {
+        if (plan->functions[i].is_referenced) {
+            add_root(planner, i);
+        }
+    }
+    for (uint32_t i = 0; i < program->functions.count; i++) {
+        plan->functions[i].is_needed = planner->graph.nodes[i].is_reached;
+        plan->functions[i].may_recurse = planner->graph.nodes[i].is_in_cycle;
+        plan->functions[i].needs_depth = planner->graph.nodes[i].reaches_cycle;
+    }
+    for (uint32_t i = 0; i < program->types.count; i++) {
+        plan->type_needs_depth[i] = planner->graph.nodes[type_node(planner, i)].reaches_cycle;
+    }
+}
+
+static size_t needed_size(const plan_t *plan, uint32_t number)
+{
+    const program_function_t *function = &plan->program->functions.items[number];
+    const module_t *module = plan->program->modules.items[function->module].module;
+    return plan_defines(plan, number)
+               ? module->items[ITEM_FUNCTION].items[function->index].code.size
+               : 0;
+}
+
+/* The division depends on the program alone, so that a build is the same on any machine. */
+static void divide_into_units(planner_t *planner, size_t unit_size)
+{
+    plan_t *plan = planner->plan;
+    uint32_t count = (uint32_t)plan->program->functions.count;
+    size_t total = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        total += needed_size(plan, i);
+    }
+    size_t share = total / (total / unit_size + 1) + 1;
+    size_t filled = share;
+    for (uint32_t i = 0; i < count; i++) {
+        size_t size = needed_size(plan, i);
+        if (size && filled + size / 2 >= share) {
+            ARRAY_PUSH(&plan->units, (unit_range_t){i, i});
+            filled = 0;
+        }
+        if (size) {
+            plan->functions[i].unit = (uint32_t)plan->units.count - 1;
+            plan->units.items[plan->units.count - 1].end = i + 1;
+            filled += size;
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const graph_node_t *node = &planner->graph.nodes[i];
+        for (size_t j = 0; node->is_reached && j < node->targets.count; j++) {
+            if (node->targets.items[j] < count) {
+                function_plan_t *callee = &plan->functions[node->targets.items[j]];
+                callee->is_shared |= callee->unit != plan->functions[i].unit;
+            }
+        }
+    }
+}
+
+void plan_make(plan_t *plan, const program_t *program, size_t unit_size)
+{
+    plan->program = program;
+    plan->functions = alloc_zeroed(program->functions.count, sizeof *plan->functions);
+    plan->type_needs_depth = alloc_zeroed(program->types.count, sizeof(bool));
+    plan->fixed_tables = alloc_zeroed(program->tables.count, sizeof(uint32_t *));
+    planner_t planner = {plan, graph_new(program->functions.count + program->types.count),
+                         alloc_zeroed(program->tables.count, sizeof(bool))};
+    survey(&planner);
+    explore(&planner);
+    divide_into_units(&planner, unit_size);
+    graph_free(&planner.graph);
+    free(planner.table_changes);
+}
+
+void plan_free(plan_t *plan)
+{
+    for (size_t i = 0; plan->program && i < plan->program->tables.count; i++) {
+        free(plan->fixed_tables[i]);
+    }
+    free(plan->fixed_tables);
+    free(plan->type_needs_depth);
+    free(plan->functions);
+    free(plan->units.items);
+}

@@ -1,0 +1,43 @@
+/* What has to be known of a whole program before any of its functions is lowered. */
+#pragma once
+
+#include "program.h"
+
+typedef struct {
+    bool is_needed;
+    bool is_referenced; /* a table or a tail call may reach it */
+    bool is_shared;     /* something outside its unit names it */
+    bool may_recurse;   /* only these count towards the call depth */
+    bool needs_depth;   /* it may recurse, or call something that may */
+    bool makes_tail_calls;
+    uint32_t unit;
+} function_plan_t;
+
+/* Functions that are translated and compiled together: the needed ones in a range of numbers. */
+typedef struct {
+    uint32_t first;
+    uint32_t end;
+} unit_range_t;
+
+typedef struct {
+    const program_t *program;
+    const char *prefix; /* of its symbols */
+    bool is_metered;
+    bool has_names;
+    function_plan_t *functions;
+    bool *type_needs_depth;
+    uint32_t **fixed_tables; /* the references in each table that never changes; otherwise NULL */
+    ARRAY_OF(unit_range_t) units;
+    uint32_t tail_slot_count;
+} plan_t;
+
+/* Units hold about `unit_size` bytes of code each. */
+void plan_make(plan_t *plan, const program_t *program, size_t unit_size);
+void plan_free(plan_t *plan);
+
+/* Whether it is one of a unit's functions. */
+static inline bool plan_defines(const plan_t *plan, uint32_t function)
+{
+    return plan->functions[function].is_needed &&
+           !plan->program->functions.items[function].host.member;
+}

@@ -1,0 +1,15 @@
+/* Profile-guided optimisation: replays as training runs for gcc or clang. */
+#pragma once
+
+#include "toolchain.h"
+
+/* Folds in the contents of the replays. */
+MUST_USE bool profile_add_to_digest(digest_t *digest, const strings_t *replays, problem_t *problem);
+
+void profile_add_recording_flags(const toolchain_t *toolchain, const cache_t *cache,
+                                 strings_t *flags);
+
+/* Plays the replays with a game compiled with those flags, and adds the flags that use what it
+ * recorded. */
+MUST_USE bool profile_train(const toolchain_t *toolchain, const cache_t *cache, const char *game,
+                            const strings_t *replays, strings_t *flags, problem_t *problem);

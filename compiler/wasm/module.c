@@ -1,0 +1,64 @@
+#include "wasm/module.h"
+
+const value_type_t value_types[] = {
+    {'i', 0x7F, "i32", "u32"},       {'I', 0x7E, "i64", "u64"},   {'f', 0x7D, "f32", "f32"},
+    {'F', 0x7C, "f64", "f64"},       {'v', 0x7B, "v128", "v128"}, {'r', 0x70, "funcref", "u32"},
+    {'e', 0x6F, "externref", "u32"}, {0, 0, "nothing", "void"},
+};
+
+const value_type_t *value_type(char letter)
+{
+    const value_type_t *type = value_types;
+    while (type->letter && type->letter != letter) {
+        type++;
+    }
+    return type;
+}
+
+bool signature_equal(signature_t left, signature_t right)
+{
+    return !strcmp(left.parameters, right.parameters) && !strcmp(left.results, right.results);
+}
+
+static void describe_types(const char *types, bool in_brackets, buffer_t *text)
+{
+    buffer_add_text(text, in_brackets ? "(" : "");
+    for (const char *type = types; *type; type++) {
+        buffer_format(text, "%s%s", type == types ? "" : ", ", value_type(*type)->name);
+    }
+    buffer_add_text(text, in_brackets ? ")" : "");
+}
+
+void signature_describe(signature_t signature, buffer_t *text)
+{
+    describe_types(signature.parameters, true, text);
+    buffer_add_text(text, " -> ");
+    describe_types(signature.results, strlen(signature.results) != 1, text);
+}
+
+const char *item_kind_name(item_kind_t kind)
+{
+    static const char *const names[] = {"function", "table", "memory", "global"};
+    return names[kind];
+}
+
+const export_t *module_export(const module_t *module, bytes_t name)
+{
+    uint32_t index = name_set_find(&module->export_names, name);
+    return index == NO_INDEX ? NULL : &module->exports.items[index];
+}
+
+void module_free(module_t *module)
+{
+    name_set_free(&module->type_lists);
+    name_set_free(&module->export_names);
+    for (size_t kind = 0; kind < ITEM_KIND_COUNT; kind++) {
+        free(module->items[kind].items);
+    }
+    free(module->signatures.items);
+    free(module->imports.items);
+    free(module->exports.items);
+    free(module->elements.items);
+    free(module->data.items);
+    *module = (module_t){0};
+}

@@ -1,0 +1,101 @@
+/* What each instruction takes, gives and needs. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define FEATURE_THREADS "threads, which are not deterministic"
+
+/* An opcode with a prefix is numbered from that prefix's base. */
+enum { PREFIX_MISC = 0xFC, PREFIX_SIMD = 0xFD, OP_MISC = 0x100, OP_SIMD = 0x200, OP_COUNT = 0x300 };
+
+/* Those that code refers to by name. */
+enum {
+    OP_UNREACHABLE = 0x00,
+    OP_NOP,
+    OP_BLOCK,
+    OP_LOOP,
+    OP_IF,
+    OP_ELSE,
+    OP_END = 0x0B,
+    OP_BR,
+    OP_BR_IF,
+    OP_BR_TABLE,
+    OP_RETURN,
+    OP_CALL,
+    OP_CALL_INDIRECT,
+    OP_RETURN_CALL,
+    OP_RETURN_CALL_INDIRECT,
+    OP_DROP = 0x1A,
+    OP_SELECT,
+    OP_SELECT_TYPED,
+    OP_LOCAL_GET = 0x20,
+    OP_LOCAL_SET,
+    OP_LOCAL_TEE,
+    OP_GLOBAL_GET,
+    OP_GLOBAL_SET,
+    OP_TABLE_GET,
+    OP_TABLE_SET,
+    OP_I32_LOAD8_U = 0x2D,
+    OP_I32_LOAD16_U = 0x2F,
+    OP_MEMORY_SIZE = 0x3F,
+    OP_MEMORY_GROW,
+    OP_I32_CONST,
+    OP_I64_CONST,
+    OP_F32_CONST,
+    OP_F64_CONST,
+    OP_I32_EQZ,
+    OP_F64_GE = 0x66,
+    OP_I32_ADD = 0x6A,
+    OP_I32_SUB,
+    OP_I32_MUL,
+    OP_I32_DIV_U = 0x6E,
+    OP_I32_REM_U = 0x70,
+    OP_I32_AND,
+    OP_I32_OR,
+    OP_I32_XOR,
+    OP_I32_SHL,
+    OP_I32_SHR_U = 0x76,
+    OP_I64_ADD = 0x7C,
+    OP_I64_SUB,
+    OP_I64_MUL,
+    OP_REF_NULL = 0xD0,
+    OP_REF_IS_NULL,
+    OP_REF_FUNC,
+    OP_MEMORY_INIT = OP_MISC + 8,
+    OP_DATA_DROP,
+    OP_MEMORY_COPY,
+    OP_MEMORY_FILL,
+    OP_TABLE_INIT,
+    OP_ELEM_DROP,
+    OP_TABLE_COPY,
+    OP_TABLE_GROW,
+    OP_TABLE_SIZE,
+    OP_TABLE_FILL,
+    OP_V128_CONST = OP_SIMD + 0x0C,
+    OP_SHUFFLE,
+};
+
+typedef enum {
+    NAN_BITS_SEEN, /* the bits of its operands can show */
+    NAN_MADE,      /* arithmetic: it looks only at values, and may make any NaN */
+    NAN_IGNORED,   /* it looks only at values, and makes no NaN */
+    NAN_PASSED,    /* the bits of its operand show only if those of its result do */
+} nan_role_t;
+
+/* `takes` is NULL for an instruction whose types are not fixed, and for a number that is none. */
+typedef struct {
+    const char *takes;
+    const char *gives;
+    /* The macro of machine/instructions.h that stands for it, or NULL to leave it to wasm2c. For
+     * an access to memory, the macro's name and its first arguments. */
+    const char *macro;
+    nan_role_t nan;
+    char takes_lanes; /* f or F, where a vector is read or made as floats */
+    char gives_lanes;
+    uint8_t access_size;
+    uint8_t lane_count; /* if it names a lane */
+    bool may_trap;
+} opcode_t;
+
+const opcode_t *opcode(unsigned op);

@@ -1,0 +1,161 @@
+/* What generated guest code is written in. It takes the place of wasm2c's own runtime header, and
+ * no hand-written file includes it. An operand is always a plain variable, so a macro may name it
+ * twice; these are macros because compilers stop inlining into very large functions. */
+#pragma once
+
+#include "machine/abi.h"
+
+typedef uint8_t u8;
+typedef int8_t s8;
+typedef uint16_t u16;
+typedef int16_t s16;
+typedef uint32_t u32;
+typedef int32_t s32;
+typedef uint64_t u64;
+typedef int64_t s64;
+typedef float f32;
+typedef double f64;
+
+/* Every function's first parameters. `depth` is what is left of GUEST_DEPTH_LIMIT. */
+#define CONTEXT u8 *const base, s32 depth
+#define CORE ((guest_core_t *)base - 1)
+#define SHARED __attribute__((visibility("hidden")))
+#define RARELY(condition) __builtin_expect(!!(condition), 0)
+#define TRAP_IF(condition, kind) (RARELY(condition) ? guest_trap(kind) : (void)0)
+#define UNREACHABLE guest_trap(TRAP_UNREACHABLE)
+#define INFINITY __builtin_inff()
+
+#define DESCEND(weight) TRAP_IF((depth -= (weight)) < 0, TRAP_CALL_DEPTH)
+#define NAME_FUNCTION(number) (CORE->function = (number))
+
+/* Fuel is kept in a variable, and put back around calls. */
+#if IS_METERED
+#define FUNC_PROLOGUE s64 fuel = CORE->fuel
+#define FUNC_EPILOGUE SAVE_FUEL()
+#define SAVE_FUEL() (CORE->fuel = fuel)
+#define RELOAD_FUEL() (fuel = CORE->fuel)
+#define CHARGE(cost) TRAP_IF((fuel -= (s64)(cost)) < 0, TRAP_OUT_OF_FUEL)
+#define CHARGE_HOST_CALL(bytes)                                                               \
+    TRAP_IF((CORE->fuel -= (s64)(GUEST_HOST_CALL_FUEL + (bytes) / GUEST_BYTES_PER_FUEL)) < 0, \
+            TRAP_OUT_OF_FUEL)
+#else
+#define FUNC_PROLOGUE
+#define FUNC_EPILOGUE
+#define CHARGE(cost)
+#define CHARGE_HOST_CALL(bytes)
+#endif
+
+#define ENTER_HOST() (CORE->in_host = true)
+#define LEAVE_HOST() (CORE->in_host = false, TRAP_IF(CORE->interrupted, TRAP_INTERRUPTED))
+
+/* An entry of a table, as calls use it. `body` differs for a function that makes tail calls. */
+typedef struct {
+    void (*code)(void);
+    void (*body)(void);
+    u32 type; /* 1 + its number; 0 for a null reference */
+} callee_t;
+
+/* Memory. */
+
+#define AT(type, pointer) \
+    (((struct __attribute__((packed, may_alias)) { type value; } *)(pointer))->value)
+#define PLACE(memory, offset, address) (base + (memory)*GUEST_MEMORY_STRIDE + (address) + (offset))
+#define GLOBAL(type, slot) AT(type, (u64 *)CORE - 1 - (slot))
+#define SET_GLOBAL(type, slot, value) (GLOBAL(type, slot) = (value))
+
+/* A load that might trap has to happen even if its value turns out not to be needed. */
+#define PIN_INTEGER(value) __asm__ volatile("" ::"r"(value))
+#ifdef __x86_64__
+#define PIN_FLOAT(value) __asm__ volatile("" ::"x"(value))
+#else
+#define PIN_FLOAT(value) __asm__ volatile("" ::"w"(value))
+#endif
+#define PIN_NONE(value)
+
+#define LOAD(type, memory, offset, pin, result, address) \
+    result = AT(type, PLACE(memory, offset, address));   \
+    PIN_##pin(result)
+#define STORE(type, memory, offset, address, value) \
+    (AT(type, PLACE(memory, offset, address)) = (type)(value))
+
+#define MEMORY_SIZE(memory) ((u32)(CORE->memories[memory].size / GUEST_PAGE_SIZE))
+#define REQUIRE_RANGE(memory, start, count) \
+    TRAP_IF((u64)(start) + (count) > CORE->memories[memory].size, TRAP_MEMORY_BOUNDS)
+#define MEMORY_FILL(memory, to, byte, count) \
+    REQUIRE_RANGE(memory, to, count);        \
+    CHARGE((count) / GUEST_BYTES_PER_FUEL);  \
+    __builtin_memset(PLACE(memory, 0, to), (u8)(byte), count)
+#define MEMORY_COPY(memory, to, from, count)                     \
+    REQUIRE_RANGE(memory, (to) > (from) ? (to) : (from), count); \
+    CHARGE((count) / GUEST_BYTES_PER_FUEL);                      \
+    __builtin_memmove(PLACE(memory, 0, to), PLACE(memory, 0, from), count)
+
+/* Tables. */
+
+#define TABLE_SIZE(table) (CORE->tables[table].size)
+#define TABLE_ITEM(table, kind, index) \
+    (*(TRAP_IF((index) >= TABLE_SIZE(table), kind), &CORE->tables[table].items[index]))
+#define TABLE_GET(table, index) TABLE_ITEM(table, TRAP_TABLE_BOUNDS, index)
+#define TABLE_SET(table, index, value) (TABLE_GET(table, index) = (value))
+
+/* Integers. */
+
+#define CLZ32(x) ((x) ? (u32)__builtin_clz(x) : 32)
+#define CLZ64(x) ((x) ? (u64)__builtin_clzll(x) : 64)
+#define CTZ32(x) ((x) ? (u32)__builtin_ctz(x) : 32)
+#define CTZ64(x) ((x) ? (u64)__builtin_ctzll(x) : 64)
+#define POPCNT32(x) __builtin_popcount(x)
+#define POPCNT64(x) __builtin_popcountll(x)
+#define ROTL32(x, n) ((x) << ((n)&31) | (x) >> (-(n)&31))
+#define ROTL64(x, n) ((x) << ((n)&63) | (x) >> (-(n)&63))
+#define ROTR32(x, n) ((x) >> ((n)&31) | (x) << (-(n)&31))
+#define ROTR64(x, n) ((x) >> ((n)&63) | (x) << (-(n)&63))
+
+#define REQUIRE_DIVISOR(y) TRAP_IF(!(y), TRAP_DIVIDE_BY_ZERO)
+#define DIV_U(x, y) (REQUIRE_DIVISOR(y), (x) / (y))
+#define REM_U(x, y) (REQUIRE_DIVISOR(y), (x) % (y))
+#define DIV_S(type, least, x, y)                                                                  \
+    (REQUIRE_DIVISOR(y), TRAP_IF((type)(y) == -1 && (type)(x) == (least), TRAP_INTEGER_OVERFLOW), \
+     (type)(x) / (type)(y))
+#define REM_S(type, x, y) (REQUIRE_DIVISOR(y), RARELY((type)(y) == -1) ? 0 : (type)(x) % (type)(y))
+#define DIV_S32(x, y) DIV_S(s32, INT32_MIN, x, y)
+#define DIV_S64(x, y) DIV_S(s64, INT64_MIN, x, y)
+#define REM_S32(x, y) REM_S(s32, x, y)
+#define REM_S64(x, y) REM_S(s64, x, y)
+
+/* Floats. Arithmetic may make any NaN; CANONICAL follows it wherever the bits could show. */
+
+#define REINTERPRET(from, to, x) \
+    ((union {                    \
+         from given;             \
+         to taken;               \
+     }){x}                       \
+         .taken)
+#define f32_reinterpret_i32(bits) REINTERPRET(u32, f32, bits)
+#define f64_reinterpret_i64(bits) REINTERPRET(u64, f64, bits)
+
+#define CANONICAL(x) (RARELY((x) != (x)) ? (__typeof__(x))__builtin_nanf("") : (x))
+/* Of two zeros, -(-x - y) is negative if either is, and x + y only if both are. */
+#define MINIMUM(x, y) \
+    ((x) < (y) ? (x) : (y) < (x) ? (y) : (x) == (y) && (x) != 0 ? (x) : -(-(x) - (y)))
+#define MAXIMUM(x, y) ((x) > (y) ? (x) : (y) > (x) ? (y) : (x) == (y) && (x) != 0 ? (x) : (x) + (y))
+
+/* Whether a float truncates to a value of the type. Each bound is exact in the float's own type. */
+#define FITS_s32(x) ((sizeof(x) == 4 ? (x) >= -0x1p31f : (x) > -2147483649.0) && (x) < 0x1p31f)
+#define FITS_u32(x) ((x) > -1.0f && (x) < 0x1p32f)
+#define FITS_s64(x) ((x) >= -0x1p63f && (x) < 0x1p63f)
+#define FITS_u64(x) ((x) > -1.0f && (x) < 0x1p64f)
+#define BEYOND_s32(x) ((x) < 0 ? INT32_MIN : (x) > 0 ? INT32_MAX : 0)
+#define BEYOND_u32(x) ((x) > 0 ? UINT32_MAX : 0)
+#define BEYOND_s64(x) ((x) < 0 ? INT64_MIN : (x) > 0 ? INT64_MAX : 0)
+#define BEYOND_u64(x) ((x) > 0 ? UINT64_MAX : 0)
+#define TRUNCATE(type, x)                                                                    \
+    (TRAP_IF(!FITS_##type(x), (x) != (x) ? TRAP_INVALID_CONVERSION : TRAP_INTEGER_OVERFLOW), \
+     (type)(x))
+#define SATURATE(type, x) (RARELY(!FITS_##type(x)) ? BEYOND_##type(x) : (type)(x))
+
+/* JavaScript's ToInt32, for a console that links by name. Beyond 2^84, the low 32 bits are zero. */
+static inline u32 wrap_to_i32(f64 x)
+{
+    return __builtin_fabs(x) < 0x1p84 ? (u32)(s64)(x - __builtin_trunc(x * 0x1p-32) * 0x1p32) : 0;
+}

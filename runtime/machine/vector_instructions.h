@@ -1,0 +1,36 @@
+/* The rest of machine/instructions.h, for a guest that uses SIMD. It follows SIMDe's header. */
+#pragma once
+
+#include "machine/instructions.h"
+
+#if SIMDE_VERSION_MAJOR == 0 && SIMDE_VERSION_MINOR * 100 + SIMDE_VERSION_MICRO < 802
+#error "SIMD needs SIMDe 0.8.2 or later; earlier releases compute some results wrongly"
+#endif
+
+typedef simde_v128_t v128;
+#define simde_wasm_const simde_wasm_i8x16_const
+
+#define LANES(type, vector) (*(type __attribute__((vector_size(16), may_alias)) *)&(vector))
+
+/* The bytes are read once and pinned, so that the load traps whichever lanes are used. */
+#define LOAD_VECTOR(how, type, memory, offset, pin, result, address) \
+    {                                                                \
+        type bits;                                                   \
+        LOAD(type, memory, offset, pin, bits, address);              \
+        result = simde_wasm_##how(&bits);                            \
+    }
+#define LOAD_LANE(type, memory, offset, lane, pin, result, address, vector) \
+    {                                                                       \
+        type bits;                                                          \
+        LOAD(type, memory, offset, pin, bits, address);                     \
+        LANES(type, vector)[lane] = bits;                                   \
+        result = vector;                                                    \
+    }
+#define STORE_LANE(type, memory, offset, lane, address, vector) \
+    STORE(type, memory, offset, address, LANES(type, vector)[lane])
+
+#define CANONICAL_f32x4(x) \
+    simde_wasm_v128_bitselect(x, simde_wasm_i32x4_splat(0x7FC00000), simde_wasm_f32x4_eq(x, x))
+#define CANONICAL_f64x2(x)                                                   \
+    simde_wasm_v128_bitselect(x, simde_wasm_i64x2_splat(0x7FF8000000000000), \
+                              simde_wasm_f64x2_eq(x, x))
