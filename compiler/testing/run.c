@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "player/tools/test_report.h"
 #include "testing/pictures.h"
+#include "timeline/format/replay.h"
 
 enum { REPORT_LIMIT = 1 << 20, REPLAY_LIMIT = 1 << 30 };
 
@@ -81,12 +82,30 @@ static void note_passed(test_case_t *test, const test_report_t *report)
                   report->length == 1 ? "" : "s");
 }
 
+/* The status of a game that repeats a trap would hide a failure to record. */
+static bool check_draft(const char *path, problem_t *problem)
+{
+    container_t file;
+    replay_t replay;
+    replay_summary_t summary;
+    bool is_whole = false;
+    if (container_open(&file, path, problem)) {
+        is_whole = replay_open(&replay, &file, &summary, problem) && !summary.is_cut_short;
+        replay_close(&replay);
+    } else {
+        container_close(&file);
+    }
+    return is_whole ||
+           FAIL(problem, STATUS_SYSTEM, "not updated, because %s could not be written", path);
+}
+
 /* Leaves the file alone if it would not change. */
 static bool replace_replay(const job_t *job, problem_t *problem)
 {
     buffer_t draft = {0};
     buffer_t old = {0};
-    bool ok = os_read_file(job->draft_path, REPLAY_LIMIT, &draft, problem) &&
+    bool ok = check_draft(job->draft_path, problem) &&
+              os_read_file(job->draft_path, REPLAY_LIMIT, &draft, problem) &&
               os_read_file(job->test->path, REPLAY_LIMIT, &old, problem);
     job->test->was_updated = ok && !bytes_equal(buffer_bytes(&draft), buffer_bytes(&old));
     if (job->test->was_updated) {

@@ -186,13 +186,12 @@ void recorder_add_frame(recorder_t *recorder, game_t *game, bytes_t input)
     }
     frame_t frame = frame_of_game(game, input);
     frame_batch_add(&recorder->now.waiting, &frame);
-    if (frame_batch_is_full(&recorder->now.waiting)) {
+    if (frame.ended || (!frame.trap && is_checkpoint_due(recorder, game))) {
+        add_checkpoint(recorder, game);
+    } else if (frame_batch_is_full(&recorder->now.waiting)) {
         close_batch(recorder, &chunk_frames);
-        if (frame.ended || (!frame.trap && is_checkpoint_due(recorder, game))) {
-            add_checkpoint(recorder, game);
-        }
-        write_what_is_ready(recorder, game);
     }
+    write_what_is_ready(recorder, game);
     os_monitor_unlock(recorder->monitor);
 }
 
