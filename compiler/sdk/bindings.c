@@ -79,10 +79,16 @@ sdk_name_t bindings_function_name(const bindings_t *bindings, const char *name)
     return bindings_name(bindings, name, bindings->dialect->function_case);
 }
 
+/* Inside a type or a function, only keywords are taken. */
+static sdk_name_t inner_name(const bindings_t *bindings, const char *name, sdk_case_t style)
+{
+    sdk_name_t spelt = sdk_recase(name, style);
+    return avoiding(spelt, text_lists_word(bindings->dialect->keywords, spelt.text));
+}
+
 sdk_name_t bindings_field_name(const bindings_t *bindings, const api_part_t *field)
 {
-    sdk_name_t spelt = sdk_recase(field->name, bindings->dialect->variable_case);
-    return avoiding(spelt, text_lists_word(bindings->dialect->keywords, spelt.text));
+    return inner_name(bindings, field->name, bindings->dialect->variable_case);
 }
 
 static bool has_function(const bindings_t *bindings, const api_class_t *owner, const char *spelt)
@@ -209,7 +215,7 @@ void bindings_values(bindings_t *bindings, const api_member_t *enumeration, sdk_
     for (const api_part_t *value = enumeration->parts; value->name; value++) {
         bindings_doc(bindings, value->doc);
         bindings_line(bindings, "%s = %" PRId64 ",",
-                      bindings_name(bindings, value->name + prefix, style).text, value->value);
+                      inner_name(bindings, value->name + prefix, style).text, value->value);
     }
     bindings->depth--;
 }

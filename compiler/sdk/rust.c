@@ -100,7 +100,7 @@ static const dialect_t dialect = {
                 "extern false final fn for gen if impl import in let loop macro match mod move mut "
                 "override priv pub ref return self Self static struct super trait true try type "
                 "typeof unsafe unsized use virtual where while yield",
-    .builtins = "Vec2",
+    .builtins = "Box Option Result String Vec Vec2",
     .function_case = CASE_SNAKE,
     .variable_case = CASE_SNAKE,
     .indent = "    ",
