@@ -144,6 +144,10 @@ static bool apply_line(bindings_t *bindings, bytes_t line, problem_t *problem)
 
 void controls_file_apply(bindings_t *bindings, bytes_t text, const char *path, buffer_t *mistakes)
 {
+    if (text.size && memchr(text.data, 0, text.size)) {
+        buffer_format(mistakes, "%s: this is binary or UTF-16; save it as UTF-8 text\n", path);
+        return;
+    }
     text = text_without_mark(text);
     unsigned mistake_count = 0;
     bytes_t line;
