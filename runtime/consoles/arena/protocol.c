@@ -5,7 +5,6 @@
 
 static void write_log(bot_t *bot, log_level_t level, bytes_t text)
 {
-    guest_charge(text.size / GUEST_BYTES_PER_FUEL);
     bot_log_write(&bot->log, bot->turns, level, text);
 }
 
