@@ -17,7 +17,7 @@ static const struct {
     const char *reason;
 } fates[BOT_FATE_COUNT] = {
     [BOT_IN] = {SEAT_PLAYING, ""},
-    [BOT_RESIGNED] = {SEAT_RESIGNED, "gave up"},
+    [BOT_RESIGNED] = {SEAT_RESIGNED, "resigned"},
     [BOT_SHUT_DOWN] = {SEAT_SHUT_DOWN, "called shutdown"},
     [BOT_TRAPPED] = {"trapped", NULL},
     [BOT_OVER_HANDSHAKE_FUEL] = {"exhausted", "ran out of fuel"},

@@ -27,7 +27,6 @@ enum {
     COLOUR_ERROR = 0xff7b72,
     COLOUR_FLOOR = 0x2b303d,
     COLOUR_WALL = 0x747c91,
-    COLOUR_ROCK = 0x13161e,
     COLOUR_DOOR = 0xc98a45,
 };
 
@@ -76,24 +75,11 @@ static void fill_tile(const board_t *board, int64_t x, int64_t y, int twelfths, 
                 board->tile - 2 * inset, colour);
 }
 
-static bool is_buried(const map_t *map, int64_t x, int64_t y)
-{
-    for (int i = 0; i < 9; i++) {
-        uint8_t tile = map_tile(map, x + i % 3 - 1, y + i / 3 - 1);
-        if (tile != TILE_WALL && tile != TILE_VOID) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static void draw_tile(const board_t *board, int64_t x, int64_t y, uint32_t tint, uint32_t percent)
 {
-    const map_t *map = &board->match->map;
-    uint8_t tile = map_tile(map, x, y);
+    uint8_t tile = map_tile(&board->match->map, x, y);
     if (tile == TILE_WALL) {
-        fill_tile(board, x, y, 0,
-                  is_buried(map, x, y) ? COLOUR_ROCK : blend(COLOUR_WALL, tint, percent));
+        fill_tile(board, x, y, 0, blend(COLOUR_WALL, tint, percent));
         return;
     }
     uint32_t floor = blend(COLOUR_FLOOR, tint, percent);
