@@ -8,6 +8,8 @@
 #include "wat/syntax.h"
 
 enum { MODULE_LIMIT = 64 << 20, ERRORS_SHOWN = 4, EXCERPT_LIMIT = 120 };
+/* wat2wasm recurses, and runs out of stack some way past this. */
+enum { SAFE_DEPTH = 1000 };
 
 /* The last four are there so that the compiler's reader can refuse them by name. */
 static const char *const flags[] = {
@@ -96,16 +98,16 @@ static bool explain_failure(const job_t *job, const os_result_t *result, problem
     }
     if (shown) {
         problem_set(problem, STATUS_BAD_INPUT, "%s", buffer_text(&all));
-    } else if (result->exit_status < 0) {
-        problem_set(problem, STATUS_SYSTEM,
-                    "%s: wat2wasm was killed; it cannot take code nested many thousands deep",
-                    job->path);
+    } else if (result->exit_status < 0 && job->expansion.depth > SAFE_DEPTH) {
+        problem_set(
+            problem, STATUS_BAD_INPUT,
+            "%s: parentheses nest %zu deep, which is too much for wat2wasm; unfold the code",
+            job->path, job->expansion.depth);
     } else {
-        problem_set(problem,
-                    strstr(buffer_text(&result->errors), "error:") ? STATUS_BAD_INPUT
-                                                                   : STATUS_SYSTEM,
+        const char *said = buffer_text(&result->errors);
+        problem_set(problem, strstr(said, "error:") ? STATUS_BAD_INPUT : STATUS_SYSTEM,
                     "%s: wat2wasm failed: %.*s", job->path,
-                    BYTES_ARGS(text_trimmed(buffer_bytes(&result->errors))));
+                    BYTES_ARGS(text_trimmed(bytes_of_text(*said ? said : "it gave no reason"))));
     }
     buffer_free(&all);
     return false;

@@ -25,6 +25,7 @@ typedef struct {
 
 typedef struct {
     size_t depth;
+    size_t deepest;
     ARRAY_OF(open_if_t) ifs;
     ARRAY_OF(edit_t) edits;
 } scan_t;
@@ -76,6 +77,7 @@ static void open_list(scan_t *scan, const uint8_t *start, bytes_t rest)
     } while (rest.size && wat_take_comment(&rest, &comment_depth));
     bytes_t keyword = wat_take_token(&rest);
     open_if_t *parent = if_at(scan, scan->depth++);
+    scan->deepest = scan->depth > scan->deepest ? scan->depth : scan->deepest;
     if (parent) {
         begin_operand(parent, start, keyword);
     }
@@ -133,7 +135,7 @@ static int compare_edits(const void *left_edit, const void *right_edit)
     return (right->added[0] == ')') - (left->added[0] == ')');
 }
 
-void wat_modernise(bytes_t text, buffer_t *out)
+size_t wat_modernise(bytes_t text, buffer_t *out)
 {
     scan_t scan = {0};
     find_edits(&scan, text);
@@ -149,4 +151,5 @@ void wat_modernise(bytes_t text, buffer_t *out)
     buffer_add_bytes(out, text);
     free(scan.ifs.items);
     free(scan.edits.items);
+    return scan.deepest;
 }
