@@ -260,6 +260,8 @@
 
   [[system Notice Position Monster]]
     (if (i32.eqz (call $at [[= Light]] [[load $Position Position.cell]])) (then (return)))
+    (if (i32.eqz (call $isAwake (local.get $eid)))
+      (then (call $report [[= Bad]] [[s "The % sees you."]] (call $nameOf [[= $eid]]) [[= 0]])))
     (call $setAwake (local.get $eid))
     (if (i32.or (i32.eqz (global.get $threat))
                 (i32.lt_u (call $distance [[load $Position Position.cell]])

@@ -219,7 +219,7 @@
     (local.set $colour (i32.load (call $word [[= RockColours - 4]] [[load $State Game.floor]])))
     (if (i32.eqz (local.tee $light (call $at (global.get $Light) (local.get $cell)))) (then
       (local.set $colour (i32.const 0x8890c8))
-      (local.set $light (i32.const 80))))
+      (local.set $light (i32.const 100))))
     (local.set $colour (call $shade (local.get $colour) (local.get $light)))
     (if (i32.eqz (call $at (global.get $Open) (local.get $cell))) (then
       (call $put (local.get $cell) [[= '\xb0']] (call $shade (local.get $colour) (i32.const 170)))
@@ -252,7 +252,7 @@
       [[load $Hero Fighter.hp]] [[load $Hero Fighter.maxHp]])
     (call $drawBar [[= MapRows*Columns + 20]] (i32.const 0x4060b0) [[s "XP #/#"]]
       [[load $State Game.xp]] (call $xpNeeded))
-    (call $write [[= MapRows*Columns + 39]] [[= Plain]] (call $with [[s "Level {#} Attack {#}"]]
+    (call $write [[= MapRows*Columns + 39]] [[= Plain]] (call $with [[s "Level {#}  Attack {#}"]]
       [[load $State Game.level]]
       (i32.add [[load $Hero Fighter.power]] (call $bonus [[= useWeapon]]))))
     (call $write [[= MapRows*Columns + 59]] [[= Plain]] (call $with [[s "Defence {#}  Floor {#}"]]

@@ -40,8 +40,8 @@ typedef struct {
 /* As on a US keyboard, but + is the keypad's, which few terminals tell from the other. */
 static controls_t decode_punctuation(uint8_t character)
 {
-    static const char plain[] = "0123456789;=,-./`[\\]'";
-    static const char shifted[] = ")!@#$%^&*(:+<_>?~{|}\"";
+    static const uint8_t plain[] = "0123456789;=,-./`[\\]'";
+    static const uint8_t shifted[] = ")!@#$%^&*(:+<_>?~{|}\"";
     static const uint8_t keys[] = {48,  49,  50,  51,  52,  53,  54,  55,  56,  57, 186,
                                    187, 188, 189, 190, 191, 192, 219, 220, 221, 222};
     if (character == '+') {
