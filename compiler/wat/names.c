@@ -1,28 +1,24 @@
 #include "wat/names.h"
 
-#include <jansson.h>
-
-#include "base/alloc.h"
 #include "base/text.h"
 
 void wat_names_set(wat_names_t *names, bytes_t name, int64_t value)
 {
-    if (!names->entries) {
-        names->entries = json_object();
-    }
-    if (json_object_setn_new_nocheck(names->entries, (const char *)name.data, name.size,
-                                     json_integer(value))) {
-        alloc_failed("a table of names");
+    uint32_t index = name_set_add(&names->set, name);
+    if (index == names->values.count) {
+        ARRAY_PUSH(&names->values, value);
+    } else {
+        names->values.items[index] = value;
     }
 }
 
 bool wat_names_find(const wat_names_t *names, bytes_t name, int64_t *value)
 {
-    const json_t *found = json_object_getn(names->entries, (const char *)name.data, name.size);
-    if (found && value) {
-        *value = json_integer_value(found);
+    uint32_t index = name_set_find(&names->set, name);
+    if (index != NO_INDEX && value) {
+        *value = names->values.items[index];
     }
-    return found;
+    return index != NO_INDEX;
 }
 
 bool wat_names_require(const wat_names_t *names, const char *kind, bytes_t name, int64_t *value,
@@ -32,9 +28,8 @@ bool wat_names_require(const wat_names_t *names, const char *kind, bytes_t name,
         return true;
     }
     nearest_t nearest = {.typed = name};
-    for (void *entry = json_object_iter(names->entries); entry;
-         entry = json_object_iter_next(names->entries, entry)) {
-        nearest_offer(&nearest, bytes_of_text(json_object_iter_key(entry)));
+    for (size_t i = 0; i < names->set.names.count; i++) {
+        nearest_offer(&nearest, names->set.names.items[i]);
     }
     if (nearest_is_close(&nearest)) {
         return FAIL(problem, STATUS_BAD_INPUT, "unknown %s '%.*s'; did you mean %.*s?", kind,
@@ -46,6 +41,7 @@ bool wat_names_require(const wat_names_t *names, const char *kind, bytes_t name,
 
 void wat_names_clear(wat_names_t *names)
 {
-    json_decref(names->entries);
-    names->entries = NULL;
+    name_set_free(&names->set);
+    free(names->values.items);
+    *names = (wat_names_t){0};
 }

@@ -1,11 +1,12 @@
 /* A table from names to numbers. */
 #pragma once
 
-#include "base/bytes.h"
+#include "name_set.h"
 
 /* Empty when zeroed. */
 typedef struct {
-    struct json_t *entries;
+    name_set_t set;
+    ARRAY_OF(int64_t) values;
 } wat_names_t;
 
 /* Replaces any earlier value. */
