@@ -1,1 +1,1 @@
-add_bundled_cart(embers CONSOLE grid MODULES dungeon.wat embers.wat)
+add_bundled_cart(embers CONSOLE grid MODULES embers.wat rules.wat)

@@ -1,43 +1,43 @@
-;; Embers, a small roguelike: its screens and keys. The rules are in dungeon.wat.
+;; Embers, a small roguelike: its screens and keys. The rules are in rules.wat.
 (module
   (import "host" "save" (func $save (param $address i32) (param $size i32)))
   (import "host" "load" (func $load))
   (import "host" "refresh" (func $refresh))
 
-  (import "dungeon" "memory" (memory 2))
-  (import "dungeon" "State" (global $State i32))
-  (import "dungeon" "SaveEnd" (global $SaveEnd i32))
-  (import "dungeon" "Hero" (global $Hero i32))
-  (import "dungeon" "Open" (global $Open i32))
-  (import "dungeon" "Seen" (global $Seen i32))
-  (import "dungeon" "Light" (global $Light i32))
-  (import "dungeon" "LogLength" (global $LogLength i32))
-  (import "dungeon" "format" (func $format (param i32 i32 i32 i32) (result i32)))
-  (import "dungeon" "message" (func $message (param $number i32) (result i32)))
-  (import "dungeon" "say" (func $say (param $text i32)))
-  (import "dungeon" "kindOf" (func $kindOf (param $id i32) (result i32)))
-  (import "dungeon" "cellOf" (func $cellOf (param $id i32) (result i32)))
-  (import "dungeon" "getFighter" (func $getFighter (param $id i32) (result i32)))
-  (import "dungeon" "isEquipped" (func $isEquipped (param $id i32) (result i32)))
-  (import "dungeon" "hasDaze" (func $hasDaze (param $id i32) (result i32)))
-  (import "dungeon" "monsterAt" (func $monsterAt (param $cell i32) (result i32)))
-  (import "dungeon" "itemAt" (func $itemAt (param $cell i32) (result i32)))
-  (import "dungeon" "carried" (func $carried (param $place i32) (result i32)))
-  (import "dungeon" "bonus" (func $bonus (param $use i32) (result i32)))
-  (import "dungeon" "xpNeeded" (func $xpNeeded (result i32)))
-  (import "dungeon" "begin" (func $begin))
-  (import "dungeon" "measureDistances" (func $measureDistances))
-  (import "dungeon" "lookAround" (func $lookAround))
-  (import "dungeon" "move" (func $move (param $direction i32)))
-  (import "dungeon" "wait" (func $wait))
-  (import "dungeon" "travel" (func $travel (param $cell i32)))
-  (import "dungeon" "fight" (func $fight))
-  (import "dungeon" "explore" (func $explore))
-  (import "dungeon" "descend" (func $descend))
-  (import "dungeon" "use" (func $use (param $id i32)))
-  (import "dungeon" "drop" (func $drop (param $id i32)))
+  (import "rules" "memory" (memory 2))
+  (import "rules" "State" (global $State i32))
+  (import "rules" "SaveEnd" (global $SaveEnd i32))
+  (import "rules" "Hero" (global $Hero i32))
+  (import "rules" "Open" (global $Open i32))
+  (import "rules" "Seen" (global $Seen i32))
+  (import "rules" "Light" (global $Light i32))
+  (import "rules" "LogLength" (global $LogLength i32))
+  (import "rules" "format" (func $format (param i32 i32 i32 i32) (result i32)))
+  (import "rules" "message" (func $message (param $number i32) (result i32)))
+  (import "rules" "say" (func $say (param $text i32)))
+  (import "rules" "kindOf" (func $kindOf (param $id i32) (result i32)))
+  (import "rules" "cellOf" (func $cellOf (param $id i32) (result i32)))
+  (import "rules" "getFighter" (func $getFighter (param $id i32) (result i32)))
+  (import "rules" "isEquipped" (func $isEquipped (param $id i32) (result i32)))
+  (import "rules" "hasDaze" (func $hasDaze (param $id i32) (result i32)))
+  (import "rules" "monsterAt" (func $monsterAt (param $cell i32) (result i32)))
+  (import "rules" "itemAt" (func $itemAt (param $cell i32) (result i32)))
+  (import "rules" "carried" (func $carried (param $place i32) (result i32)))
+  (import "rules" "bonus" (func $bonus (param $use i32) (result i32)))
+  (import "rules" "xpNeeded" (func $xpNeeded (result i32)))
+  (import "rules" "begin" (func $begin))
+  (import "rules" "measureDistances" (func $measureDistances))
+  (import "rules" "lookAround" (func $lookAround))
+  (import "rules" "move" (func $move (param $direction i32)))
+  (import "rules" "wait" (func $wait))
+  (import "rules" "travel" (func $travel (param $cell i32)))
+  (import "rules" "fight" (func $fight))
+  (import "rules" "explore" (func $explore))
+  (import "rules" "descend" (func $descend))
+  (import "rules" "use" (func $use (param $id i32)))
+  (import "rules" "drop" (func $drop (param $id i32)))
 
-  ;; As in dungeon.wat.
+  ;; As in rules.wat.
   [[consts fate 0 Playing Died Won]]
   [[consts use 0 None Heal Bolt Daze Map Weapon Armour Win]]
   [[struct Game fate:u8 floor:u8 level:u8 stairs:u16 xp:i32 turns:i32 kills:i32 messages:i32]]
@@ -58,7 +58,7 @@
   (global $keyEscape i32 (i32.const 27))
   (global $keyPeriod i32 (i32.const 190))
 
-  [[reserve Dungeon 65536]] ;; the first page is the other module's
+  [[reserve Rules 65536]] ;; the first page is the other module's
   [[reserve Foregrounds 4*Columns*Rows fg]]
   [[reserve Backgrounds 4*Columns*Rows bg]]
   [[reserve Characters Columns*Rows chars]]

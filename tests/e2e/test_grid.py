@@ -3,7 +3,9 @@ import json
 
 from PIL import Image
 
-from support import Case, needs_programs
+from support import PROJECT, Case, needs_programs
+
+EMBERS = PROJECT / "cartridges" / "embers"
 
 # Notes each call as three background colours: a letter and two values.
 PROBE = """(module
@@ -42,7 +44,9 @@ PROBE = """(module
     (if (i32.eq (local.get $key) [[= 'D']]) (call $debug [[s "a note"]]))
     (if (i32.eq (local.get $key) [[= 'O']]) (global.set $bg [[= 65536 - 1023]]))
     (if (i32.eq (local.get $key) [[= 'W']]) (global.set $width [[= 2048]]))
-    (if (i32.eq (local.get $key) [[= 'E']]) (loop $ever (br $ever)))
+    (if (i32.eq (local.get $key) [[= 'E']]) (then
+      (call $debug [[s "endless"]])
+      (loop $ever (br $ever))))
     (i32.const 9))
   (func (export "hover") (param i32 i32) (call $note [[= 'H']] (local.get 0) (local.get 1)))
   (func (export "loadSucceeded") (call $note [[= 'S']] (i32.load [[= Secret]]) [[= 0]]))
@@ -152,3 +156,12 @@ class OneModuleInC(Case):
             self.call(game, "--headless", "--frames", 1, "--input", self.write("input", script),
                       "--data-dir", "saves", "--screenshot", "screen.txt")
             self.assertEqual((self.folder / "screen.txt").read_text(), screen)
+
+
+class Embers(Case):
+    def test_its_replays_reach_both_endings(self):
+        game = self.build(*EMBERS.glob("*.wat"))
+        for name, ending in ("win", "You have won"), ("death", "You have died"):
+            self.call(game, "--verify", EMBERS / "replays" / f"{name}.replay",
+                      "--screenshot", "end.txt")
+            self.assertIn(ending, (self.folder / "end.txt").read_text("utf-8"))

@@ -3,10 +3,9 @@ import os
 import signal
 import time
 
-from support import PROJECT, Case, needs_programs
-from test_grid import PROBE
+from support import Case, needs_programs
+from test_grid import EMBERS, PROBE
 
-EMBERS = sorted((PROJECT / "cartridges" / "embers").glob("*.wat"))
 MODES = "#{alternate_on} #{cursor_flag} #{mouse_any_flag} #{keypad_flag} #{wrap_flag}"
 PLAYING, RESTORED = "1 0 1 1 0", "0 1 0 0 1"
 
@@ -56,7 +55,7 @@ class Terminal(Case):
         return self.wait_for(f"status {status}.")
 
     def test_a_game_is_played_saved_and_continued(self):
-        game = self.build(*EMBERS)
+        game = self.build(*EMBERS.glob("*.wat"))
         self.start("--seed 1 --record play.replay", "New game")
         self.press("n", "Right", "Down", "h", "s")
         screen = self.wait_for("The game is saved.").splitlines()
@@ -85,8 +84,10 @@ class Terminal(Case):
         self.start("--log-level debug")
         self.press("d", "o")
         self.assertRegex(self.assert_restored(3), "a note(.|\n)*trapped")
-        self.start()
-        self.press("e")  # the game never returns
+        log = self.write("log", "")
+        self.start("--log-level debug 2> log")
+        self.press("e")
+        self.wait_for("endless", log.read_text)
         self.press("C-c")
         self.wait_for(RESTORED, lambda: self.ask(MODES))
 
