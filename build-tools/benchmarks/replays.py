@@ -59,9 +59,9 @@ def an_hour(bench: Bench) -> None:
 
 def snapshots(bench: Bench) -> None:
     program = bench.build_folder / "tests/speed/timeline_speed"
-    rounds = [map(int, bench.call(program, "large.replay").output.split())
+    rounds = [[int(word) for word in bench.call(program, "large.replay").output.split()]
               for _ in range(bench.rounds)]
-    capture, restore, slowest = map(min, zip(*rounds))
+    capture, restore, slowest = (min(each[i] for each in rounds) for i in range(3))
     bench.report("a 64 KB cart's snapshot is taken in", capture / 1e3, "us", at_most=50)
     bench.report("and restored in", restore / 1e3, "us", at_most=50)
     bench.report("the slowest frame in a minute of recording 64 MB, with rewind", slowest / 1e6,

@@ -1,0 +1,164 @@
+"""Recording and verifying, snapshots, and saved games."""
+import random
+import resource
+
+import container
+from tally import (HIGHER_TONE, MOVED_TALLY, NO_TRAP, SCRIPT, TRAP_ON_MOUSE, WIDER_SQUARE,
+                   TallyCase)
+
+
+def file_size_limit(size):
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+
+class Replays(TallyCase):
+    def test_a_replay_verifies_and_shows_the_same(self):
+        self.record("a.replay", "--screenshot", "played.png", "--wav", "played.wav")
+        result = self.call(self.game, "--verify", "a.replay")
+        self.assertEqual((result.stdout, result.stderr), ("a.replay: verified 300 frames\n", ""))
+        self.play("--replay", "a.replay", "--screenshot", "again.png", "--wav", "again.wav")
+        self.assertEqual(self.read("played.png"), self.read("again.png"))
+        self.assertEqual(self.read("played.wav"), self.read("again.wav"))
+
+    def test_a_rebuilt_cart_is_judged_by_its_output(self):
+        self.record()
+        for change, status, message in [
+            (MOVED_TALLY, 0, "its modules differ), so comparing output only"),
+            (WIDER_SQUARE, 1, "the output differs on frame 100"),
+            (HIGHER_TONE, 1, "the output differs on frame 10\n"),
+            (TRAP_ON_MOUSE, 1, "trapped on frame 100"),
+        ]:
+            game = self.changed_game(change)
+            self.assertIn(message, self.call(game, "--verify", "a.replay", status=status).stderr)
+
+    def test_state_is_compared_at_checkpoints(self):
+        header, chunks = container.decode(self.record().read_bytes())
+        checkpoint = [payload for name, payload in chunks if name == "checkpoint"][2]
+        checkpoint["globals"] ^= 1
+        self.write("b.replay", container.encode(header, chunks))
+        self.assertIn("globals came to differ between the checkpoints at frames 120 and 240",
+                      self.play("--verify", "b.replay", status=1).stderr)
+
+    def test_a_trap_verifies_only_if_it_comes_again(self):
+        self.record(script="70 b", status=3)
+        self.assertIn("as recorded, the game trapped on frame 70",
+                      self.play("--verify", "a.replay").stdout)
+        self.assertIn("trapped on frame 70", self.play("--replay", "a.replay", status=3).stderr)
+        result = self.play("--verify", "a.replay", game=self.changed_game(NO_TRAP), status=1)
+        self.assertIn("no longer traps on frame 70", result.stderr)
+
+    def test_its_script_records_the_same_file_again(self):
+        self.record("a.replay", "--seed", 2**64 - 1)
+        script = self.cartc("inspect", "--script", "a.replay").stdout
+        self.assertEqual(script, f"# recorded with --seed {2**64 - 1} --frames 300\n"
+                                 "0\n10 a\n13\n100 mouse=80,90\n200 a\n202\n299\n")
+        self.play("--seed", 2**64 - 1, "--record", "b.replay", script=script)
+        self.assertEqual(self.read("a.replay"), self.read("b.replay"))
+
+    def test_an_hour_with_a_restless_mouse_takes_under_2_mb(self):
+        dice = random.Random(1)
+        script = "".join(f"{frame} mouse={dice.randrange(160)},{dice.randrange(160)}"
+                         f"{' left' * (frame // 20 % 2)}\n" for frame in range(21600))
+        a_tenth = self.record(script=script, frames=21600).stat().st_size
+        self.assertLess(10 * a_tenth, 2_000_000)
+
+    def test_kill_9_leaves_all_that_was_played(self):
+        process = self.start("--record", "a.replay", script="0 down\n1\n135 up")
+        process.stderr.readline()
+        self.wait_until(lambda: self.read("a.replay").count(b"frames") == 3)
+        process.kill()
+        process.wait()
+        self.assertIn("cut short; the 135 frames checked before that match",
+                      self.play("--verify", "a.replay", status=2).stderr)
+        self.assertIn("cut short after 135 frames", self.play("--replay", "a.replay").stderr)
+        self.assertTrue(self.inspect("a.replay", status=2)["cut_short"])
+
+    def test_a_full_disk_is_reported_and_leaves_a_replay(self):
+        result = self.play("--frames", 9999, "--record", "a.replay", status=4,
+                           preexec_fn=file_size_limit(4096))
+        self.assertIn("a.replay: cannot write it", result.stderr)
+        self.assertRegex(self.play("--verify", "a.replay", status=2).stderr,
+                         r"cut short; the [67]\d0 frames")
+
+
+class Snapshots(TallyCase):
+    def test_a_run_in_two_halves_equals_the_whole(self):
+        self.play("--frames", 300, "--save-state", "whole", "--wav", "whole.wav", script=SCRIPT)
+        self.play("--frames", 20, "--save-state", "half", script=SCRIPT)
+        self.play("--frames", 280, "--load-state", "half", "--save-state", "half",
+                  "--wav", "half.wav", script=SCRIPT)
+        self.assertEqual(self.read("whole"), self.read("half"))
+        self.assertEqual(self.read("whole.wav")[44 + 20 * 735 * 4:], self.read("half.wav")[44:])
+
+    def test_only_the_same_cart_loads_one_or_plays_a_replay_that_holds_one(self):
+        self.play("--frames", 20, "--save-state", "a.snapshot", script=SCRIPT)
+        self.record("a.replay", "--load-state", "a.snapshot")
+        self.play("--verify", "a.replay")
+        for change, options, cause in [(MOVED_TALLY, [], "its modules differ"),
+                                       (("", ""), ["--fuel", 99999], "its fuel differs")]:
+            other = self.changed_game(change, *options)
+            self.assertIn(f"a snapshot of another cart ({cause})",
+                          self.play("--load-state", "a.snapshot", game=other, status=2).stderr)
+            self.assertIn("holds a snapshot",
+                          self.play("--verify", "a.replay", game=other, status=2).stderr)
+
+    def test_a_trapped_game_does_not_replace_one(self):
+        self.write("a.snapshot", "old")
+        result = self.play("--save-state", "a.snapshot", script="3 b", status=3)
+        self.assertIn("a.snapshot: it is not written", result.stderr)
+        self.assertEqual(self.read("a.snapshot"), b"old")
+
+
+class SavedGames(TallyCase):
+    SAVE = "saves/tally/game.save"
+
+    def add(self, count, *options, **how):
+        return self.play("--data-dir", "saves", "--frames", count, *options, script="0 a", **how)
+
+    def tally(self):
+        return int.from_bytes(bytes.fromhex(self.inspect(self.SAVE)["saved_game"]), "little")
+
+    def test_a_save_outlasts_the_run_and_a_rebuild(self):
+        self.add(5000)
+        self.add(2, game=self.changed_game(MOVED_TALLY, "--id", "tally"))
+        self.assertEqual(self.tally(), 5002)
+
+    def test_headless_play_keeps_none_unasked(self):
+        self.play(script="0 a")
+        self.assertFalse((self.folder / "data").exists())
+
+    def test_it_is_written_while_the_game_runs(self):
+        self.start("--data-dir", "saves", script="0 a\n3 up")
+        self.wait_until(lambda: (self.folder / self.SAVE).exists() and self.tally() == 3)
+
+    def test_playback_brings_its_own_save_and_leaves_the_real_one(self):
+        self.add(3)
+        self.add(4, "--record", "a.replay")
+        self.add(1)
+        self.assertEqual(self.inspect("a.replay")["saved_game"], "03000000")
+        self.play("--verify", "a.replay", "--data-dir", "saves")
+        self.play("--replay", "a.replay", "--data-dir", "saves")
+        self.assertEqual(self.tally(), 8)
+
+    def test_each_damaged_save_is_set_aside(self):
+        for aside in [".damaged", ".damaged-2"]:
+            self.add(1)
+            damaged = self.write(self.SAVE, self.read(self.SAVE)[:-3] + aside.encode()).read_bytes()
+            self.assertIn(f"set aside as {self.SAVE}{aside},", self.add(2).stderr)
+            self.assertEqual(self.read(self.SAVE + aside), damaged)
+            self.assertEqual(self.tally(), 2)
+
+    def test_a_failed_write_is_reported_once_and_keeps_the_old_save(self):
+        self.add(1)
+        result = self.add(50, status=4, preexec_fn=file_size_limit(16))
+        self.assertEqual(result.stderr.count("the game could not be saved"), 1)
+        self.assertEqual(self.tally(), 1)
+
+    def test_raw_saves_go_in_and_out(self):
+        self.write("in.disk", b"\x09\0\0\0")
+        self.add(0, "--import-disk", "in.disk")
+        self.add(1, "--export-disk", "out.disk")
+        self.assertEqual(self.read("out.disk"), b"\x0a\0\0\0")
+        self.write("big.disk", bytes(1025))
+        self.assertIn("limit of 1024", self.add(0, "--import-disk", "big.disk", status=2).stderr)
+        self.assertEqual(self.tally(), 10)
