@@ -1,0 +1,269 @@
+"""The real window, driven by X11 events and judged by its pixels."""
+import array
+import re
+import signal
+import time
+
+from desktop import PATIENCE, DesktopCase, needs_desktop
+from support import Case
+
+# The background's red counts presses of A, plus 128 while LEFT is held, and its green and blue
+# count frames. B traps, START never returns, and SELECT sounds a tone.
+VECTRON_PROBE = """(module
+  (import "env" "clear" (func $clear (param i32)))
+  (import "env" "setColor" (func $color (param i32)))
+  (import "env" "setPosition" (func $move (param f32 f32)))
+  (import "env" "drawLineTo" (func $line (param f32 f32)))
+  (import "env" "getInput" (func $input (result i32)))
+  (import "env" "playTone" (func $tone (param f32 f32)))
+  (global $frames (mut i32) (i32.const 0))
+  (global $presses (mut i32) (i32.const 0))
+  (global $before (mut i32) (i32.const 0))
+  (func $held (param $bit i32) (result i32) (i32.and (call $input) (local.get $bit)))
+  (func $pressed (param $bit i32) (result i32)
+    (i32.and (call $held (local.get $bit)) (i32.xor (global.get $before) (i32.const -1))))
+  (func (export "update")
+    (if (call $held (i32.const 2)) (then unreachable))
+    (if (call $held (i32.const 4)) (then (loop $for_ever (br $for_ever))))
+    (if (call $pressed (i32.const 8)) (then (call $tone (f32.const 440) (f32.const 1e6))))
+    (global.set $presses (i32.add (global.get $presses) (call $pressed (i32.const 1))))
+    (global.set $before (call $input))
+    (global.set $frames (i32.add (global.get $frames) (i32.const 1)))
+    (call $clear (i32.or
+      (i32.or (i32.shl (global.get $presses) (i32.const 24))
+              (i32.shl (call $held (i32.const 64)) (i32.const 25)))
+      (i32.or (i32.shl (global.get $frames) (i32.const 8)) (i32.const 255))))
+    (call $color (i32.const -1))
+    (call $move (f32.const 0.25) (f32.const 0.25))
+    (call $line (f32.const 0.75) (f32.const 0.25))))"""
+
+# The first two pads choose the first two colours, and a white square follows the mouse.
+WASM4_PROBE = """(module
+  (import "env" "memory" (memory 1 1))
+  (import "env" "rect" (func $rect (param i32 i32 i32 i32)))
+  (func (export "update")
+    (i32.store (i32.const 4) (i32.or (i32.load16_u (i32.const 0x16))
+                                     (i32.shl (i32.load8_u (i32.const 0x1e)) (i32.const 16))))
+    (i32.store (i32.const 8) (i32.const 0xffffff))
+    (i32.store16 (i32.const 0x14) (i32.const 2))
+    (call $rect (i32.load16_s (i32.const 0x1a)) (i32.load16_s (i32.const 0x1c))
+                (i32.const 1) (i32.const 1))))"""
+
+
+def is_lettering(pixel):
+    return pixel == (255, 255, 255)
+
+
+class ProbeCase(DesktopCase):
+    def setUp(self):
+        super().setUp()
+        self.probe = self.build_wat(VECTRON_PROBE, "--title", "Deep Probe", "--id", "probe")
+        self.saves = self.folder / "data" / "probe"
+
+    def play(self, *options):
+        self.launch(self.probe, *options)
+        self.wait_for(self.frame, "the first frame")
+
+    def background(self):
+        picture = self.picture()
+        return picture.getpixel((1, picture.height * 3 // 4))
+
+    def frame(self):
+        _, high, low = self.background()
+        return high * 256 + low
+
+    def has_text(self, top, bottom):
+        picture = self.picture()
+        band = picture.crop((0, int(picture.height * top), picture.width,
+                             int(picture.height * bottom)))
+        return any(is_lettering(colour) for _, colour in band.getcolors(1 << 20))
+
+    def pause(self):
+        self.xdotool("key", "F2")
+        self.wait_for(lambda: self.has_text(0.9, 1), "the pause")
+        return self.settled_frame()
+
+    def settled_frame(self):
+        def is_still():
+            before = self.frame()
+            time.sleep(0.15)
+            return before == self.frame()
+        self.wait_for(is_still, "the game to stand still")
+        return self.frame()
+
+    def expect_frame(self, frame):
+        self.wait_for(lambda: self.frame() == frame, f"frame {frame}")
+
+
+@needs_desktop
+class Playing(ProbeCase):
+    def test_keys_and_taps_reach_the_game_and_its_recording(self):
+        self.play()
+        self.assertEqual(self.xdotool("getwindowname", self.window), "Deep Probe")
+        # With no gap at all between them, two taps would be X11's way of repeating a held key.
+        tap = ("key", "--delay", 0, "j")
+        self.xdotool(*tap, "sleep", 0.01, *tap, "keydown", "a")
+        self.wait_for(lambda: self.background()[0] == 130, "two presses of A, with LEFT held")
+        self.xdotool("keyup", "a")
+        self.wait_for(lambda: self.background()[0] == 2, "LEFT to be let go")
+        self.assertEqual(self.close(), "")
+        recording, = self.saves.glob("*.replay")
+        self.call(self.probe, "--verify", recording)
+        script = self.cartc("inspect", "--script", recording).stdout
+        self.assertEqual(len(re.findall(r"^\d+ +a\b", script, re.MULTILINE)), 2, script)
+
+    def test_the_picture_keeps_its_shape_and_glows_until_told_not_to(self):
+        self.play()
+        self.pause()
+        self.resize(600, 402)
+        self.wait_for(lambda: self.picture().getpixel((300, 100)) == (255, 255, 255), "the line")
+        picture = self.picture()
+        background = picture.getpixel((99, 300))
+        self.assertEqual(picture.getpixel((500, 300)), background)
+        self.assertEqual({picture.getpixel((x, 300)) for x in (98, 501)}, {(0, 0, 0)})
+        self.assertGreater(picture.getpixel((300, 103))[0], 10)
+        self.xdotool("key", "g")
+        self.wait_for(lambda: self.picture().getpixel((300, 103)) == background, "no glow")
+
+    def test_frames_come_no_faster_than_sixty_a_second(self):
+        start = time.monotonic()
+        self.call(self.probe, "--frames", 45)
+        self.assertGreater(time.monotonic() - start, 44 / 60)
+
+    def test_the_key_list_holds_the_game_until_it_is_closed(self):
+        self.play()
+        self.xdotool("key", "F1")
+        self.wait_for(lambda: self.has_text(0.4, 0.6), "the key list")
+        frame = self.settled_frame()
+        self.xdotool("key", "Escape")
+        self.wait_for(lambda: self.frame() > frame and not self.has_text(0.4, 0.6), "more frames")
+
+    def test_keys_are_remapped_and_mistakes_reported(self):
+        self.write("data/probe/controls.txt", "a = Space\r\nb = Banana\r\n")
+        self.play()
+        self.wait_for(lambda: self.has_text(0, 0.1), "the mistake")
+        self.xdotool("key", "j", "space", "keydown", "Left")
+        self.wait_for(lambda: self.background()[0] == 129, "one press of A")
+        self.assertIn("controls.txt:2: there is no key 'Banana'", self.close())
+
+
+@needs_desktop
+class Sound(ProbeCase):
+    def test_tones_are_heard_at_the_chosen_volume(self):
+        device = self.write("sound.raw", b"")
+        self.env.update(SDL_AUDIODRIVER="disk", SDL_DISKAUDIOFILE=str(device))
+
+        def loudness():
+            return max(array.array("h", device.read_bytes()[-16384:]), default=0)
+
+        self.play()
+        self.xdotool("key", "i")
+        self.wait_for(lambda: loudness() > 16300, "the tone")
+        self.xdotool("key", "--repeat", 5, "minus")
+        self.wait_for(lambda: 4000 < loudness() <= 4096, "a quieter tone")
+        self.xdotool("key", "m")
+        self.wait_for(lambda: loudness() == 0, "silence")
+        self.close()
+
+    def test_play_goes_on_without_a_device(self):
+        self.env["SDL_AUDIODRIVER"] = "absent"
+        self.play()
+        self.xdotool("key", "i", "m", "j")
+        self.wait_for(lambda: self.background()[0] == 1, "a press of A")
+        self.assertIn("playing without sound", self.close())
+
+
+@needs_desktop
+class Winding(ProbeCase):
+    def test_steps_snapshots_and_rewinding_leave_a_recording_that_verifies(self):
+        self.play("--record", "run.replay")
+        frame = self.pause()
+        self.xdotool("key", "F8")
+        self.wait_for((self.saves / "quick.snapshot").exists, "the snapshot")
+        self.xdotool("key", "--repeat", 3, "F3")
+        self.expect_frame(frame + 3)
+        self.xdotool("key", "F9")
+        self.expect_frame(frame)
+        self.xdotool("key", "--repeat", 25, "F3")
+        self.expect_frame(frame + 25)
+        self.xdotool("key", "--delay", 0, "F4")
+        self.expect_frame(frame + 24)
+        self.xdotool("keydown", "BackSpace")
+        self.expect_frame(frame)
+        self.xdotool("keyup", "BackSpace")
+        self.close()
+        self.call(self.probe, "--verify", "run.replay")
+
+    def test_a_replay_can_be_paused_stepped_and_wound_both_ways(self):
+        self.call(self.probe, "--headless", "--frames", 6000, "--record", "run.replay")
+        self.play("--replay", "run.replay")
+        self.xdotool("key", "space")
+        frame = self.settled_frame()
+        self.xdotool("key", "j", "period")
+        self.expect_frame(frame + 1)
+        self.xdotool("key", "--repeat", 5, "Up", "keydown", "Right")
+        self.expect_frame(6000)
+        self.assertEqual(self.background()[0], 0)
+        self.xdotool("keyup", "Right", "keydown", "Left")
+        self.wait_for(lambda: self.frame() < 5000, "an earlier frame")
+        self.xdotool("keyup", "Left")
+        self.close()
+        self.assertFalse(self.saves.exists())
+
+
+@needs_desktop
+class Trouble(ProbeCase):
+    def test_a_trap_is_shown_and_leaves_a_replay(self):
+        self.play()
+        self.xdotool("key", "k")
+        self.wait_for(lambda: self.has_text(0.4, 0.6), "the message")
+        errors = self.close(status=3)
+        self.assertIn("unreachable", errors)
+        self.call(self.probe, "--verify", re.search(r"reproduces it: (.*)", errors)[1])
+
+    def test_play_can_be_rewound_out_of_a_trap(self):
+        self.play()
+        self.xdotool("key", "k")
+        self.wait_for(lambda: self.has_text(0.4, 0.6), "the message")
+        self.xdotool("key", "F4")
+        self.wait_for(lambda: not self.has_text(0.4, 0.6), "the message to go")
+        self.close()
+
+    def test_an_endless_loop_is_named_and_the_window_still_closes(self):
+        self.play()
+        self.xdotool("key", "u")
+        self.wait_for(lambda: self.has_text(0.4, 0.6), "the message")
+        self.assertIn("interrupted", self.close(status=3))
+
+    def test_ctrl_c_ends_an_endless_loop(self):
+        self.play()
+        self.xdotool("key", "u")
+        self.settled_frame()
+        self.game.send_signal(signal.SIGINT)
+        self.assertEqual(self.game.wait(PATIENCE), 3)
+
+
+@needs_desktop
+class OtherConsoles(DesktopCase):
+    def test_pixels_stay_sharp_and_the_mouse_and_pads_reach_them(self):
+        self.launch(self.build_wat(WASM4_PROBE))
+        self.resize(600, 500)
+
+        def white_box():
+            return self.picture().getchannel("B").point(lambda level: level // 255).getbbox()
+
+        def point_at_a_pixel():
+            self.xdotool("mousemove", 0, 0, "mousemove", 60 + 3 * 20 + 2, 10 + 3 * 30)
+            return white_box() == (120, 100, 123, 103)
+
+        self.wait_for(point_at_a_pixel, "the mouse's pixel")
+        self.xdotool("keydown", "x", "keydown", "e", "mousedown", 3)
+        self.wait_for(lambda: self.picture().getpixel((300, 300)) == (2, 64, 1), "the pads")
+        self.assertEqual(len(self.picture().getcolors()), 3)
+
+
+class NoDisplay(Case):
+    def test_the_game_says_so_rather_than_play_unseen(self):
+        self.env["XDG_RUNTIME_DIR"] = str(self.folder)
+        result = self.call(self.build_wat(VECTRON_PROBE), status=4, timeout=PATIENCE)
+        self.assertIn("no display", result.stderr)
