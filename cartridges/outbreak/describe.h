@@ -1,0 +1,4 @@
+/* The game as programs see it. */
+#pragma once
+
+void describe_game(void);

@@ -1,0 +1,19 @@
+/* A deck, a discard pile or a hand. Index 0 is the top of a deck, and the oldest of the others. */
+#pragma once
+
+#include <stdint.h>
+
+enum { PILE_CAPACITY = 64 };
+
+typedef struct {
+    uint8_t cards[PILE_CAPACITY];
+    int count;
+} pile_t;
+
+void pile_insert(pile_t *pile, int index, uint8_t card);
+void pile_append(pile_t *pile, uint8_t card);
+void pile_append_all(pile_t *pile, const pile_t *more);
+uint8_t pile_take(pile_t *pile, int index);
+/* The card's index, or -1. */
+int pile_find(const pile_t *pile, uint8_t card);
+void pile_shuffle(pile_t *pile);
