@@ -71,7 +71,8 @@ class Drawing(VectronCase):
     def test_a_trap_leaves_the_last_whole_frame(self):
         game = self.build_wat(cart(update=calls("clear 0xff; translate 0.1 0; drawLineTo 0 0") +
                                    " (if (call $getInput) (then unreachable))"))
-        lines = self.lines(game, "--frames", 9, "--input", self.write("play.input", "3 a"), status=3)
+        script = self.write("play.input", "3 a")
+        lines = self.lines(game, "--frames", 9, "--input", script, status=3)
         self.assertEqual(lines, [(0.3, 0, 0.3, 0, "#00ff00")])
 
     def test_each_button_has_its_bit(self):

@@ -149,12 +149,21 @@ static void add_hint(const window_t *window, buffer_t *text, const char *before,
     buffer_truncate(text, has_key ? text->size : start);
 }
 
+/* Messages are written to follow a program's name, and so begin with a small letter. */
+static void add_paragraphs(buffer_t *text, bytes_t message)
+{
+    for (bytes_t line; text_take_line(&message, &line) && line.size;) {
+        buffer_format(text, "%s%c%.*s\n", text->size ? "\n" : "", SDL_toupper(line.data[0]),
+                      (int)line.size - 1, line.data + 1);
+    }
+}
+
 static void write_middle_panel(const window_t *window, buffer_t *text)
 {
     if (window->shows_keys) {
         key_list_write(text, &window->bindings, window->folder);
     } else if (window->report.trap.size) {
-        buffer_format(text, "The game has stopped.\n\n%s\n", buffer_text(&window->report.trap));
+        add_paragraphs(text, buffer_bytes(&window->report.trap));
         add_hint(window, text, "Hold", ACTION_REWIND, "to rewind.");
     } else if (player_stalled_ns(window->player) > stall_ns) {
         buffer_add_text(text, "The game is not responding.\nWait, or close the window.");
