@@ -67,7 +67,7 @@ bool entrants_qualify(entrants_t *entrants, const build_options_t *options, comp
         } else if (os_stop_requested()) {
             return FAIL(problem, STATUS_SYSTEM, "interrupted");
         } else if (problem->status == STATUS_BAD_INPUT) {
-            log_notice("disqualified: %s", problem->text);
+            log_notice("%s is disqualified: %s", entrant.file, problem->text);
         } else {
             return false;
         }

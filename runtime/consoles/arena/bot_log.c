@@ -8,13 +8,11 @@ static size_t at_most(size_t size, size_t limit)
 void bot_log_note(bot_log_t *log, uint64_t turn, log_level_t level, bytes_t text)
 {
     log->sink.write(log->sink.context, level, text);
-    if (log_is_shown(level)) {
-        bot_log_line_t *line = &log->kept[log->kept_count++ % BOT_LOG_KEPT_LINES];
-        *line = (bot_log_line_t){.turn = turn, .level = level};
-        line->size = (uint32_t)at_most(text.size, sizeof line->text);
-        if (line->size) {
-            memcpy(line->text, text.data, line->size);
-        }
+    bot_log_line_t *line = &log->kept[log->kept_count++ % BOT_LOG_KEPT_LINES];
+    *line = (bot_log_line_t){.turn = turn, .level = level};
+    line->size = (uint32_t)at_most(text.size, sizeof line->text);
+    if (line->size) {
+        memcpy(line->text, text.data, line->size);
     }
 }
 

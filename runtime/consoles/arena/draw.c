@@ -250,10 +250,12 @@ static void draw_log_line(canvas_t *canvas, const bot_t *bot, const bot_log_line
     buffer_t text = {0};
     buffer_format(&text, "%5" PRIu64 "  ", line->turn);
     text_add_escaped(&text, (bytes_t){line->text, line->size});
-    uint32_t colour = line->level == LOG_ERROR  ? COLOUR_ERROR
-                      : line->level == LOG_WARN ? COLOUR_WARNING
-                                                : COLOUR_TEXT;
-    draw_text(canvas, &text, 4 * MARGIN, y, (int)canvas->width - 6 * MARGIN, colour);
+    static const uint32_t colours[] = {[LOG_ERROR] = COLOUR_ERROR,
+                                       [LOG_WARN] = COLOUR_WARNING,
+                                       [LOG_LOG] = COLOUR_TEXT,
+                                       [LOG_INFO] = COLOUR_FAINT,
+                                       [LOG_DEBUG] = COLOUR_FAINT};
+    draw_text(canvas, &text, 4 * MARGIN, y, (int)canvas->width - 6 * MARGIN, colours[line->level]);
 }
 
 static void draw_logs(canvas_t *canvas, const match_t *match, int top)
