@@ -1,5 +1,6 @@
 #include "link.h"
 
+#include "base/os_process.h"
 #include "base/os_upkeep.h"
 #include "base/text.h"
 
@@ -60,6 +61,18 @@ static void add_search_paths(strings_t *argv, const toolchain_t *toolchain,
     strings_free(&libraries);
 }
 
+/* Either takes half the time of GNU ld. A package must not depend on which is installed. */
+static void add_quick_linker(strings_t *argv)
+{
+    char *gold = os_find_program("ld.gold");
+    char *lld = gold ? NULL : os_find_program("ld.lld");
+    if (gold || lld) {
+        strings_add(argv, gold ? "-fuse-ld=gold" : "-fuse-ld=lld");
+    }
+    free(lld);
+    free(gold);
+}
+
 static void add_driver(strings_t *argv, const toolchain_t *toolchain, const link_request_t *request)
 {
     strings_add(argv, toolchain->cc);
@@ -73,6 +86,8 @@ static void add_driver(strings_t *argv, const toolchain_t *toolchain, const link
         strings_add(argv, "-s");
         /* An id would be the hash of what was there before stripping. */
         strings_add(argv, "-Wl,--build-id=none");
+    } else if (!toolchain->is_cross) {
+        add_quick_linker(argv);
     }
 }
 

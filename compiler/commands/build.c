@@ -22,11 +22,8 @@ static bool check_output(const build_options_t *options, const char *output, pro
     if (os_file_info(output, &info) && info.is_folder) {
         return FAIL(problem, STATUS_BAD_INPUT, "%s is a folder; name the game with -o", output);
     }
-    char *folder = path_folder(output);
-    bool has_folder = (os_file_info(folder, &info) && info.is_folder) ||
-                      FAIL(problem, STATUS_BAD_INPUT, "%s: there is no folder %s", output, folder);
-    free(folder);
-    return has_folder && build_options_allow_output(options, output, problem);
+    return os_check_destination(output, problem) &&
+           build_options_allow_output(options, output, problem);
 }
 
 static bool build_to(const build_options_t *options, const char *output, problem_t *problem)

@@ -1,6 +1,7 @@
 #include "package/package.h"
 
 #include "base/os_files.h"
+#include "base/os_threads.h"
 #include "base/text.h"
 #include "command.h"
 
@@ -46,7 +47,8 @@ static bool check_request(const build_options_t *build, const package_options_t 
         }
     }
     build_options_t licences_as_inputs = {.inputs = options->licences};
-    return build_options_allow_output(build, output, problem) &&
+    return os_check_destination(output, problem) &&
+           build_options_allow_output(build, output, problem) &&
            build_options_allow_output(&licences_as_inputs, output, problem);
 }
 
@@ -98,6 +100,7 @@ static status_t run(int argc, char **argv)
     bool is_parsed = command_parse(&command_package, &line, 1, argc, argv, &status);
     build.inputs = line.operands;
     if (is_parsed) {
+        os_catch_stop_requests();
         status = package(&build, &options);
     }
     strings_free(&options.licences);
@@ -108,6 +111,6 @@ static status_t run(int argc, char **argv)
 const command_t command_package = {
     .name = "package",
     .usage = "FILE... --title TEXT [-o GAME.tar.gz] [OPTIONS]",
-    .summary = "make an archive that a player unpacks and runs",
+    .summary = "Make an archive that a player unpacks and runs.",
     .run = run,
 };

@@ -65,9 +65,9 @@ void document_readme(const package_t *package, unsigned glibc_minor, buffer_t *t
     add_heading(text, bytes_of_text(package->game->title), '=');
     buffer_format(text,
                   "To play, open %s.desktop, or run this in a terminal:\n\n  ./%s\n\n"
-                  "The game needs Linux on %s with glibc 2.%u or later, and nothing installed.\n"
+                  "The game needs Linux on %s with glibc 2.%u or later, and nothing else.\n"
                   "Put this folder anywhere, but keep its files together.\n",
-                  name, name, package->toolchain->targets_x86 ? "x86-64" : "64-bit Arm",
+                  name, name, package->toolchain->targets_x86 ? "x86-64 (SSE4.2)" : "64-bit Arm",
                   glibc_minor);
     add_controls(package, text);
     add_section(text, "Saved games");

@@ -13,6 +13,10 @@ enum { OS_WRITE_EXECUTABLE = 1, OS_WRITE_SYNCED = 2 };
  * written in place. A path that cannot name a file is status 2, other failures status 4. */
 MUST_USE bool os_write_file(const char *path, bytes_t contents, unsigned flags, problem_t *problem);
 
+/* Status 2 if the path is a folder or is in none, which spares work whose result would have nowhere
+ * to go. NULL passes. */
+MUST_USE bool os_check_destination(const char *path, problem_t *problem);
+
 /* Describes errno after a failed `action`, such as "write", on a path. Always false. */
 bool os_file_failure(problem_t *problem, const char *action, const char *path);
 

@@ -128,6 +128,22 @@ bool os_write_file(const char *path, bytes_t contents, unsigned flags, problem_t
     return ok;
 }
 
+bool os_check_destination(const char *path, problem_t *problem)
+{
+    os_file_info_t info;
+    if (!path) {
+        return true;
+    }
+    if (os_file_info(path, &info)) {
+        return !info.is_folder || FAIL(problem, STATUS_BAD_INPUT, "%s: it is a folder", path);
+    }
+    char *folder = path_folder(path);
+    bool ok = (os_file_info(folder, &info) && info.is_folder) ||
+              FAIL(problem, STATUS_BAD_INPUT, "%s: there is no folder %s", path, folder);
+    free(folder);
+    return ok;
+}
+
 bool os_file_info(const char *path, os_file_info_t *info)
 {
     struct stat found;

@@ -16,23 +16,6 @@ struct tool_run {
     bool has_begun;
 };
 
-/* Spares a long run whose result would have nowhere to go. */
-static bool check_destination(const char *path, problem_t *problem)
-{
-    os_file_info_t info;
-    if (!path) {
-        return true;
-    }
-    if (os_file_info(path, &info)) {
-        return !info.is_folder || FAIL(problem, STATUS_BAD_INPUT, "%s: it is a folder", path);
-    }
-    char *folder = path_folder(path);
-    bool ok = (os_file_info(folder, &info) && info.is_folder) ||
-              FAIL(problem, STATUS_BAD_INPUT, "%s: there is no folder %s", path, folder);
-    free(folder);
-    return ok;
-}
-
 static bool prepare(player_t *player, session_config_t *config, problem_t *problem)
 {
     const player_options_t *options = &player->options;
@@ -49,9 +32,10 @@ static bool prepare(player_t *player, session_config_t *config, problem_t *probl
     return (!options->screenshot || screenshot_check_path(console, options->screenshot, problem)) &&
            (!options->gif || console->draw ||
             FAIL(problem, STATUS_BAD_INPUT, "%s: this game has no picture", options->gif)) &&
-           check_destination(options->screenshot, problem) &&
-           check_destination(options->gif, problem) && check_destination(options->wav, problem) &&
-           check_destination(options->save_state, problem) &&
+           os_check_destination(options->screenshot, problem) &&
+           os_check_destination(options->gif, problem) &&
+           os_check_destination(options->wav, problem) &&
+           os_check_destination(options->save_state, problem) &&
            (!options->input || script_read(options->input, &player->tool_run->script, problem));
 }
 
