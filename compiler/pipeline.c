@@ -199,7 +199,6 @@ bool pipeline_compile_seat(const build_options_t *options, compile_limits_t limi
     build_t build = {options, .progress = progress_begin()};
     bool ok = design_read(&build.design, options, false, cache, problem) &&
               find_tools(&build, cache, problem);
-    print_lines(&build.design.findings.warnings);
     if (build.design.findings.mistakes.count) {
         sum_up(&build.design.findings.mistakes, problem);
     }

@@ -20,6 +20,7 @@ typedef struct {
 
 /* A search gives up after this many tiles. */
 enum { SEARCH_LIMIT = 1 << 14 };
+enum { LONG_ROUTE = 20 };
 
 static visit_t visits[SEARCH_LIMIT];
 static uint8_t route[SEARCH_LIMIT]; /* headings, the last step first */
@@ -97,6 +98,9 @@ static bool plan_route(void)
     }
     for (int i = next < count ? next : 0; i; i = visits[i].previous) {
         route[route_length++] = (uint8_t)visits[i].heading;
+    }
+    if (route_length > LONG_ROUTE) {
+        say("Nothing new near here; going a long way back.");
     }
     return route_length > 0;
 }

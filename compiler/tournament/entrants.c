@@ -31,6 +31,13 @@ static bool compile(const char *file, const build_options_t *common, compile_lim
     return ok;
 }
 
+static void disqualify(const char *file, const char *reason)
+{
+    size_t size = strlen(file);
+    bool names_file = !strncmp(reason, file, size) && !strncmp(reason + size, ": ", 2);
+    log_notice("%s is disqualified: %s", file, names_file ? reason + size + 2 : reason);
+}
+
 static int compare_entrants(const void *left, const void *right)
 {
     const entrant_t *one = left;
@@ -67,7 +74,7 @@ bool entrants_qualify(entrants_t *entrants, const build_options_t *options, comp
         } else if (os_stop_requested()) {
             return FAIL(problem, STATUS_SYSTEM, "interrupted");
         } else if (problem->status == STATUS_BAD_INPUT) {
-            log_notice("%s is disqualified: %s", entrant.file, problem->text);
+            disqualify(entrant.file, problem->text);
         } else {
             return false;
         }
