@@ -1,6 +1,5 @@
 """A private X server, on which tests press real keys and look at real pixels."""
 import ctypes
-import os
 import subprocess
 import time
 
@@ -58,7 +57,7 @@ class DesktopCase(Case):
                          status=None).stdout.split()
 
     def launch(self, *argv):
-        self.game = subprocess.Popen([os.fspath(word) for word in argv], cwd=self.folder,
+        self.game = subprocess.Popen([str(word) for word in argv], cwd=self.folder,
                                      env=self.env, stdin=subprocess.DEVNULL, text=True,
                                      stdout=subprocess.PIPE, stderr=subprocess.PIPE)
         self.addCleanup(stop, self.game)

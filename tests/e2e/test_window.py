@@ -5,7 +5,9 @@ import signal
 import time
 
 from desktop import PATIENCE, DesktopCase, needs_desktop
-from support import Case
+from support import BUILD, Case
+
+WHITE = (255, 255, 255)
 
 # The background's red counts presses of A, plus 128 while LEFT is held, and its green and blue
 # count frames. B traps, START never returns, and SELECT sounds a tone.
@@ -49,9 +51,23 @@ WASM4_PROBE = """(module
     (call $rect (i32.load16_s (i32.const 0x1a)) (i32.load16_s (i32.const 0x1c))
                 (i32.const 1) (i32.const 1))))"""
 
-
-def is_lettering(pixel):
-    return pixel == (255, 255, 255)
+# A grid of 20 by 10 cells. The first shows the last key and its modifiers, the second counts keys,
+# and the third shows where the mouse is.
+GRID_PROBE = """(module
+  (memory (export "memory") 1)
+  (global (export "width") i32 (i32.const 20))
+  (global (export "height") i32 (i32.const 10))
+  (global (export "chars") i32 (i32.const 4096))
+  (global (export "fg") i32 (i32.const 4096))
+  (global (export "bg") i32 (i32.const 16))
+  (func (export "initialise") (param i32 i32 i32))
+  (func (export "input") (param $key i32) (param $modifiers i32)
+    (i32.store8 (i32.const 19) (local.get $key))
+    (i32.store8 (i32.const 18) (local.get $modifiers))
+    (i32.store8 (i32.const 23) (i32.add (i32.load8_u (i32.const 23)) (i32.const 1))))
+  (func (export "hover") (param $x i32) (param $y i32)
+    (i32.store8 (i32.const 27) (local.get $x))
+    (i32.store8 (i32.const 26) (local.get $y))))"""
 
 
 class ProbeCase(DesktopCase):
@@ -76,7 +92,7 @@ class ProbeCase(DesktopCase):
         picture = self.picture()
         band = picture.crop((0, int(picture.height * top), picture.width,
                              int(picture.height * bottom)))
-        return any(is_lettering(colour) for _, colour in band.getcolors(1 << 20))
+        return any(colour == WHITE for _, colour in band.getcolors(1 << 20))
 
     def pause(self):
         self.xdotool("key", "F2")
@@ -116,7 +132,7 @@ class Playing(ProbeCase):
         self.play()
         self.pause()
         self.resize(600, 402)
-        self.wait_for(lambda: self.picture().getpixel((300, 100)) == (255, 255, 255), "the line")
+        self.wait_for(lambda: self.picture().getpixel((300, 100)) == WHITE, "the line")
         picture = self.picture()
         background = picture.getpixel((99, 300))
         self.assertEqual(picture.getpixel((500, 300)), background)
@@ -260,6 +276,30 @@ class OtherConsoles(DesktopCase):
         self.xdotool("keydown", "x", "keydown", "e", "mousedown", 3)
         self.wait_for(lambda: self.picture().getpixel((300, 300)) == (2, 64, 1), "the pads")
         self.assertEqual(len(self.picture().getcolors()), 3)
+
+    def test_typed_keys_repeat_and_the_mouse_is_in_cells(self):
+        self.launch(self.build_wat(GRID_PROBE))
+        width = (self.box[2] - self.box[0]) // 20
+        height = (self.box[3] - self.box[1]) // 10
+
+        def cell(column):
+            return self.picture().getpixel((column * width + 2, 2))
+
+        for key, code, modifiers in (("p", 80, 0), ("F5", 116, 0), ("Escape", 27, 0),
+                                     ("shift+period", 190, 1), ("ctrl+q", 81, 2)):
+            self.xdotool("key", key)
+            self.wait_for(lambda: cell(0) == (code, modifiers, 0), key)
+        self.xdotool("keydown", "Left")
+        self.wait_for(lambda: cell(0)[0] == 37 and cell(1)[0] > 10, "the key to repeat")
+        self.xdotool("mousemove", "--window", self.window, 8 * width - 1, 3 * height)
+        self.wait_for(lambda: cell(2) == (7, 3, 0), "the mouse's cell")
+
+    def test_a_match_can_be_sped_up(self):
+        ten_minutes = 36000
+        self.launch(self.build(BUILD / "walker.wasm"), "--frames", ten_minutes)
+        self.xdotool("key", "--repeat", 8, "Up")
+        self.assertIn("Walker", self.game.communicate(timeout=PATIENCE)[0])
+        self.assertEqual(self.game.returncode, 0)
 
 
 class NoDisplay(Case):

@@ -71,7 +71,7 @@ static SDL_Point room_for_window(void)
 {
     SDL_Rect desktop = {.w = USUAL_SIDE, .h = USUAL_SIDE};
     SDL_GetDisplayUsableBounds(0, &desktop);
-    return (SDL_Point){desktop.w * 7 / 8, desktop.h * 7 / 8};
+    return (SDL_Point){desktop.w * 15 / 16, desktop.h * 15 / 16};
 }
 
 /* The largest size of that shape in that room. */

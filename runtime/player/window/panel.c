@@ -12,7 +12,7 @@ enum {
     MOST_ROWS = 96
 };
 
-static const uint32_t paper = 0xE8101418;
+static const uint32_t paper = 0xF4101418;
 static const uint32_t border = 0xFF506070;
 static const uint32_t label_ink = 0xFFA8B8C8;
 static const uint32_t ink = 0xFFFFFFFF;
