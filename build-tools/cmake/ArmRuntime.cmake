@@ -2,7 +2,7 @@
 set(CARTC_ARM OFF CACHE STRING "ON, OFF, or AUTO for whenever build-tools/setup --arm has been run")
 
 set(triple aarch64-linux-gnu)
-file(GLOB arm_libraries CONFIGURE_DEPENDS "${CARTC_LIBRARY_HOME}/${triple}/recipe")
+file(GLOB arm_libraries CONFIGURE_DEPENDS "${CARTC_LIBRARY_HOME}/${triple}/lib/libSDL2.a")
 find_program(CARTC_ARM_COMPILER ${triple}-gcc)
 set(is_possible OFF)
 if(arm_libraries AND CARTC_ARM_COMPILER)

@@ -79,7 +79,9 @@ void document_readme(const package_t *package, unsigned glibc_minor, buffer_t *t
                   "  ln -s \"$PWD\"/%s.desktop ~/.local/share/applications/\n",
                   name);
     if (package->icon) {
-        buffer_format(text, "  cp ./%s.png ~/.local/share/icons/%s.png\n", name, package->game->id);
+        char *id = shell_word(package->game->id);
+        buffer_format(text, "  cp ./%s.png ~/.local/share/icons/%s.png\n", name, id);
+        free(id);
     }
     free(name);
 }
