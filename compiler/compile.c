@@ -45,11 +45,12 @@ static void add_words(strings_t *argv, const char *const *words)
 
 static void add_flags(const compile_settings_t *settings, job_kind_t kind, strings_t *argv)
 {
-    /* Guest code is confined by guard pages and counted depth, so the usual hardening only costs.
+    /* Never -fno-trapping-math: with it, gcc 12 turns (float)(int)-0.5 into -0.
+     * Guest code is confined by guard pages and counted depth, so the usual hardening only costs.
      */
     add_words(argv, (const char *[]){"-std=gnu11", "-w", "-pipe", "-fPIE", "-ffp-contract=off",
-                                     "-fno-math-errno", "-fno-trapping-math",
-                                     "-fno-stack-protector", "-U_FORTIFY_SOURCE", NULL});
+                                     "-fno-math-errno", "-fno-stack-protector", "-U_FORTIFY_SOURCE",
+                                     NULL});
     if (settings->toolchain->targets_x86 && kind != JOB_EXTRA) {
         add_words(argv, (const char *[]){"-msse4.2", "-mpopcnt", "-fcf-protection=none", NULL});
     }

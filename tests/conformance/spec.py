@@ -1,0 +1,157 @@
+#!/usr/bin/env python3
+"""Runs files of the WebAssembly core test suite through cartc's compiler and machine."""
+import argparse
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+sys.dont_write_bytecode = True
+from scripting import BUILD, HERE, PROJECT, export_name, link, parse_variant  # noqa: E402
+
+# The suite's wording, where cartc has another.
+TRAPS = {"unreachable": "unreachable executed", "undefined": "bad indirect call",
+         "uninitialized": "bad indirect call", "indirect": "bad indirect call"}
+LANE_BITS = {"i8": 8, "i16": 16, "i32": 32, "f32": 32, "i64": 64, "f64": 64}
+# Where the suite allows any NaN, cartc promises this one.
+CANONICAL_NAN = {32: 0x7FC00000, 64: 0x7FF8000000000000}
+# A cart that fits no console is status 2 as well, so the reason has to be the reader's.
+READER_REFUSAL = re.compile("not a valid module|unsupported WebAssembly|over the limit|is empty|"
+                            "not a WebAssembly module|is truncated|unknown WebAssembly version|"
+                            "is a component")
+
+
+def bits_of(text, width):
+    return CANONICAL_NAN[width] if text.startswith("nan:") else int(text) % (1 << width)
+
+
+def slots_of(value):
+    if value["type"] == "v128":
+        width = LANE_BITS[value["lane_type"]]
+        whole = sum(bits_of(lane, width) << i * width for i, lane in enumerate(value["value"]))
+        return [whole % (1 << 64), whole >> 64]
+    if value["type"].endswith("ref"):
+        return [0 if value["value"] == "null" else int(value["value"]) + 1]
+    return [bits_of(value["value"], LANE_BITS[value["type"]])]
+
+
+def trap_answer(text):
+    return "trap " + TRAPS.get(text.split()[0], text)
+
+
+class Script:
+    """A .wast file as a manifest, and as commands with the answers that they must get."""
+
+    def __init__(self, commands):
+        self.manifest = [f"module {HERE / 'spectest.wat'}", "register 0 spectest"]
+        self.exchanges = []
+        self.refusals = []
+        self.counts = Counter()
+        self.module_count = 1
+        self.named = {}
+        for command in commands:
+            is_text = command.get("module_type") == "text"
+            self.counts["left out, about the text format" if is_text else command["type"]] += 1
+            if not is_text:
+                self.add(command)
+
+    def add(self, command):
+        kind = command["type"]
+        if kind in ("module", "assert_uninstantiable"):
+            self.manifest.append(f"module {command['filename']}")
+            answer = "ok" if kind == "module" else trap_answer(command["text"])
+            self.exchanges.append((command, f"instantiate {self.module_count}", answer))
+            if kind == "module":
+                self.named[None] = self.named[command.get("name")] = self.module_count
+            self.module_count += 1
+        elif kind == "register":
+            self.manifest.append(f"register {self.named[command.get('name')]} {command['as']}")
+        elif kind == "assert_unlinkable":
+            self.manifest.append(f"unlinkable {command['filename']}")
+        elif kind in ("assert_malformed", "assert_invalid"):
+            self.refusals.append(command)
+        else:
+            self.add_action(command)
+
+    def add_action(self, command):
+        action = command["action"]
+        expected = command["expected"] if command["type"] == "assert_return" else []
+        results = [slot for value in expected for slot in slots_of(value)]
+        arguments = [slot for value in action.get("args", []) for slot in slots_of(value)]
+        export = export_name(self.named[action.get("module")], action["field"])
+        request = " ".join(map(str, ["call", export, len(results), *arguments]))
+        answer = " ".join(map(str, ["ok", *results]))
+        if "text" in command:
+            answer = trap_answer(command["text"])
+        self.exchanges.append((command, request, answer))
+
+
+def refusal_failures(script, folder):
+    for command in script.refusals:
+        result = subprocess.run([BUILD / "cartc", "check", command["filename"]], cwd=folder,
+                                capture_output=True, text=True)
+        if result.returncode != 2 or not READER_REFUSAL.search(result.stderr):
+            yield f"{command['line']}: not refused ({command['text']}): {result.stderr.strip()}"
+
+
+def run_failures(script, folder, variant):
+    try:
+        program = link(folder, script.manifest, variant)
+    except RuntimeError as error:
+        yield f"1: {error}"
+        return
+    requests = "".join(f"{request}\n" for _, request, _ in script.exchanges)
+    result = subprocess.run([program], input=requests, capture_output=True, text=True, timeout=600)
+    answers = result.stdout.splitlines()
+    if result.returncode or len(answers) != len(script.exchanges):
+        yield f"1: status {result.returncode} after {len(answers)} answers: {result.stderr}"
+    for (command, _, expected), answer in zip(script.exchanges, answers):
+        if answer != expected:
+            yield f"{command['line']}: expected '{expected}' but got '{answer}'"
+
+
+def run_file(path, variants):
+    """Returns the counts of each kind of command, and the failures."""
+    with tempfile.TemporaryDirectory(prefix="cartc-spec-") as name:
+        folder = Path(name)
+        subprocess.run(["wast2json", "--no-check", "--enable-tail-call", path.resolve(), "-o",
+                        "script.json"], cwd=folder, check=True)
+        script = Script(json.loads((folder / "script.json").read_text())["commands"])
+        failures = [f"{path.name}:{failure}" for failure in refusal_failures(script, folder)]
+        for variant in variants:
+            failures += [f"{variant}: {path.name}:{failure}"
+                         for failure in run_failures(script, folder, parse_variant(variant))]
+    return script.counts, failures
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", nargs="*", type=Path, help="by default, ../shared/wasm-spec/*")
+    parser.add_argument("--variant", action="append", metavar="CC-OLEVEL[-fuel]",
+                        help="may be repeated; by default, gcc-O2 and clang-O2")
+    options = parser.parse_args()
+    files = options.files or sorted((PROJECT.parent / "shared/wasm-spec").glob("*.wast"))
+    if not files:
+        parser.error("there are no .wast files")
+    variants = options.variant or ["gcc-O2", "clang-O2"]
+    totals = Counter()
+    failure_count = 0
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        for counts, failures in pool.map(lambda path: run_file(path, variants), files):
+            totals += counts
+            failure_count += len(failures)
+            for failure in failures[:10]:
+                print(failure, flush=True)
+    for kind, count in sorted(totals.items()):
+        print(f"{count:7} {kind}")
+    print(f"{len(files)} files under {', '.join(variants)}: {failure_count} failures")
+    return 1 if failure_count else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
