@@ -17,6 +17,11 @@ MUST_USE bool os_write_file(const char *path, bytes_t contents, unsigned flags, 
  * to go. NULL passes. */
 MUST_USE bool os_check_destination(const char *path, problem_t *problem);
 
+/* Writes a file that must not exist yet, and leaves none behind after a failure. */
+MUST_USE bool os_create_file(const char *path, bytes_t contents, problem_t *problem);
+/* Whether anything has that name, even a link to nothing. */
+bool os_name_is_taken(const char *path);
+
 /* Describes errno after a failed `action`, such as "write", on a path. Always false. */
 bool os_file_failure(problem_t *problem, const char *action, const char *path);
 

@@ -144,6 +144,23 @@ bool os_check_destination(const char *path, problem_t *problem)
     return ok;
 }
 
+bool os_create_file(const char *path, bytes_t contents, problem_t *problem)
+{
+    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    bool ok = (file >= 0 && write_and_close(file, contents, false)) ||
+              os_file_failure(problem, "write", path);
+    if (!ok && file >= 0) {
+        unlink(path);
+    }
+    return ok;
+}
+
+bool os_name_is_taken(const char *path)
+{
+    struct stat found;
+    return !lstat(path, &found);
+}
+
 bool os_file_info(const char *path, os_file_info_t *info)
 {
     struct stat found;

@@ -1,0 +1,141 @@
+"""`cartc new`, its templates, the tutorial and the CMake package, used as a new author would."""
+import os
+import re
+import shlex
+import shutil
+import tarfile
+
+from guest_tools import CONSOLES, EXAMPLES, GuestCase, asc_command, find_rustc, needs_rust
+from support import BUILD, PROJECT, needs_programs
+
+EVERY_LANGUAGE = ("vectron", "wasm4", "arena")
+
+
+class ProjectCase(GuestCase):
+    def setUp(self):
+        super().setUp()
+        self.env["PATH"] = os.pathsep.join((str(BUILD), self.env["PATH"]))
+
+    def new(self, console, language="c", name="my game"):
+        self.cartc("new", name, "--console", console, "--lang", language)
+        return self.folder / name
+
+    def make(self, project, *arguments, **checks):
+        result = self.call("make", "-C", project, *arguments, **checks)
+        return result.stdout + result.stderr
+
+    def check_templates(self, consoles, language, *settings):
+        """The languages share each console's first replay, so their games must agree exactly."""
+        for console in consoles:
+            with self.subTest(console=console):
+                project = self.new(console, language, name=f"{console} ($x)")
+                for path in project.iterdir():
+                    self.assertTrue(path.is_dir() or "{{" not in path.read_text(), path)
+                said = self.make(project, "test", "CARTC_OPTIONS=-O0", *settings)
+                self.assertRegex(said, r"\b1 passed")
+                self.assertNotRegex(said, r"(?i)warning(?!: text is drawn in cartc)")
+                self.assertTrue((project / f"{console}-x.wasm").exists())
+
+
+@needs_programs("make", "clang", "wasm-ld")
+class TemplatesInC(ProjectCase):
+    def test_every_console(self):
+        self.check_templates(CONSOLES, "c")
+
+
+@needs_programs("make")
+class TemplatesInRust(ProjectCase):
+    @needs_rust()
+    def test_consoles(self):
+        self.check_templates(EVERY_LANGUAGE, "rust", f"RUSTC={find_rustc()}")
+
+
+@needs_programs("make", "zig")
+class TemplatesInZig(ProjectCase):
+    def test_consoles(self):
+        self.check_templates(EVERY_LANGUAGE, "zig")
+
+
+@needs_programs("make", "asc")
+class TemplatesInAssemblyScript(ProjectCase):
+    def test_consoles(self):
+        self.check_templates(EVERY_LANGUAGE, "assemblyscript", f"ASC={shlex.join(asc_command())}")
+
+
+class Refusals(ProjectCase):
+    def test_no_file_is_overwritten(self):
+        self.write("taken/README.md", "mine")
+        (self.folder / "linked").mkdir()
+        (self.folder / "linked" / "game.c").symlink_to("../nowhere")
+        for folder, name in (("taken", "README.md"), ("linked", "game.c")):
+            result = self.cartc("new", folder, "--console", "vectron", status=2)
+            self.assertIn(f"{name} exists already", result.stderr)
+            self.assertEqual(os.listdir(self.folder / folder), [name])
+        self.assertEqual((self.folder / "taken" / "README.md").read_text(), "mine")
+        self.assertFalse((self.folder / "nowhere").exists())
+
+    def test_other_files_may_be_there(self):
+        notes = self.write("début/notes.txt", "mine")
+        self.cartc("new", ".", "--console", "grid", cwd=notes.parent)
+        self.assertIn("NAME = d-but\n", (notes.parent / "Makefile").read_text())
+
+    def test_bad_usage_writes_nothing(self):
+        self.write("file", "")
+        for arguments, message in [
+            (("game",), "usage: cartc new"),
+            (("game", "--console", "nes"), "no console 'nes'"),
+            (("game", "--console", "arena", "--lang", "wat"), "assemblyscript c rust zig"),
+            (("file/game", "--console", "grid"), "file"),
+        ]:
+            self.assertIn(message, self.cartc("new", *arguments, status=2).stderr)
+        self.assertEqual(os.listdir(self.folder), ["file"])
+
+
+@needs_programs("make", "clang", "wasm-ld")
+class Tutorial(ProjectCase):
+    def test_every_step_as_written(self):
+        """Runs each `$ ` line of the page, and looks for the lines that it shows as output."""
+        page = (PROJECT / "docs" / "tutorial.md").read_text()
+        steps = re.findall(r"^\$ (.*)\n((?:(?!\$ |```).*\n)*)", page, re.M)
+        self.assertGreater(len(steps), 8)
+        self.env["CARTC_OPTIONS"] = "-O0"
+        folder = self.folder
+        for command, shown in steps:
+            if command.startswith("cd "):
+                folder /= command[3:]
+                continue
+            result = self.call("sh", "-c", command, cwd=folder, status=None)
+            said = result.stdout + result.stderr
+            self.assertEqual(result.returncode != 0, "FAIL" in shown, f"{command}\n{said}")
+            for line in shown.splitlines():
+                self.assertRegex(said, ".*".join(map(re.escape, line.split("..."))), command)
+        with tarfile.open(folder / "coins.tar.gz") as archive:
+            self.assertIn("coins", [os.path.basename(name) for name in archive.getnames()])
+
+
+@needs_programs("cmake", "ctest", "make", "clang", "wasm-ld")
+class CMakePackage(ProjectCase):
+    def test_an_installed_and_moved_cartc_builds_a_cart_and_tests_its_replays(self):
+        self.call("cmake", "--install", BUILD, "--prefix", self.folder / "installed")
+        prefix = (self.folder / "installed").rename(self.folder / "moved prefix")
+        self.call(prefix / "bin" / "cartc", "new", "coins", "--console", "wasm4")
+        project = self.folder / "coins"
+        (project / "wasm4.h").unlink()
+        shutil.copy(EXAMPLES / "dev.c", project)
+        source = project / "game.c"
+        source.write_text(source.read_text().replace("score++;", 'score++;\ndev_mark("coin");'))
+        guide = (PROJECT / "docs" / "sdk.md").read_text()
+        self.write("coins/CMakeLists.txt", re.search("```cmake\n(.*?)```", guide, re.S)[1].replace(
+            "CONSOLE vectron", "CONSOLE wasm4 HOSTS dev.c OPTIONS -O0"))
+
+        self.call("cmake", "-S", "coins", "-B", "out", f"-DCMAKE_PREFIX_PATH={prefix}")
+        self.call("cmake", "--build", "out")
+        self.assertRegex(self.call("ctest", "--test-dir", "out").stdout, r"coins\.first .* Passed")
+        self.call("cmake", "--build", "out", "--target", "game_coins")
+        result = self.call(self.folder / "out" / "coins", "--verify", "coins/replays/first.replay")
+        self.assertIn("mark 1, frame", result.stderr)
+
+        source.write_text(source.read_text().replace("SPEED = 2", "SPEED = 1"))
+        self.call("cmake", "--build", "out")
+        self.assertRegex(self.call("ctest", "--test-dir", "out", status=8).stdout,
+                         r"coins\.first .*Failed")
