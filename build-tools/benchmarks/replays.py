@@ -1,6 +1,7 @@
 """Starting a game, recording and verifying it, and snapshots."""
 import random
 from pathlib import Path
+from statistics import median
 
 from harness import Bench
 
@@ -27,8 +28,10 @@ def active_play(frames: int) -> str:
 
 def start_to_exit(bench: Bench, game: Path) -> None:
     one_frame = [str(game), "--headless", "--frames", "1"]
-    times = sorted(bench.call(*one_frame).seconds for _ in range(101))
-    bench.report("headless start to exit, one frame, median", times[50] * 1e3, "ms", at_most=5)
+    runs = [bench.call(*one_frame) for _ in range(101)]
+    bench.report("headless start to exit, one frame, median",
+                 median(run.seconds for run in runs) * 1e3, "ms", at_most=5)
+    bench.report("of which CPU time", median(run.cpu_seconds for run in runs) * 1e3, "ms")
     kilobytes = int(bench.call("time", "--format=%M", *one_frame).errors)
     bench.report("resident at most", kilobytes / 1024, "MB", at_most=10)
 
