@@ -3,6 +3,17 @@
 #include "base/alloc.h"
 #include "base/text.h"
 
+static void *allocate(size_t size)
+{
+    return alloc_resize(NULL, size, 1);
+}
+
+/* Otherwise jansson would quietly leave out whatever it had no memory for. */
+__attribute__((constructor)) static void use_checked_allocation(void)
+{
+    json_set_alloc_funcs(allocate, free);
+}
+
 static bool is_within_depth(json_t *value, unsigned levels)
 {
     if (!json_is_array(value) && !json_is_object(value)) {
@@ -46,9 +57,6 @@ json_t *json_from_text(bytes_t text)
         string = json_stringn(buffer_text(&mended), mended.size);
         buffer_free(&mended);
     }
-    if (!string) {
-        alloc_failed("memory for JSON");
-    }
     return string;
 }
 
@@ -79,7 +87,5 @@ static int add_piece(const char *piece, size_t size, void *out)
 
 void json_add_to_buffer(buffer_t *out, const json_t *value, size_t flags)
 {
-    if (json_dump_callback(value, add_piece, out, flags | JSON_ENCODE_ANY)) {
-        alloc_failed("memory for JSON");
-    }
+    json_dump_callback(value, add_piece, out, flags | JSON_ENCODE_ANY);
 }

@@ -163,6 +163,16 @@ class Requests(CounterCase):
         responses = self.serve(self.game, [command("step", input="a", frames=2), PEEK, STEP, PEEK])
         self.assertEqual([each["bytes"] for each in responses[1::2]], [[2, 1], [3, 0]])
 
+    def test_the_mouse_stays_but_its_buttons_do_not(self):
+        game = self.build_wat("""(module (import "env" "memory" (memory 1 1))
+            (func (export "update")))""", "--console", "wasm4", name="mouse")
+        registers = command("peek", address=0x1A, length=5)
+        responses = self.serve(game, [command("step", input="mouse=80,40 lmb"), registers,
+                                      command("step", input="a mouse=1,2 nonsense"), STEP,
+                                      registers])
+        self.assertEqual([each["bytes"] for each in responses[1::3]],
+                         [[80, 0, 40, 0, 1], [80, 0, 40, 0, 0]])
+
     def test_a_note_reaches_the_log_and_the_replay(self):
         requests = as_lines([STEP, {"type": "message", "message": "boss \x1b[2J fight"}])
         result = self.call(self.game, "--serve", "--record", "a.replay", stdin=requests)
