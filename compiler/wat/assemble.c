@@ -11,7 +11,7 @@ enum { MODULE_LIMIT = 64 << 20, ERRORS_SHOWN = 4, EXCERPT_LIMIT = 120 };
 /* wat2wasm recurses, and runs out of stack some way past this. */
 enum { SAFE_DEPTH = 1000 };
 
-/* The last four are there so that the compiler's reader can refuse them by name. */
+/* Features that cartc lacks are enabled too, so that its reader can refuse them by name. */
 static const char *const flags[] = {
     "--debug-names",    "--enable-tail-call",    "--enable-multi-memory", "--enable-extended-const",
     "--enable-threads", "--enable-relaxed-simd", "--enable-memory64",     "--enable-exceptions",

@@ -2,6 +2,7 @@
 #include "api/declare.h"
 #include "consoles/controls.h"
 #include "consoles/grid/grid.h"
+#include "consoles/keys.h"
 
 static int32_t roll(grid_t *self, int32_t min, int32_t max)
 {
@@ -68,24 +69,24 @@ CARTC_CLASS(grid, "host", grid_t,
     CONSTANT(MODIFIER_SHIFT, MODIFIER_SHIFT, "Shift is held."),
     CONSTANT(MODIFIER_CTRL, MODIFIER_CTRL, "Ctrl is held."),
     CONSTANT(MODIFIER_ALT, MODIFIER_ALT, "Alt is held."),
-    CONSTANT(KEY_BACKSPACE, 8, "Backspace."),
-    CONSTANT(KEY_TAB, 9, "Tab."),
-    CONSTANT(KEY_CLEAR, 12, "The keypad's 5 without Num Lock."),
-    CONSTANT(KEY_ENTER, GRID_KEY_ENTER, "Enter, or the left mouse button."),
-    CONSTANT(KEY_ESCAPE, GRID_KEY_ESCAPE, "Escape, or the right mouse button."),
-    CONSTANT(KEY_SPACE, 32, "The space bar."),
-    CONSTANT(KEY_PAGE_UP, 33, "Page Up."),
-    CONSTANT(KEY_PAGE_DOWN, 34, "Page Down."),
-    CONSTANT(KEY_END, 35, "End."),
-    CONSTANT(KEY_HOME, 36, "Home."),
-    CONSTANT(KEY_LEFT, 37, "The left arrow."),
-    CONSTANT(KEY_UP, 38, "The up arrow."),
-    CONSTANT(KEY_RIGHT, 39, "The right arrow."),
-    CONSTANT(KEY_DOWN, 40, "The down arrow."),
-    CONSTANT(KEY_NUMPAD_0, 96, "The keypad's 0; 1 to 9 follow."),
-    CONSTANT(KEY_ADD, 107, "The keypad's plus."),
-    CONSTANT(KEY_F1, 112, "F1; F2 to F12 follow."),
-    CONSTANT(KEY_COMMA, 188, "The comma, or < with Shift."),
-    CONSTANT(KEY_PERIOD, 190, "The full stop, or > with Shift."),
-    CONSTANT(KEY_SLASH, 191, "The slash, or ? with Shift."))
+    CONSTANT(KEY_BACKSPACE, KEY_BACKSPACE, "Backspace."),
+    CONSTANT(KEY_TAB, KEY_TAB, "Tab."),
+    CONSTANT(KEY_CLEAR, KEY_CLEAR, "The keypad's 5 without Num Lock."),
+    CONSTANT(KEY_ENTER, KEY_ENTER, "Enter, or the left mouse button."),
+    CONSTANT(KEY_ESCAPE, KEY_ESCAPE, "Escape, or the right mouse button."),
+    CONSTANT(KEY_SPACE, KEY_SPACE, "The space bar."),
+    CONSTANT(KEY_PAGE_UP, KEY_PAGE_UP, "Page Up."),
+    CONSTANT(KEY_PAGE_DOWN, KEY_PAGE_DOWN, "Page Down."),
+    CONSTANT(KEY_END, KEY_END, "End."),
+    CONSTANT(KEY_HOME, KEY_HOME, "Home."),
+    CONSTANT(KEY_LEFT, KEY_LEFT, "The left arrow."),
+    CONSTANT(KEY_UP, KEY_UP, "The up arrow."),
+    CONSTANT(KEY_RIGHT, KEY_RIGHT, "The right arrow."),
+    CONSTANT(KEY_DOWN, KEY_DOWN, "The down arrow."),
+    CONSTANT(KEY_NUMPAD_0, KEY_NUMPAD_0, "The keypad's 0; 1 to 9 follow."),
+    CONSTANT(KEY_ADD, KEY_ADD, "The keypad's plus."),
+    CONSTANT(KEY_F1, KEY_F0 + 1, "F1; F2 to F12 follow."),
+    CONSTANT(KEY_COMMA, KEY_COMMA, "The comma, or < with Shift."),
+    CONSTANT(KEY_PERIOD, KEY_PERIOD, "The full stop, or > with Shift."),
+    CONSTANT(KEY_SLASH, KEY_SLASH, "The slash, or ? with Shift."))
 /* clang-format on */

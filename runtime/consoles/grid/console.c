@@ -5,6 +5,7 @@
 #include "consoles/grid/font.h"
 #include "consoles/grid/grid.h"
 #include "consoles/grid/look.h"
+#include "consoles/keys.h"
 
 /* A frame's input. The position is left out until the mouse has moved. */
 enum { AT_KEY, AT_MODIFIERS, AT_BUTTONS, AT_MOUSE_X, AT_MOUSE_Y = 5, INPUT_SIZE = 7 };
@@ -128,9 +129,9 @@ static bool deliver_key(grid_t *self, const controls_t *controls)
 {
     uint8_t key = controls->key;
     if (!key && controls->mouse_buttons & MOUSE_LEFT) {
-        key = GRID_KEY_ENTER;
+        key = KEY_ENTER;
     } else if (!key && controls->mouse_buttons & MOUSE_RIGHT) {
-        key = GRID_KEY_ESCAPE;
+        key = KEY_ESCAPE;
     }
     return !key || call(self, self->input, (uint64_t[]){key, controls->modifiers});
 }

@@ -7,7 +7,6 @@
 #include "media/canvas.h"
 
 enum { GRID_SLOT_LIMIT = 4 << 20, GRID_STATUS_ROWS = 5 };
-enum { GRID_KEY_ENTER = 13, GRID_KEY_ESCAPE = 27 };
 
 typedef struct {
     guest_t *guest;

@@ -2,32 +2,10 @@
 
 #include <ctype.h>
 
+#include "consoles/keys.h"
+
 enum { ESC = 27, DEL = 127 };
 enum { BACKLOG_LIMIT = 1 << 16, SEQUENCE_LIMIT = 32, PATIENCE_IN_FRAMES = 3 };
-
-/* A browser's key codes. */
-enum {
-    KEY_BACKSPACE = 8,
-    KEY_TAB = 9,
-    KEY_CLEAR = 12,
-    KEY_ENTER = 13,
-    KEY_ESCAPE = 27,
-    KEY_SPACE = 32,
-    KEY_PAGE_UP = 33,
-    KEY_PAGE_DOWN,
-    KEY_END,
-    KEY_HOME,
-    KEY_LEFT,
-    KEY_UP,
-    KEY_RIGHT,
-    KEY_DOWN,
-    KEY_INSERT = 45,
-    KEY_DELETE,
-    KEY_NUMPAD_0 = 96,
-    KEY_MULTIPLY = 106,
-    KEY_ADD,
-    KEY_F0 = 111, /* so that F5 is KEY_F0 + 5 */
-};
 
 /* ESC [ or ESC O, numbers separated by semicolons, and a final character. */
 typedef struct {
