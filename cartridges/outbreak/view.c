@@ -73,9 +73,9 @@ static void show_labs_and_discards(void)
 {
     list_t labs = {.print = show};
     line_add(&labs.line, "Labs");
-    for (uint8_t city = 0; city < CITY_COUNT; city++) {
+    for (int city = 0; city < CITY_COUNT; city++) {
         if (game.places[city].has_lab) {
-            list_add_card(&labs, city);
+            list_add_card(&labs, (uint8_t)city);
         }
     }
     list_end(&labs);
@@ -154,11 +154,11 @@ void view_tell_map(void)
 {
     for (colour_t colour = 0; colour < COLOUR_COUNT; colour++) {
         tell("%s cities", colour_names[colour]);
-        for (uint8_t city = 0; city < CITY_COUNT; city++) {
+        for (int city = 0; city < CITY_COUNT; city++) {
             if (cities[city].colour == colour) {
                 list_t list = {.print = say};
                 line_add(&list.line, "  %s", cities[city].name);
-                list_links(&list, city);
+                list_links(&list, (uint8_t)city);
             }
         }
     }
