@@ -18,3 +18,6 @@ if(window_sources)
   set_target_properties(cartc_window PROPERTIES
     ARCHIVE_OUTPUT_DIRECTORY "${CARTC_RUNTIME_FOLDER}/window")
 endif()
+
+# Lets the rasteriser take four square roots in one instruction.
+set_source_files_properties(consoles/vectron/raster.c PROPERTIES COMPILE_OPTIONS -fno-math-errno)

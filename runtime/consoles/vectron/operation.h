@@ -30,10 +30,8 @@ static inline uint32_t colour_pixel(uint32_t colour)
 /* Rounds towards the new level, or else faint clears would leave ghosts for ever. */
 static inline uint8_t level_after_clear(uint8_t level, uint8_t target, uint8_t alpha)
 {
-    uint8_t rise = target > level ? (uint8_t)(target - level) : 0;
-    uint8_t fall = level > target ? (uint8_t)(level - target) : 0;
-    return (uint8_t)(level + (uint16_t)(rise * alpha + 254) / 255 -
-                     (uint16_t)(fall * alpha + 254) / 255);
+    uint16_t sum = (uint16_t)(level * (255 - alpha) + target * alpha + (target > level ? 254 : 0));
+    return (uint8_t)(sum / 255);
 }
 
 static inline uint32_t pixel_after_clear(uint32_t pixel, uint32_t colour)

@@ -61,27 +61,59 @@ static inline float larger(float a, float b)
     return a > b ? a : b;
 }
 
-/* Red and blue share one multiplication. `weight` is out of 256. */
-static inline uint32_t blend(uint32_t under, uint32_t over, uint32_t weight)
+/* Four pixels of a row at once, which is all that most rows of most lines need. */
+enum { LANES = 4 };
+typedef float reals_t __attribute__((vector_size(16)));
+typedef int32_t wholes_t __attribute__((vector_size(16)));
+typedef uint16_t levels_t __attribute__((vector_size(16))); /* two channels of each pixel */
+
+static inline reals_t not_negative(reals_t values)
 {
-    uint32_t red_blue = (under & 0xFF00FF) * (256 - weight) + (over & 0xFF00FF) * weight + 0x800080;
-    uint32_t green = (under & 0xFF00) * (256 - weight) + (over & 0xFF00) * weight + 0x8000;
-    return ((red_blue & 0xFF00FF00) | (green & 0xFF0000)) >> 8;
+    return (reals_t)((wholes_t)values & (values > 0));
 }
 
-static inline void draw_span(uint32_t *row, int first, int last, float y, const stroke_t *stroke)
+/* Out of 256, for each pixel from (x, y) on, measured from the stroke's middle. */
+static inline wholes_t weights_at(const stroke_t *stroke, float x, float y)
 {
-    float x = (float)first - stroke->x;
-    float along = x * stroke->dx + y * stroke->dy;
-    float across = x * stroke->dy - y * stroke->dx;
-    for (int column = first; column <= last; column++) {
-        float beyond = fabsf(along) - stroke->half_length;
-        float distance = beyond > 0 ? sqrtf(beyond * beyond + across * across) : fabsf(across);
-        float coverage = larger(smaller(stroke->reach - distance, 1), 0);
-        row[column] =
-            blend(row[column], stroke->pixel, (uint32_t)(int)(coverage * stroke->opacity));
-        along += stroke->dx;
-        across += stroke->dy;
+    reals_t xs = x + (reals_t){0, 1, 2, 3};
+    reals_t along = xs * stroke->dx + y * stroke->dy;
+    reals_t across = xs * stroke->dy - y * stroke->dx;
+    reals_t beyond = not_negative((reals_t)((wholes_t)along & INT32_MAX) - stroke->half_length);
+    reals_t distance = beyond * beyond + across * across;
+    for (int lane = 0; lane < LANES; lane++) {
+        distance[lane] = sqrtf(distance[lane]);
+    }
+    reals_t coverage = not_negative(1 - not_negative(distance - (stroke->reach - 1)));
+    return __builtin_convertvector(coverage * stroke->opacity, wholes_t);
+}
+
+static inline void blend(uint32_t *pixels, uint32_t pixel, wholes_t weights)
+{
+    levels_t under;
+    memcpy(&under, pixels, sizeof under);
+    levels_t over = (levels_t)((wholes_t){0} + (int32_t)pixel);
+    levels_t weight = (levels_t)(weights | weights << 16);
+    levels_t blue_red = (under & 255) * (256 - weight) + (over & 255) * weight + 128;
+    levels_t green = (under >> 8) * (256 - weight) + (over >> 8) * weight + 128;
+    levels_t result = blue_red >> 8 | (green & 0xFF00);
+    memcpy(pixels, &result, sizeof result);
+}
+
+/* It may run past the stroke, where it changes nothing. */
+static inline void draw_span(canvas_t *canvas, int row, int first, int length,
+                             const stroke_t *stroke)
+{
+    uint32_t *pixels = canvas->pixels + (size_t)row * canvas->width;
+    int last_block = (int)canvas->width - LANES;
+    float y = (float)row - stroke->y;
+    for (int column = first; column < first + length; column += LANES) {
+        if (column > last_block) {
+            wholes_t is_new = last_block + (wholes_t){0, 1, 2, 3} >= column;
+            blend(pixels + last_block, stroke->pixel,
+                  weights_at(stroke, (float)last_block - stroke->x, y) & is_new);
+            return;
+        }
+        blend(pixels + column, stroke->pixel, weights_at(stroke, (float)column - stroke->x, y));
     }
 }
 
@@ -91,29 +123,19 @@ static inline int first_above(float low)
     return (int)(larger(low, -1) + 1);
 }
 
-/* The last whole number that is at most `high`, or -1. */
-static inline int last_below(float high)
-{
-    return (int)(larger(high, -1) + 1) - 1;
-}
-
+/* Every row's span has the same length, so that the processor can predict the loops. */
 static void draw_stroke(canvas_t *canvas, stroke_t stroke)
 {
-    float edge = (float)canvas->width - 1;
     float half_width = fabsf(stroke.dx) * stroke.half_length + stroke.reach;
     float half_height = fabsf(stroke.dy) * stroke.half_length + stroke.reach;
-    float right = smaller(stroke.x + half_width, edge);
-    float left = smaller(stroke.x - half_width, edge);
-    bool is_flat = fabsf(stroke.dy) * half_width < 0.5f;
+    bool is_flat = fabsf(stroke.dy) * half_width < stroke.reach;
     float slope = is_flat ? 0 : stroke.dx / stroke.dy;
     float half_span = is_flat ? half_width : stroke.reach / fabsf(stroke.dy);
-    int last_row = last_below(smaller(stroke.y + half_height, edge));
-    for (int row = first_above(stroke.y - half_height); row <= last_row; row++) {
-        float y = (float)row - stroke.y;
-        float middle = stroke.x + y * slope;
-        draw_span(canvas->pixels + (size_t)row * canvas->width,
-                  first_above(larger(middle - half_span, left)),
-                  last_below(smaller(middle + half_span, right)), y, &stroke);
+    int length = (int)(2 * half_span) + 1;
+    int end = first_above(smaller(stroke.y + half_height, (float)canvas->height - 1));
+    for (int row = first_above(stroke.y - half_height); row < end; row++) {
+        float middle = stroke.x + ((float)row - stroke.y) * slope;
+        draw_span(canvas, row, first_above(middle - half_span), length, &stroke);
     }
 }
 

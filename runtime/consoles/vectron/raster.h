@@ -1,4 +1,4 @@
-/* Turns operations into pixels, on a square canvas. */
+/* Turns operations into pixels, on a square canvas at least four pixels wide. */
 #pragma once
 
 #include "consoles/vectron/operation.h"

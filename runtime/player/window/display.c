@@ -165,7 +165,7 @@ static SDL_Point output_size(const display_t *display)
 uint32_t display_vector_size(const display_t *display)
 {
     SDL_Point output = output_size(display);
-    return (uint32_t)SDL_min(LARGEST_VECTOR_SIZE, SDL_min(output.x, output.y));
+    return (uint32_t)SDL_clamp(SDL_min(output.x, output.y), SMALLEST_SIDE, LARGEST_VECTOR_SIZE);
 }
 
 static SDL_Rect centred(SDL_Point shape, double scale, SDL_Point room)
