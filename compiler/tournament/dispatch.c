@@ -30,6 +30,7 @@ typedef struct {
     uint64_t batches_started;
     uint64_t batches_recorded;
     uint64_t next_match;
+    uint64_t stride; /* between the numbers of the shard's matches */
     uint64_t batch_size;
 
     uint64_t total; /* these count the shard's matches */
@@ -49,13 +50,12 @@ static uint64_t at_most(uint64_t value, uint64_t limit)
     return value < limit ? value : limit;
 }
 
-/* The first match after this one that is still to be played; past the end if there is none. */
-static uint64_t match_after(const dispatch_t *plan, uint64_t match)
+/* The shard's first match from this one on that is still to be played, or else one past the end. */
+static uint64_t unplayed_from(const dispatcher_t *self, uint64_t match)
 {
-    do {
-        match++;
-    } while (match <= plan->schedule->match_count &&
-             (!shard_holds(plan->shard, match - 1) || ledger_held(plan->ledger, match)));
+    while (match <= self->plan->schedule->match_count && ledger_held(self->plan->ledger, match)) {
+        match += self->stride;
+    }
     return match;
 }
 
@@ -64,9 +64,11 @@ static void count_matches(dispatcher_t *self)
     const dispatch_t *plan = self->plan;
     shard_t shard = plan->shard.count ? plan->shard : (shard_t){1, 1};
     uint64_t all = plan->schedule->match_count;
-    self->total = shard.index > all ? 0 : (all - shard.index) / shard.count + 1;
+    self->stride = at_most(shard.count, all);
+    self->next_match = unplayed_from(self, shard.index);
+    self->total = shard.index > all ? 0 : (all - shard.index) / self->stride + 1;
     for (uint64_t i = 0; plan->ledger->found && i < self->total; i++) {
-        self->resumed += ledger_held(plan->ledger, shard.index + i * shard.count);
+        self->resumed += ledger_held(plan->ledger, shard.index + i * self->stride);
     }
     self->handed_out = self->recorded = self->resumed;
 }
@@ -86,7 +88,7 @@ static bool start_batch(dispatcher_t *self, problem_t *problem)
     for (size_t i = 0; i < size; i++) {
         batch->seeds[i] = schedule_seed(plan->schedule, self->next_match);
         schedule_seat(plan->schedule, self->next_match, &batch->guests[i * batch->seat_count]);
-        self->next_match = match_after(plan, self->next_match);
+        self->next_match = unplayed_from(self, self->next_match + self->stride);
     }
     char *path = alloc_format("%s/batch-%zu", plan->scratch_folder, index);
     self->workers[index] = worker_start(&plan->game, batch, path, &(strings_t){0}, problem);
@@ -140,7 +142,7 @@ static bool record_batch(dispatcher_t *self, const slot_t *slot, problem_t *prob
         if (!ledger_add(plan->ledger, record, problem)) {
             return false;
         }
-        record->number = match_after(plan, record->number);
+        record->number = unplayed_from(self, record->number + self->stride);
     }
     return ledger_flush(plan->ledger, problem);
 }
@@ -234,7 +236,6 @@ bool dispatch_run(const dispatch_t *plan, problem_t *problem)
     self->slot_count = SLOTS_PER_JOB * plan->job_count;
     self->slots = alloc_zeroed(self->slot_count, sizeof *self->slots);
     self->workers = alloc_zeroed(self->slot_count, sizeof(os_process_t *));
-    self->next_match = match_after(plan, 0);
     self->batch_size = 1;
     self->began_ns = self->shown_ns = os_now_ns();
     self->is_on_terminal = os_is_terminal(stderr);

@@ -144,10 +144,13 @@ class Moves(Arena, Case):
             scripted(b"\x09"), scripted(step(8)), scripted(b"\3\0\0\0\0\4"),
             scripted(b"\3\0\0\0\0\0\0\0\1\0\5"), scripted(b"\3\0\0\0\0\0\0\0\xff\xff"),
             bot(f"{steps_south} (call $shutdown)"), bot(f"{steps_south} unreachable"),
+            bot(f"{steps_south} (call $exit (i32.const 0))",
+                imports='(import "wasi_snapshot_preview1" "proc_exit" (func $exit (param i32)))'),
             bot(steps_south))
-        bots = self.bots_after(game, 2, "--map", self.write_map(tiled("@" * 8)))
-        self.assertEqual([(each["status"], each["y"]) for each in bots],
-                         [("malformed", 0)] * 5 + [("shutdown", 0), ("trapped", 0), ("playing", 2)])
+        bots = self.bots_after(game, 2, "--map", self.write_map(tiled("@" * 9)))
+        self.assertEqual([each["status"] for each in bots],
+                         ["malformed"] * 5 + ["shutdown", "trapped", "shutdown", "playing"])
+        self.assertEqual([each["y"] for each in bots], [0] * 8 + [2])
 
     def test_the_first_to_a_score_wins_a_tie(self):
         game = self.build_bots(scripted(WAIT, step(SOUTH), name=b"Late"),

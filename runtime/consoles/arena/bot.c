@@ -18,7 +18,7 @@ static const struct {
 } fates[BOT_FATE_COUNT] = {
     [BOT_IN] = {SEAT_PLAYING, ""},
     [BOT_RESIGNED] = {SEAT_RESIGNED, "resigned"},
-    [BOT_SHUT_DOWN] = {SEAT_SHUT_DOWN, "called shutdown"},
+    [BOT_SHUT_DOWN] = {SEAT_SHUT_DOWN, "asked for shutdown"},
     [BOT_TRAPPED] = {"trapped", NULL},
     [BOT_OVER_HANDSHAKE_FUEL] = {"exhausted", "ran out of fuel"},
     [BOT_OVER_TURN_FUEL] = {"exhausted", "ran out of fuel for the turn"},
@@ -137,8 +137,14 @@ static bool fail(bot_t *bot, bot_fate_t fate)
 
 static bool fail_by_trap(bot_t *bot, bot_fate_t if_out_of_fuel)
 {
-    bool is_out_of_fuel = guest_last_trap(bot->guest)->kind == TRAP_OUT_OF_FUEL;
-    return fail(bot, is_out_of_fuel ? if_out_of_fuel : BOT_TRAPPED);
+    switch (guest_last_trap(bot->guest)->kind) {
+    case TRAP_OUT_OF_FUEL:
+        return fail(bot, if_out_of_fuel);
+    case TRAP_EXIT:
+        return fail(bot, BOT_SHUT_DOWN);
+    default:
+        return fail(bot, BOT_TRAPPED);
+    }
 }
 
 /* Accounts for one step of the handshake, all of which share a budget. */
