@@ -6,6 +6,8 @@
 
 /* After a request to stop, a frame has this long to end by itself. */
 #define GRACE_NS (250 * NS_PER_MS)
+/* The console's own work, such as rasterising a flood of lines, cannot be interrupted. */
+#define LAST_RESORT_NS (4 * NS_PER_SECOND)
 #define ROUND_NS (25 * NS_PER_MS)
 
 struct supervisor {
@@ -79,6 +81,10 @@ bool player_supervise(player_t *player)
     bool is_running = !supervisor->has_finished;
     if (is_running && is_overdue && !supervisor->is_released) {
         guest_interrupt(supervisor->thread);
+        if (now - supervisor->stop_ns >= LAST_RESORT_NS) {
+            log_notice("the game did not respond when interrupted, so it has been abandoned");
+            exit(STATUS_TRAPPED);
+        }
     }
     os_monitor_unlock(supervisor->monitor);
     return is_running;

@@ -39,6 +39,16 @@ VECTRON_PROBE = """(module
     (call $move (f32.const 0.25) (f32.const 0.25))
     (call $line (f32.const 0.75) (f32.const 0.25))))"""
 
+# Minutes of rasterising, all within single host calls.
+FLOOD = """(module
+  (import "env" "setWrapMode" (func $wrap (param i32)))
+  (import "env" "drawLineTo" (func $line (param f32 f32)))
+  (func (export "init")
+    (call $wrap (i32.const 3))
+    (loop $for_ever
+      (call $line (f32.const 0.5) (f32.const 999)) (call $line (f32.const 0.5) (f32.const 0))
+      (br $for_ever))))"""
+
 # The first two pads choose the first two colours, and a white square follows the mouse.
 WASM4_PROBE = """(module
   (import "env" "memory" (memory 1 1))
@@ -250,6 +260,10 @@ class Trouble(ProbeCase):
         self.xdotool("key", "u")
         self.wait_for(lambda: self.has_text(0.4, 0.6), "the message")
         self.assertIn("interrupted", self.close(status=3))
+
+    def test_the_window_closes_under_a_flood_of_lines(self):
+        self.launch(self.build_wat(FLOOD, name="flood"))
+        self.assertIn("abandoned", self.close(status=3))
 
     def test_ctrl_c_ends_an_endless_loop(self):
         self.play()
