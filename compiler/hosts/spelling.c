@@ -259,11 +259,16 @@ static bool check(bytes_t text, slot_t slot, problem_t *problem)
 
 bool host_spelling_check(bytes_t code, strings_t *classes, problem_t *problem)
 {
+    bool has_header = false;
     while (code.size) {
-        size_t end = token_end(code, 0);
-        if (!bytes_equal_text(slice(code, 0, end), "CARTC_CLASS")) {
-            code = slice(code, end, code.size);
+        bytes_t token = slice(code, 0, token_end(code, 0));
+        has_header = has_header || bytes_equal_text(token, "api_class_t");
+        if (!bytes_equal_text(token, "CARTC_CLASS")) {
+            code = slice(code, token.size, code.size);
             continue;
+        }
+        if (!has_header) {
+            return FAIL(problem, STATUS_BAD_INPUT, "include <cartc/host.h> before CARTC_CLASS");
         }
         term_t term;
         if (!take_term(&code, &term)) {

@@ -1,4 +1,5 @@
 """Games built with --host: each kind of member, the rules of scope, and determinism."""
+import json
 import re
 import shutil
 import tarfile
@@ -81,6 +82,17 @@ class Members(KitCase):
         self.check_snapshot(self.build(cart, *KIT),
                             self.build(cart, *KIT, "--cc", "clang", name="other"))
 
+    def test_the_state_hash_covers_declared_fields(self):
+        game = self.build(self.write_cart(KIT, when_held(1, call("kit.set_score", 6))), *KIT)
+        hashes = []
+        for held in ("a", "b", "up"):
+            steps = [{"type": "command", "command": "step", "args": {"input": tokens}}
+                     for tokens in (held, "")]
+            answers = self.call(game, "--serve", stdin="\n".join(map(json.dumps, steps))).stdout
+            hashes.append(json.loads(answers.splitlines()[1])["game_data"]["state_hash"])
+        self.assertNotEqual(hashes[0], hashes[1])
+        self.assertEqual(hashes[1], hashes[2])
+
     def test_identity_is_the_text_of_host_files_and_not_their_place(self):
         cart = self.counting_cart()
         self.play(self.build(cart, *KIT), "--save-state", "one")
@@ -105,7 +117,8 @@ class MembersOnArm(KitCase):
             self.skipTest("this build has no runtime for Arm")
         cart = self.counting_cart()
         arm = self.build(cart, *KIT, "--target", "aarch64-linux-gnu", name="arm")
-        self.check_snapshot(self.build(cart, *KIT), "qemu-aarch64", arm)
+        self.check_snapshot(self.build(cart, *KIT), "qemu-aarch64", "-L",
+                            "/usr/aarch64-linux-gnu", arm)
 
 
 class Rules(HostCase):

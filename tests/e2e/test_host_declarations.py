@@ -20,9 +20,9 @@ def declare(members, name="box", module="box"):
 
 
 class Mistakes(Case):
-    def refuse(self, source, *messages):
+    def refuse(self, source, *messages, prelude=PRELUDE):
         with self.subTest(source=source):
-            host = self.write("api.c", PRELUDE + source)
+            host = self.write("api.c", prelude + source)
             result = self.cartc("sdk", "--lang", "c", "--host", host.name, status=2)
             for message in ("api.c", *messages):
                 self.assertIn(message, result.stderr)
@@ -50,6 +50,7 @@ class Mistakes(Case):
             (", ".join(inline(f"m{i}") for i in range(65)), "box: ", "at most"),
         )
         self.refuse(declare(ADD)[:-2], "never closed")
+        self.refuse(declare(ADD), "include <cartc/host.h>", prelude="")
 
     def test_duplicates(self):
         self.refuse_each(
