@@ -167,10 +167,11 @@ typedef struct {
 } reader_t;
 
 /* Only such a line is ever dropped, so a file of anything else comes to no harm. */
-static bool begins_like_a_match(bytes_t text)
+static bool is_start_of_one_match(bytes_t text)
 {
     size_t size = text.size < strlen(LINE_START) ? text.size : strlen(LINE_START);
-    return !memcmp(text.data, LINE_START, size);
+    return !memcmp(text.data, LINE_START, size) &&
+           !memmem(text.data + size, text.size - size, LINE_START, strlen(LINE_START));
 }
 
 static bool read_line(void *context, const os_line_t *line, problem_t *problem)
@@ -182,7 +183,7 @@ static bool read_line(void *context, const os_line_t *line, problem_t *problem)
         return true;
     }
     json_t *object = json_from_bytes(text, problem);
-    if (!object && !line->is_ended && begins_like_a_match(text)) {
+    if (!object && !line->is_ended && is_start_of_one_match(text)) {
         *reader->end = (results_end_t){.is_torn = true, .torn_offset = line->offset};
         return true;
     }

@@ -144,6 +144,10 @@ class Resuming(Field, Case):
                                    (SHORT, "2-4", "another seed")]:
             self.assertIn(cause, self.tournament(*argv, seeds=seeds, status=2).stderr)
             self.assertEqual(self.text(), before)
+        for other in (b"notes with no newline", before.replace("\n", "\r").encode()):
+            path = self.write("results.jsonl", other)
+            self.assertIn("cannot resume", self.tournament(*SHORT, status=2).stderr)
+            self.assertEqual(path.read_bytes(), other)
 
     def test_an_interrupted_tournament_stops_cleanly_and_holds_its_file_meanwhile(self):
         argv = [CARTC, "tournament", "-O0", *BOTS, "--frames=100", "--seeds=1-100000000",
