@@ -142,11 +142,21 @@ bool text_take_line(bytes_t *text, bytes_t *line)
     return true;
 }
 
+/* Text pasted from a web page or a chat has no-break spaces where it shows spaces. */
+static size_t size_of_leading_space(bytes_t text)
+{
+    bool is_no_break = text.size >= 2 && text.data[0] == 0xC2 && text.data[1] == 0xA0;
+    return is_no_break ? 2 : text.size && isspace(text.data[0]);
+}
+
 bool text_take_word(bytes_t *text, bytes_t *word)
 {
     *text = text_trimmed(*text);
+    while (size_of_leading_space(*text)) {
+        *text = after_first(*text, size_of_leading_space(*text));
+    }
     size_t end = 0;
-    while (end < text->size && !isspace(text->data[end])) {
+    while (end < text->size && !size_of_leading_space(after_first(*text, end))) {
         end++;
     }
     *word = (bytes_t){text->data, end};

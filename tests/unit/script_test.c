@@ -27,7 +27,8 @@ static void a_script_means_the_same_however_it_is_typed(void **state)
         "30 start\n32\n60 right a p2:b shift key=enter\n90 mouse=80,-4 lmb\n95\n",
         "\xEF\xBB\xBF# title\r\n\r\n030\tSTART \r\n 32#none\r\n"
         "60 P1:Right  A P2:B Shift KEY=Enter # held\r\n\t\r\n90 LMB Mouse=80,-4\r\n95",
-        "30 start start\r32\r60 a right p2:b key=code13 shift\r90 mouse=1,1 mouse=80,-4 lmb\r95\r",
+        "30\xC2\xA0start start\xC2\xA0\r32\r60 a right p2:b key=code13 shift\r90 mouse=1,1 "
+        "mouse=80,-4 lmb\r95\r",
     };
     for (size_t i = 0; i < COUNT_OF(spellings); i++) {
         script_t script = {0};
