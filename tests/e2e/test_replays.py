@@ -162,3 +162,22 @@ class SavedGames(TallyCase):
         self.write("big.disk", bytes(1025))
         self.assertIn("limit of 1024", self.add(0, "--import-disk", "big.disk", status=2).stderr)
         self.assertEqual(self.tally(), 10)
+
+
+class StandingRecording(TallyCase):
+    def test_a_trap_in_a_window_leaves_a_replay_and_old_ones_are_pruned(self):
+        old = [f"{kind}-20200101-0000{second:02}-000.replay"
+               for kind in ("play", "trap") for second in range(12)]
+        for name in [*old, "trap-keep-this.replay"]:
+            self.write(f"data/tally/{name}", "old")
+        self.env.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
+        result = self.call(self.game, "--input", self.write("a.input", "1 a\n3 b"), "--frames", 9,
+                           status=3)
+        replay = self.folder / result.stderr.split("this replay reproduces it: ")[1].strip()
+        self.assertEqual(replay.parent, self.folder / "data/tally")
+        self.assertIn("trapped on frame 3", self.play("--verify", replay).stdout)
+        self.assertNotEqual(self.inspect(replay)["seed"], 0)
+
+        names = {path.name for path in replay.parent.iterdir()}
+        self.assertEqual(names.intersection(old), {*old[3:12], *old[15:]})
+        self.assertLess({"trap-keep-this.replay", "game.save"}, names)
