@@ -137,7 +137,7 @@ static const char *find_argument(rematch_t *self, const char *argument)
     while (found < places.count && !os_file_info(places.items[found], NULL)) {
         found++;
     }
-    strings_add(&self->found_arguments, places.items[found % places.count]);
+    strings_add(&self->found_arguments, places.items[found < places.count ? found : 0]);
     strings_free(&places);
     return self->found_arguments.items[self->found_arguments.count - 1];
 }

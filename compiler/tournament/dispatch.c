@@ -207,7 +207,7 @@ static bool play_all(dispatcher_t *self, problem_t *problem)
                     " matches in %s; the same command resumes",
                     self->recorded, self->total, self->plan->ledger->path);
     }
-    return ok && ledger_flush(self->plan->ledger, problem);
+    return ok && ledger_sync(self->plan->ledger, problem);
 }
 
 static void dispatcher_free(dispatcher_t *self)

@@ -54,13 +54,13 @@ static bool resume(ledger_t *ledger, problem_t *problem)
     if (end.lacks_newline) {
         buffer_add_byte(&ledger->unwritten, '\n');
     }
-    return !end.is_torn || os_appender_truncate(ledger->file, end.torn_offset, problem);
+    return !end.is_torn || os_output_truncate(ledger->file, end.torn_offset, problem);
 }
 
 bool ledger_open(ledger_t *ledger, problem_t *problem)
 {
     ledger->tally = tally_new(ledger->schedule->entrant_count);
-    ledger->file = os_appender_open(ledger->path, problem);
+    ledger->file = os_output_open_to_append(ledger->path, problem);
     os_file_info_t info;
     return ledger->file &&
            (!os_file_info(ledger->path, &info) || !info.is_regular || resume(ledger, problem));
@@ -80,9 +80,14 @@ bool ledger_add(ledger_t *ledger, const match_record_t *match, problem_t *proble
 
 bool ledger_flush(ledger_t *ledger, problem_t *problem)
 {
-    bool ok = os_appender_write(ledger->file, buffer_bytes(&ledger->unwritten), problem);
+    bool ok = os_output_write(ledger->file, 0, buffer_bytes(&ledger->unwritten), problem);
     buffer_truncate(&ledger->unwritten, 0);
     return ok;
+}
+
+bool ledger_sync(ledger_t *ledger, problem_t *problem)
+{
+    return ledger_flush(ledger, problem) && os_output_sync(ledger->file, problem);
 }
 
 bool ledger_close(ledger_t *ledger, problem_t *problem)
@@ -90,5 +95,5 @@ bool ledger_close(ledger_t *ledger, problem_t *problem)
     buffer_free(&ledger->unwritten);
     free(ledger->found);
     tally_free(ledger->tally);
-    return !ledger->file || os_appender_close(ledger->file, problem);
+    return !ledger->file || os_output_close(ledger->file, problem);
 }

@@ -1,6 +1,7 @@
 /* The results file of a tournament in progress: what it holds already, and adding to it. */
 #pragma once
 
+#include "base/os_output.h"
 #include "schedule.h"
 #include "tally.h"
 
@@ -10,7 +11,7 @@ typedef struct {
     const schedule_t *schedule;
     json_t *rules;
 
-    os_appender_t *file;
+    os_output_t *file;
     buffer_t unwritten;
     uint8_t *found; /* a bit for each match that the file held; NULL if there was none */
     uint64_t last_number;
@@ -24,5 +25,7 @@ MUST_USE bool ledger_open(ledger_t *ledger, problem_t *problem);
 bool ledger_held(const ledger_t *ledger, uint64_t match);
 MUST_USE bool ledger_add(ledger_t *ledger, const match_record_t *match, problem_t *problem);
 MUST_USE bool ledger_flush(ledger_t *ledger, problem_t *problem);
-/* Syncs the file. Call it however the opening went. */
+/* Flushes, and makes the file outlive a power cut. */
+MUST_USE bool ledger_sync(ledger_t *ledger, problem_t *problem);
+/* Call it however the opening went. */
 MUST_USE bool ledger_close(ledger_t *ledger, problem_t *problem);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/os_lines.h"
 #include "base/text.h"
 
 #define FORMAT_NAME "cartc-match"

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "base/json.h"
-#include "base/os_lines.h"
 #include "consoles/seats.h"
 #include "entrants.h"
 

@@ -1,10 +1,7 @@
 #include "base/os_lines.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/os_files.h"
@@ -78,60 +75,5 @@ bool os_read_lines(const char *path, size_t limit,
     bool ok = read_to_end(file, &reader, problem);
     buffer_free(&reader.pending);
     close(file);
-    return ok;
-}
-
-struct os_appender {
-    const char *path;
-    int file;
-    bool is_regular;
-};
-
-os_appender_t *os_appender_open(const char *path, problem_t *problem)
-{
-    int file = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-    if (file < 0) {
-        os_file_failure(problem, "write", path);
-        return NULL;
-    }
-    struct stat info;
-    bool is_regular = !fstat(file, &info) && S_ISREG(info.st_mode);
-    /* Some network file systems have no locks, and are used without. */
-    if (is_regular && flock(file, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK) {
-        close(file);
-        problem_set(problem, STATUS_BAD_INPUT,
-                    "%s: another process is writing it; give each a file of its own", path);
-        return NULL;
-    }
-    os_appender_t *appender = alloc_zeroed(1, sizeof *appender);
-    *appender = (os_appender_t){path, file, is_regular};
-    return appender;
-}
-
-bool os_appender_truncate(os_appender_t *appender, uint64_t size, problem_t *problem)
-{
-    return !ftruncate(appender->file, (off_t)size) ||
-           os_file_failure(problem, "shorten", appender->path);
-}
-
-bool os_appender_write(os_appender_t *appender, bytes_t bytes, problem_t *problem)
-{
-    for (size_t done = 0; done < bytes.size;) {
-        ssize_t written =
-            TEMP_FAILURE_RETRY(write(appender->file, bytes.data + done, bytes.size - done));
-        if (written < 0) {
-            return os_file_failure(problem, "write", appender->path);
-        }
-        done += (size_t)written;
-    }
-    return true;
-}
-
-bool os_appender_close(os_appender_t *appender, problem_t *problem)
-{
-    bool ok = !appender->is_regular || !fsync(appender->file) ||
-              os_file_failure(problem, "write", appender->path);
-    close(appender->file);
-    free(appender);
     return ok;
 }

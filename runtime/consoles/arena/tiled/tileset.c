@@ -29,10 +29,10 @@ static bool interpret(bytes_t type, uint8_t *meaning)
         return true;
     }
     bool is_in_family = false;
-    for (uint8_t i = 0; i < COUNT_OF(known_types); i++) {
+    for (size_t i = 0; i < COUNT_OF(known_types); i++) {
         if (bytes_equal_text(family, known_types[i].family)) {
             is_in_family = true;
-            *meaning = text_is_word(name, known_types[i].name) ? i : *meaning;
+            *meaning = text_is_word(name, known_types[i].name) ? (uint8_t)i : *meaning;
         }
     }
     return !is_in_family || *meaning != MEANING_NONE;
