@@ -2,6 +2,7 @@
 
 #include <stdatomic.h>
 
+#include "base/os_terminal.h"
 #include "player/run.h"
 
 /* After a request to stop, a frame has this long to end by itself. */
@@ -83,7 +84,8 @@ bool player_supervise(player_t *player)
         guest_interrupt(supervisor->thread);
         if (now - supervisor->stop_ns >= LAST_RESORT_NS) {
             log_notice("the game did not respond when interrupted, so it has been abandoned");
-            exit(STATUS_TRAPPED);
+            os_terminal_release();
+            _Exit(STATUS_TRAPPED); /* with no clean-up, since the game thread still runs */
         }
     }
     os_monitor_unlock(supervisor->monitor);

@@ -1,11 +1,11 @@
 """A private X server, on which tests press real keys and look at real pixels."""
-import ctypes
+import ctypes.util
 import subprocess
 import time
 
 from PIL import ImageGrab
 
-from support import Case, needs_programs
+from support import SANITIZED, Case, needs_programs
 
 PATIENCE = 30
 needs_desktop = needs_programs("Xvfb", "xdotool")
@@ -23,11 +23,20 @@ def stop(process):
     process.communicate()
 
 
+def keep_libraries_loaded(env):
+    """SDL unloads these at the end, and a sanitizer would take their globals for leaks."""
+    if SANITIZED:
+        libraries = [ctypes.util.find_library(name) for name in ("dbus-1", "X11", "Xext")]
+        env["LD_PRELOAD"] = " ".join(filter(None, libraries))
+        env["ASAN_OPTIONS"] += ":verify_asan_link_order=0"
+
+
 class DesktopCase(Case):
     """`launch` starts a game, and the other methods act on its window."""
 
     def setUp(self):
         super().setUp()
+        keep_libraries_loaded(self.env)
         server = subprocess.Popen(
             ["Xvfb", "-displayfd", "1", "-screen", "0", "720x540x24", "-nolisten", "tcp",
              "-noreset", "-extension", "GLX"],

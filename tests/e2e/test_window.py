@@ -4,7 +4,7 @@ import re
 import signal
 import time
 
-from desktop import PATIENCE, DesktopCase, needs_desktop
+from desktop import PATIENCE, DesktopCase, keep_libraries_loaded, needs_desktop
 from support import BUILD, Case
 
 WHITE = (255, 255, 255)
@@ -318,6 +318,7 @@ class OtherConsoles(DesktopCase):
 
 class NoDisplay(Case):
     def test_the_game_says_so_rather_than_play_unseen(self):
+        keep_libraries_loaded(self.env)
         self.env["XDG_RUNTIME_DIR"] = str(self.folder)
         result = self.call(self.build_wat(VECTRON_PROBE), status=4, timeout=PATIENCE)
         self.assertIn("no display", result.stderr)

@@ -321,5 +321,7 @@ int main(void)
         TEST(a_mistake_is_reported_by_line_and_changes_nothing),
         TEST(the_file_that_play_leaves_states_the_defaults),
     };
+    /* If SDL were to unload it, a sanitizer would take its globals for leaks. */
+    SDL_LoadObject("libdbus-1.so.3");
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
