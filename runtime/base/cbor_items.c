@@ -44,6 +44,12 @@ void cbor_add_tag(buffer_t *out, uint64_t tag)
     add_head(out, cbor_encode_tag, tag);
 }
 
+static void add_flag(buffer_t *out, bool flag)
+{
+    uint8_t byte;
+    buffer_add(out, &byte, cbor_encode_bool(flag, &byte, sizeof byte));
+}
+
 typedef enum {
     ITEM_OTHER, /* complete in itself, and of no use to us */
     ITEM_NUMBER,
@@ -226,7 +232,7 @@ static void add_member(buffer_t *out, cbor_field_kind_t kind, const void *member
         cbor_add_number(out, *(const uint64_t *)member);
         break;
     case CBOR_FIELD_FLAG:
-        cbor_encode_bool(*(const bool *)member, buffer_extend(out, 1), 1);
+        add_flag(out, *(const bool *)member);
         break;
     case CBOR_FIELD_BYTES:
         cbor_add_bytes(out, *(const bytes_t *)member);
