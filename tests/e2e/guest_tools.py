@@ -11,8 +11,6 @@ from support import PROJECT, Case
 FIXTURES = PROJECT / "tests" / "sdk"
 EXAMPLES = PROJECT / "examples"
 CONSOLES = sorted(path.parent.name for path in PROJECT.glob("runtime/consoles/*/console.c"))
-# Zig takes half a minute to build its compiler runtime, which these small carts can do without.
-QUICK_ZIG = ("-fno-compiler-rt", "-mcpu=generic+bulk_memory")
 
 
 @functools.cache
@@ -66,7 +64,7 @@ class GuestCase(Case):
 
     def compile_zig(self, source):
         self.call("zig", "build-exe", "-target", "wasm32-freestanding", "-OReleaseSmall",
-                  "-fno-entry", "-rdynamic", *QUICK_ZIG, source, "-femit-bin=cart.wasm")
+                  "-fno-entry", "-rdynamic", source, "-femit-bin=cart.wasm")
         return self.folder / "cart.wasm"
 
     def compile_assemblyscript(self, source):

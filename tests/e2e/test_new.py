@@ -5,8 +5,7 @@ import shlex
 import shutil
 import tarfile
 
-from guest_tools import (CONSOLES, EXAMPLES, QUICK_ZIG, GuestCase, asc_command, find_rustc,
-                         needs_rust)
+from guest_tools import CONSOLES, EXAMPLES, GuestCase, asc_command, find_rustc, needs_rust
 from support import BUILD, PROJECT, needs_programs
 
 EVERY_LANGUAGE = ("vectron", "wasm4", "arena")
@@ -54,7 +53,6 @@ class TemplatesInRust(ProjectCase):
 @needs_programs("make", "zig")
 class TemplatesInZig(ProjectCase):
     def test_consoles(self):
-        self.env["CART_FLAGS"] = " ".join(QUICK_ZIG)
         self.check_templates(EVERY_LANGUAGE, "zig")
 
 

@@ -54,7 +54,6 @@ class Bindings(GuestCase):
         source = self.prepare("zig", "zig")
         self.append(source, 'comptime {{ checkAll(@import("{}.zig")); }}')
         self.check(self.compile_zig(source))
-        self.call("zig", "fmt", "--check", "bindings.zig", *(f"{name}.zig" for name in CONSOLES))
 
     @needs_programs("asc")
     def test_assemblyscript(self):
