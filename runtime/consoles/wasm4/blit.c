@@ -36,7 +36,7 @@ static const uint16_t spread[2][256] = {{SPREAD_256(0)}, {SPREAD_256(7)}};
 
 static unsigned source_pixel(const uint8_t *source, uint64_t bit, unsigned depth)
 {
-    return source[bit / 8] >> (8 - depth - bit % 8) & ((1u << depth) - 1);
+    return (unsigned)source[bit / 8] >> (8 - depth - bit % 8) & ((1u << depth) - 1);
 }
 
 /* How a strip's pixels follow one another in the source. */

@@ -22,7 +22,7 @@ typedef struct {
 /* Slots count from 0. */
 static inline unsigned draw_colour(const uint8_t *memory, unsigned slot)
 {
-    return load_u16(memory + WASM4_DRAW_COLORS) >> 4 * slot & 15u;
+    return (unsigned)load_u16(memory + WASM4_DRAW_COLORS) >> 4 * slot & 15u;
 }
 
 /* The colour of a transparent pen is 3, which an oval's outline relies on. */

@@ -9,7 +9,7 @@ typedef __int128 wide_t;
 /* Slots count from 1, as WASM-4's own documents do. */
 static unsigned nibble(const uint8_t *memory, unsigned slot)
 {
-    return load_u16(memory + WASM4_DRAW_COLORS) >> 4 * (slot - 1) & 15u;
+    return (unsigned)load_u16(memory + WASM4_DRAW_COLORS) >> 4 * (slot - 1) & 15u;
 }
 
 unsigned reference_pixel(const uint8_t *memory, int x, int y)
