@@ -208,7 +208,7 @@ class Limits(Arena, Case):
             self.assertEqual(each["status"], status, code)
             self.assertRegex(each["reason"], f"{reason}.* on frame 2$")
         self.assertEqual(good["status"], "playing")
-        self.play(game, *arena, "--frames", 5, "--record", "bad.replay")
+        self.play(game, *arena, "--frames", 5, "--record", "bad.replay", "--self-check")
         self.call(game, "--verify", "bad.replay")
 
     def test_memory_stops_growing_at_64_mib(self):
@@ -252,6 +252,11 @@ class Limits(Arena, Case):
         self.assertEqual(handshake, "ran out of fuel in the handshake")
         self.assertEqual(turn, "ran out of fuel for the turn on frame 0")
         self.assertRegex(match, "^ran out of fuel for the match on frame [0-9]{2,3}$")
+
+    def test_fuel_turns_metering_on_for_another_console(self):
+        game = self.build_wat('(module (func (export "update") (loop $forever (br $forever))))',
+                              "--console=vectron", "--fuel=1000")
+        self.assertIn("fuel", self.play(game, "--frames", 1, status=3).stderr)
 
     def test_a_flood_of_log_is_held_to_its_limit(self):
         flood = """(loop $more (call $log (i32.const 2) (i32.const 4096) (i32.const {}))
