@@ -35,11 +35,12 @@ build_sdl2() {
     shift 2
     fetch_sdl2 "$scratch"
     local flags="-Os -DNDEBUG -ffunction-sections -fdata-sections -ffile-prefix-map=$scratch/="
+    flags+=" -fno-asynchronous-unwind-tables -fno-unwind-tables -DSDL_HAVE_YUV=0 -DSDL_HAVE_RLE=0"
     local options=(-DCMAKE_BUILD_TYPE=None "-DCMAKE_C_FLAGS=$flags" -DCMAKE_INSTALL_LIBDIR=lib
         "-DCMAKE_INSTALL_PREFIX=$folder" -DSDL_STATIC=ON -DSDL_STATIC_PIC=ON
         -DSDL2_DISABLE_SDL2MAIN=ON)
     for part in SHARED TEST CCACHE RPATH 3DNOW MMX ARTS ESD JACK NAS OSS SNDIO LIBSAMPLERATE IBUS \
-        VULKAN RPI VIVANTE WAYLAND_QT_TOUCH; do
+        VULKAN POWER LOCALE RPI VIVANTE WAYLAND_QT_TOUCH; do
         options+=("-DSDL_$part=OFF")
     done
     cmake -G Ninja -S "$scratch/sdl2" -B "$scratch/build" "${options[@]}" "$@"

@@ -80,5 +80,6 @@ class Installed(Case):
     def test_a_missing_runtime_is_reported(self):
         shutil.copytree(self.made / "prefix", self.folder / "prefix")
         shutil.rmtree(self.folder / "prefix/lib/cartc/include")
-        result = self.call("prefix/bin/cartc", "build", self.write("cart.wat", SMALL_CART), status=4)
+        cart = self.write("cart.wat", SMALL_CART)
+        result = self.call("prefix/bin/cartc", "build", cart, status=4)
         self.assertIn("lib/cartc/include is missing", result.stderr)

@@ -94,7 +94,7 @@ class Archive(PackagingCase):
         (folder / name).write_text("#!/bin/sh\necho started\n")
         link = self.folder / "menu.desktop"
         link.symlink_to(folder / f"{name}.desktop")
-        words = [word.replace("\\$", "$") for word in shlex.split(fields["Exec"].replace(r"\\", "\\"))]
+        words = shlex.split(fields["Exec"].replace(r"\\", "\\").replace(r"\$", "$"))
         for location in str(link), link.as_uri():
             argv = [location if word == "%k" else word for word in words]
             self.assertEqual(self.call(*argv).stdout, "started\n")

@@ -45,7 +45,8 @@ class SavingCase(Case):
         # The leak checker cannot work under a tracer.
         env = {**self.env, "ASAN_OPTIONS": "exitcode=99:detect_leaks=0"}
         return self.call("strace", "-f", "-o", "trace", "-e", f"trace={system_call}", "-e",
-                         f"inject={system_call}:{fault}", *PLAY, "--frames", 1, status=None, env=env)
+                         f"inject={system_call}:{fault}", *PLAY, "--frames", 1,
+                         status=None, env=env)
 
 
 @needs_programs("strace")
