@@ -1,5 +1,5 @@
 # Builds the runtime a second time, for --target aarch64-linux-gnu.
-set(CARTC_ARM OFF CACHE STRING "ON, OFF, or AUTO for whenever build-tools/setup --arm has been run")
+set(CARTC_ARM AUTO CACHE STRING "ON, OFF, or AUTO for whenever build-tools/setup --arm has been run")
 
 set(triple aarch64-linux-gnu)
 file(GLOB arm_libraries CONFIGURE_DEPENDS "${CARTC_LIBRARY_HOME}/${triple}/lib/libSDL2.a")
