@@ -4,6 +4,8 @@
  *
  * A line of the manifest is `module FILE`, `unlinkable FILE` or `register NUMBER NAME`. Every
  * function and global is exported as NUMBER:HEX, from its module's number and its name. */
+#include <stdio.h>
+
 #include "base/os_files.h"
 #include "base/text.h"
 #include "compile.h"
