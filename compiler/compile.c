@@ -75,7 +75,9 @@ static bool write_to(const char *folder, const batch_t *batch, const job_t *job,
                      const char *extension, const buffer_t *contents)
 {
     char *path = alloc_format("%s/%s.%s", folder, job->name, extension);
-    bool written = os_write_file(path, buffer_bytes(contents), 0, batch->problem);
+    const build_options_t *sources = batch->settings->sources;
+    bool written = (!sources || build_options_allow_output(sources, path, batch->problem)) &&
+                   os_write_file(path, buffer_bytes(contents), 0, batch->problem);
     free(path);
     return written;
 }

@@ -1,6 +1,7 @@
 /* Runs wasm2c and the C compiler over all the parts of a game, on every core, through the cache. */
 #pragma once
 
+#include "build_options.h"
 #include "generate/plan.h"
 #include "progress.h"
 #include "toolchain.h"
@@ -17,8 +18,9 @@ typedef struct {
     progress_t *progress;
     unsigned optimisation;
     compile_limits_t limits;
-    const char *emit_folder; /* gets a copy of the C; or NULL */
-    strings_t profile_flags; /* for guest code. Objects made with any are not cached */
+    const char *emit_folder;        /* gets a copy of the C; or NULL */
+    const build_options_t *sources; /* files that no copy may overwrite; or NULL */
+    strings_t profile_flags;        /* for guest code. Objects made with any are not cached */
 } compile_settings_t;
 
 /* A C file, and the one file that it includes as data. */

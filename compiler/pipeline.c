@@ -11,6 +11,7 @@ typedef struct {
     const build_options_t *options;
     build_kind_t kind;
     design_t design;
+    build_options_t sources; /* the options, with the headers of host files among the hosts */
     toolchain_t toolchain;
     progress_t progress;
     compile_settings_t settings;
@@ -35,15 +36,26 @@ static bool read_and_report(design_t *design, const build_options_t *options, bo
     return fits;
 }
 
+static bool protect_sources(build_t *build, problem_t *problem)
+{
+    build->sources = *build->options;
+    build->sources.hosts = build->design.hosts.sources;
+    return !build->kind.output ||
+           build_options_allow_output(&build->sources, build->kind.output, problem);
+}
+
 static bool find_tools(build_t *build, cache_t *cache, problem_t *problem)
 {
     const build_options_t *options = build->options;
     unsigned usual =
         build->kind.is_quick && !options->profiles.count ? QUICK_OPTIMISATION : USUAL_OPTIMISATION;
     build->settings = (compile_settings_t){
-        &build->toolchain, cache, &build->progress,
+        &build->toolchain,
+        cache,
+        &build->progress,
         options->optimisation.given ? (unsigned)options->optimisation.value : usual,
-        .emit_folder = options->emit_c};
+        .emit_folder = options->emit_c,
+        .sources = &build->sources};
     return toolchain_find(&build->toolchain, options->cc, options->target, cache, problem);
 }
 
@@ -151,7 +163,7 @@ bool pipeline_build(const build_options_t *options, build_kind_t kind, cache_t *
     const design_t *design = &build.design;
     *game = (built_game_t){0};
     if (read_and_report(&build.design, options, kind.is_packaged, cache, problem) &&
-        find_tools(&build, cache, problem) &&
+        protect_sources(&build, problem) && find_tools(&build, cache, problem) &&
         host_files_compile(&design->hosts, &build.toolchain, cache, &build.host_objects, problem)) {
         build.kind.has_window &= design->console->draw != NULL;
         game_main_write(design, build.kind.has_window, kind.has_tools, &build.main);
@@ -198,7 +210,7 @@ bool pipeline_compile_seat(const build_options_t *options, compile_limits_t limi
 {
     build_t build = {options, .progress = progress_begin()};
     bool ok = design_read(&build.design, options, false, cache, problem) &&
-              find_tools(&build, cache, problem);
+              protect_sources(&build, problem) && find_tools(&build, cache, problem);
     if (build.design.findings.mistakes.count) {
         sum_up(&build.design.findings.mistakes, problem);
     }

@@ -7,9 +7,10 @@
 
 typedef struct {
     bool has_window;
-    bool has_tools;   /* the development tools: scripts, screenshots, snapshots, --serve */
-    bool is_packaged; /* see link.h; also, the calls of development classes do nothing */
-    bool is_quick;    /* favour the time to build over the speed of the game */
+    bool has_tools;     /* the development tools: scripts, screenshots, snapshots, --serve */
+    bool is_packaged;   /* see link.h; also, the calls of development classes do nothing */
+    bool is_quick;      /* favour the time to build over the speed of the game */
+    const char *output; /* that the caller will write, if any: it must not be among the sources */
 } build_kind_t;
 
 typedef struct {

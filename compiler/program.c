@@ -1,6 +1,5 @@
 #include "program.h"
 
-#include "base/text.h"
 #include "wasm/code.h"
 
 static uint32_t current_number(const program_t *program)
@@ -112,29 +111,13 @@ static void describe_type(item_type_t item, buffer_t *text)
     }
 }
 
-static void explain_absence(const program_module_t *exporter, bytes_t name, buffer_t *mistake)
-{
-    enum { MOST_COMPARED = 10000 };
-    const name_set_t *names = &exporter->module->export_names;
-    nearest_t nearest = {.typed = name};
-    for (size_t i = 0; i < names->names.count && i < MOST_COMPARED; i++) {
-        nearest_offer(&nearest, names->names.items[i]);
-    }
-    buffer_format(mistake, "is not exported by %s", exporter->path);
-    if (nearest_is_close(&nearest)) {
-        buffer_add_text(mistake, "; did you mean ");
-        text_add_escaped(mistake, nearest.best);
-        buffer_add_text(mistake, "?");
-    }
-}
-
 bool program_import_export(program_t *program, const import_t *import, uint32_t exporter,
                            buffer_t *mistake)
 {
     const program_module_t *source = &program->modules.items[exporter];
     const export_t *export = module_export(source->module, import->name);
     if (!export) {
-        explain_absence(source, import->name, mistake);
+        buffer_format(mistake, "is not exported by %s", source->path);
         return false;
     }
     uint32_t number = source->numbers[export->kind][export->index];

@@ -2,15 +2,14 @@
 
 enum { MOST_MISTAKES = 100 };
 
-bool checker_has_room(checker_t *checker)
+bool checker_has_room(const checker_t *checker)
 {
-    bool has_room = checker->findings->mistakes.count < MOST_MISTAKES;
-    checker->findings->mistake_count += !has_room;
-    return has_room;
+    return checker->findings->mistakes.count < MOST_MISTAKES;
 }
 
 void checker_report(checker_t *checker, const char *path, const char *format, ...)
 {
+    checker->findings->mistake_count++;
     if (!checker_has_room(checker)) {
         return;
     }
@@ -20,8 +19,29 @@ void checker_report(checker_t *checker, const char *path, const char *format, ..
     buffer_vformat(&line, format, arguments);
     va_end(arguments);
     strings_add_format(&checker->findings->mistakes, "%s: %s", path, buffer_text(&line));
-    checker->findings->mistake_count++;
     buffer_free(&line);
+}
+
+void checker_warn(checker_t *checker, const char *path, bytes_t warning)
+{
+    uint32_t number = name_set_add(&checker->warnings, warning);
+    if (number == checker->warned_paths.count) {
+        ARRAY_PUSH(&checker->warned_paths, (buffer_t){0});
+    }
+    buffer_t *paths = &checker->warned_paths.items[number];
+    buffer_format(paths, "%s%s", paths->size ? ", " : "", path);
+}
+
+static void finish_warnings(checker_t *checker)
+{
+    for (uint32_t i = 0; i < checker->warned_paths.count; i++) {
+        buffer_t *paths = &checker->warned_paths.items[i];
+        strings_add_format(&checker->findings->warnings, "%s: warning: %s", buffer_text(paths),
+                           name_set_text(&checker->warnings, i));
+        buffer_free(paths);
+    }
+    free(checker->warned_paths.items);
+    name_set_free(&checker->warnings);
 }
 
 bool checker_compare(signature_t found, const api_member_t *declared, buffer_t *mistake)
@@ -81,7 +101,7 @@ static void check_initial_sizes(checker_t *checker)
 void check_guest(const check_rules_t *rules, const input_t *const *inputs, size_t count,
                  program_t *program, findings_t *findings)
 {
-    checker_t checker = {rules, program, findings};
+    checker_t checker = {.rules = rules, .program = program, .findings = findings};
     uint32_t pages = rules->console->memory_pages;
     if (pages) {
         ARRAY_PUSH(&program->memories, (program_storage_t){.limits = {pages, pages, true}});
@@ -93,6 +113,7 @@ void check_guest(const check_rules_t *rules, const input_t *const *inputs, size_
     }
     checker_bind_exports(&checker);
     check_initial_sizes(&checker);
+    finish_warnings(&checker);
 }
 
 void findings_free(findings_t *findings)

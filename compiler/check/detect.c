@@ -25,8 +25,8 @@ static long fit_of_exports(const console_t *console, const input_t *inputs, size
     for (const api_member_t *member = console->api->members; member->kind != API_MEMBER_END;
          member++) {
         item_kind_t kind = checker_export_kind(member);
-        if ((kind != ITEM_FUNCTION && kind != ITEM_GLOBAL) || member->name[0] == '_') {
-            continue; /* what toolchains export says nothing of the console */
+        if (kind != ITEM_FUNCTION && kind != ITEM_GLOBAL) {
+            continue; /* an exported memory says nothing of the console */
         }
         bool is_exported = false;
         for (size_t i = 0; i < count; i++) {

@@ -53,43 +53,53 @@ static void bind_export(checker_t *checker, const api_member_t *member, uint32_t
     buffer_free(&mistake);
 }
 
-static void report_missing(checker_t *checker, const api_member_t *member)
+char *checker_nearest_export(const module_t *module, bytes_t name)
 {
     enum { MOST_COMPARED = 10000 };
-    const program_module_t *last =
-        &checker->program->modules.items[checker->program->modules.count - 1];
-    const name_set_t *names = &last->module->export_names;
-    nearest_t nearest = {.typed = bytes_of_text(member->name)};
+    const name_set_t *names = &module->export_names;
+    nearest_t nearest = {.typed = name};
     for (size_t i = 0; i < names->names.count && i < MOST_COMPARED; i++) {
         nearest_offer(&nearest, names->names.items[i]);
     }
+    buffer_t escaped = {0};
+    if (nearest_is_close(&nearest)) {
+        text_add_escaped(&escaped, nearest.best);
+    }
+    return (char *)escaped.data;
+}
+
+static void report_missing(checker_t *checker, const api_member_t *member)
+{
+    const program_module_t *last =
+        &checker->program->modules.items[checker->program->modules.count - 1];
     buffer_t detail = {0};
     if (member->kind == API_MEMBER_EXPORT) {
         api_signature_t letters = api_signature(member);
         signature_describe((signature_t){letters.parameters, letters.results}, &detail);
     }
-    if (nearest_is_close(&nearest)) {
-        buffer_add_text(&detail, "; it exports ");
-        text_add_escaped(&detail, nearest.best);
+    char *nearest = checker_nearest_export(last->module, bytes_of_text(member->name));
+    if (nearest) {
+        buffer_format(&detail, "; it exports %s", nearest);
     }
+    free(nearest);
     checker_report(checker, last->path, "missing export: the %s console needs the %s %s%s",
                    checker->rules->console->name, item_kind_name(checker_export_kind(member)),
                    member->name, buffer_text(&detail));
     buffer_free(&detail);
 }
 
+/* The console gets the last module's, so a library may use the same name for its own ends. */
 static void bind_member(checker_t *checker, const api_member_t *member)
 {
-    bool is_exported = false;
-    for (uint32_t i = 0; i < checker->program->modules.count; i++) {
+    for (uint32_t i = (uint32_t)checker->program->modules.count; i-- > 0;) {
         const export_t *export =
             module_export(checker->program->modules.items[i].module, bytes_of_text(member->name));
         if (export) {
             bind_export(checker, member, i, export);
-            is_exported = true;
+            return;
         }
     }
-    if (member->is_required && !is_exported) {
+    if (member->is_required) {
         report_missing(checker, member);
     }
 }
@@ -111,16 +121,12 @@ static void bind_initialiser(checker_t *checker, const char *name)
 
 void checker_bind_exports(checker_t *checker)
 {
-    static const char *const initialisers[] = {"_initialize", "_start"};
     const api_class_t *api = checker->rules->console->api;
     for (const api_member_t *member = api->members; member->kind != API_MEMBER_END; member++) {
         if (checker_export_kind(member) != ITEM_KIND_COUNT) {
             bind_member(checker, member);
         }
     }
-    for (size_t i = 0; i < COUNT_OF(initialisers); i++) {
-        if (!api_find(api, API_MEMBER_EXPORT, initialisers[i])) {
-            bind_initialiser(checker, initialisers[i]);
-        }
-    }
+    bind_initialiser(checker, "_initialize");
+    bind_initialiser(checker, "_start");
 }

@@ -36,30 +36,43 @@ static bool is_unsupported_wasi(const import_t *import)
     return false;
 }
 
+/* The stand-in for those is not itself a function of WASI. */
+static const api_member_t *wasi_stand_in(void)
+{
+    return api_find(&cartc_class_wasi, API_MEMBER_FUNCTION, "unsupported");
+}
+
+static const char add_the_file[] =
+    "if another module exports it, add that module's file to the command";
+
 static void suggest(binder_t *binder, const import_t *import)
 {
     nearest_t nearest = {.typed = import->name};
     const char *module = "";
+    bool is_known_module = false;
     for (size_t i = 0; i < binder->offers.count; i++) {
         const api_class_t *owner = binder->offers.items[i].owner;
-        bool is_wanted = binder->offers.items[i].slot != GUEST_HOST_TOOLCHAIN ||
-                         bytes_equal_text(import->module, owner->module);
+        bool is_same_module = bytes_equal_text(import->module, owner->module);
+        bool is_wanted = is_same_module || binder->offers.items[i].slot != GUEST_HOST_TOOLCHAIN;
+        is_known_module |= is_same_module;
         for (const api_member_t *member = owner->members;
              is_wanted && member->kind != API_MEMBER_END; member++) {
-            if (member->kind == API_MEMBER_FUNCTION) {
+            if (member->kind == API_MEMBER_FUNCTION && member != wasi_stand_in()) {
                 nearest_offer(&nearest, bytes_of_text(member->name));
                 module =
                     nearest.best.data == (const uint8_t *)member->name ? owner->module : module;
             }
         }
     }
-    buffer_format(&binder->mistake, "is unknown to the %s console",
-                  binder->checker->rules->console->name);
     if (nearest.best.data) {
         buffer_format(&binder->mistake,
                       nearest_is_close(&nearest) ? "; did you mean %s.%.*s?"
                                                  : "; the nearest is %s.%.*s",
                       module, BYTES_ARGS(nearest.best));
+    }
+    if (!is_known_module && !nearest_is_close(&nearest) &&
+        !binder->checker->rules->console->seats) {
+        buffer_format(&binder->mistake, "; %s", add_the_file);
     }
 }
 
@@ -99,7 +112,7 @@ static host_call_t find_host_call(binder_t *binder, const import_t *import)
         }
         const api_member_t *member =
             checker_find_member(offer.owner, API_MEMBER_FUNCTION, import->name);
-        if (member) {
+        if (member && member != wasi_stand_in()) {
             return accept_member(binder, import, offer, member);
         }
         if (checker_find_member(offer.owner, API_MEMBER_NO_SETTER, import->name)) {
@@ -110,9 +123,10 @@ static host_call_t find_host_call(binder_t *binder, const import_t *import)
     }
     if (is_unsupported_wasi(import)) {
         binder->imports_toolchain_support = true;
-        return (host_call_t){api_find(&cartc_class_wasi, API_MEMBER_FUNCTION, "unsupported"),
-                             GUEST_HOST_TOOLCHAIN, false};
+        return (host_call_t){wasi_stand_in(), GUEST_HOST_TOOLCHAIN, false};
     }
+    buffer_format(&binder->mistake, "is unknown to the %s console",
+                  binder->checker->rules->console->name);
     if (checker_has_room(binder->checker)) {
         suggest(binder, import);
     }
@@ -145,6 +159,7 @@ static void bind_memory(binder_t *binder, const import_t *import)
         if (imports_memory(program->modules.items[program->memories.items[i].module].module)) {
             shared->initial = wanted.initial > shared->initial ? wanted.initial : shared->initial;
             shared->most = wanted.most < shared->most ? wanted.most : shared->most;
+            shared->has_most |= wanted.has_most;
             if (shared->initial > shared->most) {
                 buffer_add_text(&binder->mistake, "has limits that another module's rule out");
             }
@@ -178,21 +193,32 @@ static void bind_placeholder(program_t *program, program_module_t *linked, const
     }
 }
 
+/* The search is slow, so it is left out for a mistake that will not be shown. */
+static void suggest_export(binder_t *binder, const import_t *import, const module_t *exporter)
+{
+    if (!module_export(exporter, import->name) && checker_has_room(binder->checker)) {
+        char *nearest = checker_nearest_export(exporter, import->name);
+        if (nearest) {
+            buffer_format(&binder->mistake, "; did you mean %s?", nearest);
+        }
+        free(nearest);
+    }
+}
+
 static void bind_import(binder_t *binder, const import_t *import)
 {
     program_t *program = binder->checker->program;
     uint32_t exporter = find_exporter(program, import);
     if (exporter != NO_INDEX) {
         if (!program_import_export(program, import, exporter, &binder->mistake)) {
+            suggest_export(binder, import, program->modules.items[exporter].module);
             bind_placeholder(program, binder->linked, import);
         }
     } else if (import->kind == ITEM_FUNCTION) {
         program_import_host_call(program, import, find_host_call(binder, import));
     } else if (import->kind == ITEM_GLOBAL || !bytes_equal_text(import->module, "env")) {
-        buffer_format(&binder->mistake,
-                      "is a %s that no console offers; if another module exports it, add that "
-                      "module's file to the command",
-                      item_kind_name(import->kind));
+        buffer_format(&binder->mistake, "is a %s that no console offers; %s",
+                      item_kind_name(import->kind), add_the_file);
         bind_placeholder(program, binder->linked, import);
     } else if (import->kind == ITEM_MEMORY) {
         bind_memory(binder, import);
@@ -232,8 +258,7 @@ static void review(const binder_t *binder)
     rules->console->review(&facts, &warnings);
     bytes_t text = buffer_bytes(&warnings);
     for (bytes_t line; text_take_line(&text, &line);) {
-        strings_add_format(&binder->checker->findings->warnings, "%s: warning: %.*s",
-                           binder->linked->path, BYTES_ARGS(line));
+        checker_warn(binder->checker, binder->linked->path, line);
     }
     buffer_free(&warnings);
 }

@@ -34,8 +34,8 @@ static bool build_to(const build_options_t *options, const char *output, problem
     }
     built_game_t game;
     buffer_t executable = {0};
-    bool ok = pipeline_build(options, (build_kind_t){.has_window = true, .has_tools = true}, cache,
-                             &game, problem) &&
+    build_kind_t kind = {.has_window = true, .has_tools = true, .output = output};
+    bool ok = pipeline_build(options, kind, cache, &game, problem) &&
               os_read_file(game.executable, INT32_MAX, &executable, problem) &&
               os_write_file(output, buffer_bytes(&executable), OS_WRITE_EXECUTABLE, problem);
     buffer_free(&executable);

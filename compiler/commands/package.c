@@ -55,7 +55,8 @@ static bool check_request(const build_options_t *build, const package_options_t 
 static bool build_and_pack(const build_options_t *build, const package_options_t *options,
                            const char *name, const char *output, problem_t *problem)
 {
-    build_kind_t kind = {.has_window = true, .has_tools = options->dev_tools, .is_packaged = true};
+    build_kind_t kind = {
+        .has_window = true, .has_tools = options->dev_tools, .is_packaged = true, .output = output};
     built_game_t game = {0};
     toolchain_t toolchain = {0};
     cache_t *cache = cache_open(problem);

@@ -63,7 +63,7 @@ static bool allow_junit(const request_t *request, problem_t *problem)
 static bool build_games(const request_t *request, cache_t *cache, built_game_t *game,
                         built_game_t *baseline, problem_t *problem)
 {
-    build_kind_t kind = {.has_tools = true};
+    build_kind_t kind = {.has_tools = true, .output = request->junit};
     build_options_t old = request->build;
     old.inputs = request->baseline;
     old.profiles = (strings_t){0};

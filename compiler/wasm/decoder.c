@@ -84,11 +84,13 @@ void decoder_push_all(decoder_t *decoder, const char *types)
 
 void decoder_open_block(decoder_t *decoder, uint16_t op, signature_t signature)
 {
+    uint32_t outer_indent = decoder->stacks->blocks.count ? decoder_block(decoder, 0)->indent : 0;
     block_t block = {op, signature, decoder->stacks->operands.count,
-                     .is_dead = !decoder->is_reachable};
+                     outer_indent + (op != OP_BLOCK), .is_dead = !decoder->is_reachable};
     ARRAY_PUSH(&decoder->stacks->blocks, block);
     cursor_limit(decoder->in, decoder->stacks->blocks.count, FUNCTION_NESTING_LIMIT,
                  "nested blocks");
+    cursor_limit(decoder->in, block.indent, FUNCTION_INDENT_LIMIT, "nested loops and ifs");
     decoder_push_all(decoder, signature.parameters);
 }
 

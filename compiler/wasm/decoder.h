@@ -14,6 +14,7 @@ typedef struct {
     uint16_t op;
     signature_t signature;
     size_t height;
+    uint32_t indent;   /* the loops and ifs that are open, this one included */
     bool has_branched; /* so the rest of it cannot be reached */
     bool is_dead;      /* none of it can be reached */
 } block_t;

@@ -15,6 +15,8 @@ enum {
     FUNCTION_LOCAL_LIMIT = 50000,
     FUNCTION_OPERAND_LIMIT = 50000,
     FUNCTION_NESTING_LIMIT = 16000, /* WABT's reader stops a little above this */
+    /* wasm2c indents for each loop and if, and the C compiler recurses for each if. */
+    FUNCTION_INDENT_LIMIT = 1000,
     TABLE_COUNT_LIMIT = 100,
     MEMORY_PAGE_LIMIT = 65536,
 };

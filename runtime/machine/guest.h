@@ -13,6 +13,9 @@ typedef struct {
     void *const *hosts;    /* indexed by GUEST_HOST_...; must outlive the guest */
 } guest_config_t;
 
+/* Whether this CPU has all the instructions that guests are compiled with. */
+MUST_USE bool guest_check_processor(problem_t *problem);
+
 os_thread_t *guest_thread_start(void (*run)(void *context), void *context);
 
 /* From another thread: ends the guest call in progress, if any, with TRAP_INTERRUPTED. It also

@@ -22,6 +22,10 @@ static status_t play(player_t *player)
         log_notice("this build of the game has no window; run it with --headless");
         return STATUS_BAD_INPUT;
     }
+    problem_t problem;
+    if (!guest_check_processor(&problem)) {
+        return problem_report(&problem);
+    }
     if (player->options.serve) {
         os_reserve_output();
     }
