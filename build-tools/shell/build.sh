@@ -13,6 +13,19 @@ build() {
     cmake --build "$1" --parallel "$(nproc)" ${2:+--target "${@:2}"}
 }
 
+# attempt COMMAND...: runs it to its first failure, and sets `has_passed`. As a condition, a
+# function would carry on past its failures.
+attempt() {
+    set +e
+    (
+        set -e
+        "$@"
+    )
+    # shellcheck disable=SC2034,SC2181 # for the caller, and not a condition on purpose
+    if (($?)); then has_passed=false; else has_passed=true; fi
+    set -e
+}
+
 # print_usage: the comment at the top of the running script.
 print_usage() {
     sed -n '2,/^[^#]/s/^# \?//p' "build-tools/${0##*/}"

@@ -39,7 +39,8 @@ class Archive(PackagingCase):
         folder = self.package_small_cart("--icon", "icon.png", "--licence", "art.txt")
         self.assertEqual({path.name for path in folder.iterdir() if ".so" not in path.name},
                          {"hello", "hello.desktop", "hello.png", "README.txt", "LICENCES.txt"})
-        self.assertLessEqual((self.folder / "game.tar.gz").stat().st_size, 2_000_000)
+        for path in self.folder / "game.tar.gz", folder / "hello":
+            self.assertLessEqual(path.stat().st_size, 2_000_000)
         self.assertIn((self.folder / "icon.png").read_bytes(), (folder / "hello").read_bytes())
         self.assertNotIn(".symtab", self.call("readelf", "--sections", folder / "hello").stdout)
 
@@ -61,7 +62,9 @@ class Archive(PackagingCase):
         for place, mask, zone in ("one", 0o022, "UTC"), ("another place", 0o077, "Asia/Tokyo"):
             cart = self.write(f"{place}/hello.wat", SMALL_CART)
             env = {**self.env, "XDG_CACHE_HOME": str(cart.parent / "cache"), "TZ": zone}
-            self.cartc("package", cart, "--title", "Hello", cwd=cart.parent, env=env, umask=mask)
+            host = shutil.copy(PROJECT / "examples/achievements.c", cart.parent)
+            self.cartc("package", cart, "--title", "Hello", "--host", host, cwd=cart.parent,
+                       env=env, umask=mask)
             archives.append((cart.parent / "hello.tar.gz").read_bytes())
         self.assertTrue(archives[0] == archives[1])
         with tarfile.open(cart.parent / "hello.tar.gz") as archive:

@@ -52,7 +52,7 @@ class ComparingCase(Case):
             self.assert_same_replay(here, other, replay)
             self.assert_snapshots_travel(here, other, replay)
 
-    def test_fuel_runs_out_on_the_same_instruction(self):
+    def test_fuel_runs_out_on_the_same_frame(self):
         # Each frame loops once more than the last, so the frame of the trap measures the fuel.
         cart = self.write("spin.wat", """(module (import "env" "memory" (memory 1 1))
           (global $rounds (mut i32) (i32.const 0))
