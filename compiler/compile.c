@@ -30,12 +30,6 @@ typedef struct {
     size_t finished_count;
 } batch_t;
 
-size_t compile_unit_size(unsigned optimisation)
-{
-    /* The C compiler inlines only within a unit, but each unit can have a core of its own. */
-    return optimisation ? 40 << 10 : 24 << 10;
-}
-
 static void add_words(strings_t *argv, const char *const *words)
 {
     for (; *words; words++) {
@@ -56,6 +50,9 @@ static void add_flags(const compile_settings_t *settings, job_kind_t kind, strin
     }
     unsigned level = settings->optimisation;
     strings_add_format(argv, "-O%u", kind == JOB_UNIT ? level : kind == JOB_GLUE && level);
+    if (kind == JOB_UNIT && level >= 2 && !settings->toolchain->is_clang) {
+        strings_add(argv, "-fvect-cost-model=dynamic");
+    }
     if (kind == JOB_UNIT) {
         strings_add_all(argv, &settings->profile_flags);
     }

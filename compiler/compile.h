@@ -30,9 +30,6 @@ typedef struct {
     buffer_t data; /* as NAME.bin */
 } generated_source_t;
 
-/* The bytes of guest code that go into each unit, at that level of optimisation. */
-size_t compile_unit_size(unsigned optimisation);
-
 /* Adds the path of each object. `extra` may be NULL. Passing a limit is status 2. */
 MUST_USE bool compile_guests(const compile_settings_t *settings, const plan_t *plans, size_t count,
                              const generated_source_t *extra, strings_t *objects,

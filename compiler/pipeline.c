@@ -64,8 +64,10 @@ static void make_plans(build_t *build)
     for (size_t i = 0; i < build->design.guests.count; i++) {
         const guest_design_t *guest = &build->design.guests.items[i];
         if (!guest->is_repeat) {
-            plan_t plan = {.prefix = guest->symbol, .is_metered = build->design.identity.fuel};
-            plan_make(&plan, &guest->program, compile_unit_size(build->settings.optimisation));
+            plan_t plan = {.prefix = guest->symbol,
+                           .is_metered = build->design.identity.fuel,
+                           .is_optimised = build->settings.optimisation};
+            plan_make(&plan, &guest->program);
             ARRAY_PUSH(&build->plans, plan);
         }
     }

@@ -67,6 +67,10 @@ class Bench:
         self.call(self.cartc, "build", *argv, "-o", name)
         return self.folder / name
 
+    def default_cc(self) -> str:
+        lines = self.call(self.cartc, "--version").output.splitlines()
+        return next(line for line in lines if line.startswith("C compiler")).split()[2]
+
     def best(self, measure: Callable[[], float]) -> float:
         """The least of several rounds, since noise only ever adds time."""
         return min(measure() for _ in range(self.rounds))

@@ -67,9 +67,9 @@ def build_game(bench: Bench, name: str, *argv: Word) -> Sequence[Word]:
 
 
 def build_contestants(bench: Bench, kernel: str) -> Commands:
-    cc = bench.settings.get("cc")
+    cc = bench.settings.get("cc", bench.default_cc())
     cart = compile_cart(bench, kernel, f"{kernel}.wasm")
-    choice = ["--cc", cc] if cc else []
+    choice = ["--cc", cc]
     usual = build_game(bench, kernel, cart, *choice)
     # Training sees two of the frames that are timed.
     bench.call(usual[0], "--headless", "--frames", 2, "--record", "training.replay")
@@ -78,7 +78,7 @@ def build_contestants(bench: Bench, kernel: str) -> Commands:
         "clang": build_native(bench, kernel, "clang"),
         "V8": ["node", "--no-liftoff", "--no-wasm-lazy-compilation", PEERS / "v8_host.js", cart,
                FRAMES],
-        "wasm2c": build_stock(bench, kernel, cart, cc or "cc"),
+        "wasm2c": build_stock(bench, kernel, cart, cc),
         "cartc": usual,
         "--profile": build_game(bench, f"{kernel}-profile", cart, *choice, "--profile",
                                 "training.replay"),
@@ -132,6 +132,10 @@ def run(bench: Bench) -> None:
     bench.table(["kernel", "native ms", *columns],
                 [*rows, ["geometric mean", "", *(f"{ratio(name, 'native'):.2f}" for name in columns)]])
     bench.report("default build, speed against V8", ratio("V8", "cartc"), "times", at_least=1.15)
+    # V8's host is JavaScript, which makes that one kernel far slower for it.
+    inner = [kernel for kernel in kernels if kernel != "host_calls"]
+    if inner:
+        bench.report("the same without host_calls", ratio("V8", "cartc", inner), "times")
     bench.report("default build, speed against stock wasm2c", ratio("wasm2c", "cartc"), "times",
                  at_least=1.15)
     bench.report("--profile, speed against V8", ratio("V8", "--profile"), "times", at_least=1.25)

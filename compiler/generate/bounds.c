@@ -53,14 +53,18 @@ static uint64_t bound_of(const instruction_t *steps, const uint32_t *bounds,
     }
 }
 
-uint32_t *flow_find_upper_bounds(const code_t *code)
+bool *flow_find_safe_accesses(const code_t *code, uint64_t memory_size)
 {
+    bool *is_safe = alloc_zeroed(code->instructions.count, sizeof *is_safe);
     const instruction_t *steps = code->instructions.items;
     uint32_t *bounds = alloc_zeroed(code->instructions.count, sizeof *bounds);
     local_bound_t *locals = alloc_zeroed(code->locals.size, sizeof *locals);
     uint32_t stretch = 1;
     for (size_t i = 0; i < code->instructions.count; i++) {
         const instruction_t *step = &steps[i];
+        uint8_t size = opcode(step->op)->access_size;
+        is_safe[i] = size && step->operands[0] != NO_INDEX &&
+                     bounds[step->operands[0]] + step->value + size <= memory_size;
         uint64_t bound = bound_of(steps, bounds, step);
         bounds[i] = bound < UINT32_MAX ? (uint32_t)bound : UINT32_MAX; /* beyond, it may wrap */
         if (step->op == OP_LOOP || step->op == OP_ELSE || step->op == OP_END) {
@@ -72,5 +76,6 @@ uint32_t *flow_find_upper_bounds(const code_t *code)
         }
     }
     free(locals);
-    return bounds;
+    free(bounds);
+    return is_safe;
 }

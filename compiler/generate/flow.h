@@ -7,5 +7,6 @@
  * stored or passed on, rather than only used in more arithmetic. The caller frees the array. */
 bool *flow_find_visible_nans(const code_t *code);
 
-/* For each instruction that gives an i32, a number that the result never exceeds. */
-uint32_t *flow_find_upper_bounds(const code_t *code);
+/* For each instruction, whether it is an access that always falls within that many bytes. Such a
+ * load cannot trap, and so needs no pin. */
+bool *flow_find_safe_accesses(const code_t *code, uint64_t memory_size);

@@ -1,6 +1,7 @@
 /* Lowers a function's control flow, locals and arithmetic, and adds its fuel, depth and name. */
 #include "generate/flow.h"
 #include "generate/lowering.h"
+#include "machine/abi.h"
 
 enum { FRAME_WEIGHT = 8 };
 
@@ -81,7 +82,6 @@ static lowered_block_t *block_at(const lowering_t *lowering, uint32_t depth)
 
 static void open_block(lowering_t *lowering, const instruction_t *step, size_t position)
 {
-    enum { NO_RESULT = 0x40 };
     if (step->op == OP_LOOP) {
         lower_name(lowering);
     }
@@ -91,9 +91,11 @@ static void open_block(lowering_t *lowering, const instruction_t *step, size_t p
         signature_t signature = lowering->linked->module->signatures.items[step->index];
         add_signed_leb(&lowering->out, unit_type(lowering->unit, signature));
     } else {
-        buffer_add_byte(&lowering->out, step->type ? lowered_type_code(step->type) : NO_RESULT);
+        buffer_add_byte(&lowering->out,
+                        step->type ? lowered_type_code(step->type) : BLOCK_WITHOUT_RESULT);
     }
     if (step->op == OP_LOOP) {
+        lower_to(lowering, "", "", "KEEP_STORES(");
         charge(lowering, lowering->loop_costs[position]);
     }
 }
@@ -122,15 +124,15 @@ static void follow_name(lowering_t *lowering, const instruction_t *step)
 }
 
 /* Unused locals are dropped, since a few bytes can declare thousands. */
-static void lower_local(lowering_t *lowering, const instruction_t *step, size_t parameter_count)
+void lower_local(lowering_t *lowering, uint8_t op, uint32_t local)
 {
-    uint32_t *renumbered = &lowering->new_locals[step->index];
-    if (step->index >= parameter_count && !*renumbered) {
-        buffer_add_byte(&lowering->used_locals, lowering->code.locals.data[step->index]);
-        *renumbered = (uint32_t)(parameter_count + lowering->used_locals.size);
+    uint32_t *renumbered = &lowering->new_locals[local];
+    if (local >= lowering->parameter_count && !*renumbered) {
+        buffer_add_byte(&lowering->used_locals, lowering->code.locals.data[local]);
+        *renumbered = (uint32_t)(lowering->parameter_count + lowering->used_locals.size);
     }
-    buffer_add_byte(&lowering->out, (uint8_t)step->op);
-    add_unsigned_leb(&lowering->out, *renumbered ? *renumbered - 1 : step->index);
+    buffer_add_byte(&lowering->out, op);
+    add_unsigned_leb(&lowering->out, *renumbered ? *renumbered - 1 : local);
 }
 
 static void lower_operator(lowering_t *lowering, const instruction_t *step, size_t position)
@@ -145,12 +147,15 @@ static void lower_operator(lowering_t *lowering, const instruction_t *step, size
         buffer_add_bytes(&lowering->out, step->encoding);
     }
     if (row->nan == NAN_MADE && lowering->nan_shows[position]) {
-        const char *shape = !row->gives_lanes ? "" : row->gives_lanes == 'f' ? "_f32x4" : "_f64x2";
-        lower_to(lowering, row->gives, row->gives, "CANONICAL%s(", shape);
+        const char *scalar = lowering->may_vectorise ? "_BY_SELECT" : "";
+        const char *shape = !row->gives_lanes         ? scalar
+                            : row->gives_lanes == 'f' ? "_f32x4"
+                                                      : "_f64x2";
+        lower_to(lowering, row->gives, row->gives, "CANONICAL%s(@", shape);
     }
 }
 
-static void lower_instruction(lowering_t *lowering, size_t position, size_t parameter_count)
+void lower_instruction(lowering_t *lowering, size_t position)
 {
     const instruction_t *step = &lowering->code.instructions.items[position];
     switch (step->op) {
@@ -166,7 +171,7 @@ static void lower_instruction(lowering_t *lowering, size_t position, size_t para
         buffer_add_bytes(&lowering->out, step->encoding);
         break;
     case OP_LOCAL_GET ... OP_LOCAL_TEE:
-        lower_local(lowering, step, parameter_count);
+        lower_local(lowering, (uint8_t)step->op, step->index);
         break;
     case OP_SELECT_TYPED:
         buffer_add_byte(&lowering->out, OP_SELECT);
@@ -189,20 +194,25 @@ static void lower_instruction(lowering_t *lowering, size_t position, size_t para
 
 static void add_body(unit_t *unit, const lowering_t *lowering)
 {
-    buffer_t locals = {0};
-    add_unsigned_leb(&locals, lowering->used_locals.size);
+    buffer_t opening = {0};
+    add_unsigned_leb(&opening, lowering->used_locals.size);
     for (size_t i = 0; i < lowering->used_locals.size; i++) {
-        buffer_add_byte(&locals, 1);
-        buffer_add_byte(&locals, lowered_type_code((char)lowering->used_locals.data[i]));
+        buffer_add_byte(&opening, 1);
+        buffer_add_byte(&opening, lowered_type_code((char)lowering->used_locals.data[i]));
     }
-    add_unsigned_leb(&unit->bodies, locals.size + lowering->out.size);
-    buffer_add_bytes(&unit->bodies, buffer_bytes(&locals));
+    if (lowering->has_streams) {
+        buffer_add_byte(&opening, OP_CALL);
+        add_unsigned_leb(&opening, unit_intrinsic(unit, (signature_t){"", ""},
+                                                  bytes_of_text("DECLARE_STREAMS(")));
+    }
+    add_unsigned_leb(&unit->bodies, opening.size + lowering->out.size);
+    buffer_add_bytes(&unit->bodies, buffer_bytes(&opening));
     buffer_add_bytes(&unit->bodies, buffer_bytes(&lowering->out));
     unit->body_count++;
-    buffer_free(&locals);
+    buffer_free(&opening);
 }
 
-static void lower_body(lowering_t *lowering, size_t parameter_count)
+static void lower_body(lowering_t *lowering)
 {
     const code_t *code = &lowering->code;
     ARRAY_PUSH(&lowering->blocks, (lowered_block_t){OP_BLOCK, false, true});
@@ -212,9 +222,27 @@ static void lower_body(lowering_t *lowering, size_t parameter_count)
                  FRAME_WEIGHT + code->locals.size + code->deepest_stack);
     }
     charge(lowering, count_costs(code, lowering->loop_costs));
-    for (size_t i = 0; i < code->instructions.count; i++) {
-        lower_instruction(lowering, i, parameter_count);
+    for (size_t at = 0; at < code->instructions.count;) {
+        bool is_loop = code->instructions.items[at].op == OP_LOOP;
+        size_t taken =
+            is_loop && lowering->plan->is_optimised ? lower_counted_loop(lowering, at) : 0;
+        if (taken) {
+            at += taken;
+        } else {
+            lower_instruction(lowering, at++);
+        }
     }
+}
+
+/* A memory never shrinks. */
+static uint64_t first_memory_size(const lowering_t *lowering)
+{
+    const program_module_t *linked = lowering->linked;
+    if (!linked->module->items[ITEM_MEMORY].count) {
+        return 0;
+    }
+    const program_storage_t *memories = lowering->plan->program->memories.items;
+    return memories[linked->numbers[ITEM_MEMORY][0]].limits.initial * GUEST_PAGE_SIZE;
 }
 
 void lower_function(unit_t *unit, uint32_t function)
@@ -229,17 +257,17 @@ void lower_function(unit_t *unit, uint32_t function)
     add_unsigned_leb(&unit->function_types, unit_type(unit, signature));
 
     lowering_t lowering = {unit, plan, &plan->program->modules.items[original->module],
-                           .function = function};
+                           .function = function, .parameter_count = strlen(signature.parameters)};
     code_decode_valid(&lowering.code, lowering.linked->module, original->index);
     lowering.nan_shows = flow_find_visible_nans(&lowering.code);
-    lowering.upper_bounds = flow_find_upper_bounds(&lowering.code);
+    lowering.is_inside = flow_find_safe_accesses(&lowering.code, first_memory_size(&lowering));
     lowering.loop_costs = alloc_zeroed(lowering.code.instructions.count, sizeof(uint32_t));
     lowering.new_locals = alloc_zeroed(lowering.code.locals.size, sizeof(uint32_t));
-    lower_body(&lowering, strlen(signature.parameters));
+    lower_body(&lowering);
     add_body(unit, &lowering);
 
     free(lowering.nan_shows);
-    free(lowering.upper_bounds);
+    free(lowering.is_inside);
     free(lowering.loop_costs);
     free(lowering.new_locals);
     free(lowering.blocks.items);

@@ -1,25 +1,15 @@
 /* Lowers what touches memories, globals, tables and segments. */
 #include "generate/lowering.h"
-#include "machine/abi.h"
 
 static uint32_t memory_of(const lowering_t *lowering)
 {
     return lowering->linked->numbers[ITEM_MEMORY][0];
 }
 
-/* A memory never shrinks, so a load within its first size cannot trap and needs no pin. */
-static bool is_always_inside(const lowering_t *lowering, const instruction_t *step)
-{
-    uint32_t pages = lowering->plan->program->memories.items[memory_of(lowering)].limits.initial;
-    return step->operands[0] != NO_INDEX && lowering->upper_bounds[step->operands[0]] +
-                                                    step->value + opcode(step->op)->access_size <=
-                                                pages * GUEST_PAGE_SIZE;
-}
-
 static void lower_access(lowering_t *lowering, const instruction_t *step)
 {
     const opcode_t *row = opcode(step->op);
-    bool is_safe = is_always_inside(lowering, step);
+    bool is_safe = lowering->is_inside[step - lowering->code.instructions.items];
     if (!is_safe) {
         lower_name(lowering);
     }

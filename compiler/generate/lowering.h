@@ -1,8 +1,10 @@
 /* The lowering of one function, shared by the files that do it. */
 #pragma once
 
+#include "generate/counted_loop.h"
 #include "generate/unit.h"
-#include "wasm/code.h"
+
+enum { BLOCK_WITHOUT_RESULT = 0x40 };
 
 typedef struct {
     uint16_t op;
@@ -15,22 +17,29 @@ typedef struct {
     const plan_t *plan;
     const program_module_t *linked;
     uint32_t function;
+    size_t parameter_count;
     code_t code;
     buffer_t out;
     buffer_t text;
     bool *nan_shows; /* these three are by instruction */
-    uint32_t *upper_bounds;
+    bool *is_inside;
     uint32_t *loop_costs;
     uint32_t *new_locals; /* 1 + the new index of each local that is used */
     buffer_t used_locals;
     ARRAY_OF(lowered_block_t) blocks;
     bool is_named; /* whether a trap here would be put down to this function */
+    bool has_streams;
+    bool may_vectorise;
 } lowering_t;
 
 /* Calls the intrinsic with that C; see unit.h. */
 PRINTF_LIKE(4, 5)
 void lower_to(lowering_t *lowering, const char *takes, const char *gives, const char *format, ...);
 void lower_to_i32(lowering_t *lowering, uint32_t value);
+void lower_local(lowering_t *lowering, uint8_t op, uint32_t local);
+void lower_instruction(lowering_t *lowering, size_t position);
+/* Returns how many instructions it took; none, if the loop is not a counted one. */
+size_t lower_counted_loop(lowering_t *lowering, size_t position);
 
 /* Call it before anything that may trap. */
 void lower_name(lowering_t *lowering);

@@ -197,7 +197,7 @@ static void divide_into_units(planner_t *planner, size_t unit_size)
     }
 }
 
-void plan_make(plan_t *plan, const program_t *program, size_t unit_size)
+void plan_make(plan_t *plan, const program_t *program)
 {
     plan->program = program;
     plan->functions = alloc_zeroed(program->functions.count, sizeof *plan->functions);
@@ -207,7 +207,8 @@ void plan_make(plan_t *plan, const program_t *program, size_t unit_size)
                          alloc_zeroed(program->tables.count, sizeof(bool))};
     survey(&planner);
     explore(&planner);
-    divide_into_units(&planner, unit_size);
+    /* The C compiler inlines only within a unit, but each unit can have a core of its own. */
+    divide_into_units(&planner, plan->is_optimised ? 32 << 10 : 24 << 10);
     graph_free(&planner.graph);
     free(planner.table_changes);
 }

@@ -23,6 +23,7 @@ typedef struct {
     const program_t *program;
     const char *prefix; /* of its symbols */
     bool is_metered;
+    bool is_optimised;
     bool has_names;
     function_plan_t *functions;
     bool *type_needs_depth;
@@ -31,8 +32,8 @@ typedef struct {
     uint32_t tail_slot_count;
 } plan_t;
 
-/* Units hold about `unit_size` bytes of code each. */
-void plan_make(plan_t *plan, const program_t *program, size_t unit_size);
+/* Set `prefix`, `is_metered` and `is_optimised` first. */
+void plan_make(plan_t *plan, const program_t *program);
 void plan_free(plan_t *plan);
 
 /* Whether it is one of a unit's functions. */

@@ -137,7 +137,7 @@ static bool decode_control(decoder_t *decoder)
         return true;
     case OP_BR_IF: {
         const char *types = read_label(decoder, &current->index);
-        decoder_pop(decoder, 'i', NO_INDEX);
+        decoder_pop(decoder, 'i', strlen(types));
         decoder_pop_all(decoder, types);
         decoder_push_all(decoder, types);
         return true;

@@ -78,6 +78,9 @@ typedef struct {
 #define STORE(type, memory, offset, address, value) \
     (AT(type, PLACE(memory, offset, address)) = (type)(value))
 
+/* Stores in a loop that never ends have to happen too, since one of them may trap. */
+#define KEEP_STORES() __asm__ volatile("" ::"m"(*(const u8(*)[GUEST_MEMORY_STRIDE])base))
+
 #define MEMORY_SIZE(memory) ((u32)(CORE->memories[memory].size / GUEST_PAGE_SIZE))
 #define REQUIRE_RANGE(memory, start, count) \
     TRAP_IF((u64)(start) + (count) > CORE->memories[memory].size, TRAP_MEMORY_BOUNDS)
@@ -89,6 +92,40 @@ typedef struct {
     REQUIRE_RANGE(memory, (to) > (from) ? (to) : (from), count); \
     CHARGE((count) / GUEST_BYTES_PER_FUEL);                      \
     __builtin_memmove(PLACE(memory, 0, to), PLACE(memory, 0, from), count)
+
+/* Counted loops. `trips` becomes 0 if the loop would wrap round, leave memory or run out of fuel.
+ */
+
+#define DECLARE_STREAMS() \
+    s64 trips, trip;      \
+    u8 *streams[16]
+#define COUNT_TRIPS_TO(step, rising, limit) \
+    (trips = ((limit) - (rising)) % (step) ? 0 : (s64)(((limit) - (rising)) / (step)) + 1)
+#define COUNT_TRIPS_BELOW(step, rising, limit)   \
+    (trips = (rising) >= (limit)             ? 1 \
+             : (limit) > UINT32_MAX - (step) ? 0 \
+                                             : (s64)(((limit) - (rising)-1) / (step)) + 2)
+#define OPEN_STREAM(number, stride, memory, first_pages, offset, size, address)                    \
+    {                                                                                              \
+        s64 last = (address) + (trips - 1) * (stride);                                             \
+        u64 end = ((stride) > 0 ? (u64)last : (address)) + (offset) + (size);                      \
+        if (RARELY(((stride) < 0 && last < 0) || (end > (first_pages)*GUEST_PAGE_SIZE &&           \
+                                                  end > MEMORY_SIZE(memory) * GUEST_PAGE_SIZE))) { \
+            trips = 0;                                                                             \
+        }                                                                                          \
+        streams[number] = PLACE(memory, offset, address);                                          \
+    }
+#if IS_METERED
+#define START_TRIPS(cost) \
+    (trip = 0, RARELY(!trips || fuel < trips * (cost)) ? 0 : (fuel -= trips * (cost), 1))
+#else
+#define START_TRIPS(cost) (trip = 0, !RARELY(!trips))
+#endif
+#define NEXT_TRIP() (++trip != trips)
+#define STREAM_LOAD(type, number, stride, result, address) \
+    result = AT(type, streams[number] + trip * (stride))
+#define STREAM_STORE(type, number, stride, address, value) \
+    (AT(type, streams[number] + trip * (stride)) = (type)(value))
 
 /* Tables. */
 
@@ -134,7 +171,14 @@ typedef struct {
 #define f32_reinterpret_i32(bits) REINTERPRET(u32, f32, bits)
 #define f64_reinterpret_i64(bits) REINTERPRET(u64, f64, bits)
 
-#define CANONICAL(x) (RARELY((x) != (x)) ? (__typeof__(x))__builtin_nanf("") : (x))
+/* A predicted branch adds no latency, and the pin stops it from becoming a select. */
+#define CANONICAL(result, x)         \
+    result = (x);                    \
+    if (RARELY((x) != (x))) {        \
+        result = __builtin_nanf(""); \
+        PIN_FLOAT(result);           \
+    }
+#define CANONICAL_BY_SELECT(result, x) result = (x) != (x) ? __builtin_nanf("") : (x)
 /* Of two zeros, -(-x - y) is negative if either is, and x + y only if both are. */
 #define MINIMUM(x, y) \
     ((x) < (y) ? (x) : (y) < (x) ? (y) : (x) == (y) && (x) != 0 ? (x) : -(-(x) - (y)))

@@ -29,8 +29,9 @@ typedef simde_v128_t v128;
 #define STORE_LANE(type, memory, offset, lane, address, vector) \
     STORE(type, memory, offset, address, LANES(type, vector)[lane])
 
-#define CANONICAL_f32x4(x) \
-    simde_wasm_v128_bitselect(x, simde_wasm_i32x4_splat(0x7FC00000), simde_wasm_f32x4_eq(x, x))
-#define CANONICAL_f64x2(x)                                                   \
-    simde_wasm_v128_bitselect(x, simde_wasm_i64x2_splat(0x7FF8000000000000), \
-                              simde_wasm_f64x2_eq(x, x))
+#define CANONICAL_f32x4(result, x)                                            \
+    result = simde_wasm_v128_bitselect(x, simde_wasm_i32x4_splat(0x7FC00000), \
+                                       simde_wasm_f32x4_eq(x, x))
+#define CANONICAL_f64x2(result, x)                                                    \
+    result = simde_wasm_v128_bitselect(x, simde_wasm_i64x2_splat(0x7FF8000000000000), \
+                                       simde_wasm_f64x2_eq(x, x))

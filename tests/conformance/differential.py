@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Compares cartc with V8, and with itself, on random modules from Binaryen's wasm-opt -ttf.
 
+Every tenth module comes from counted_loops.py instead.
 V8's NaN bits are its own, so it is given only the modules with even seeds, which make no NaN.
 """
 import argparse
@@ -16,6 +17,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 sys.dont_write_bytecode = True
+import counted_loops  # noqa: E402
 from scripting import HERE, export_name, link, parse_variant  # noqa: E402
 
 FEATURES = ["--mvp-features", "--enable-sign-ext", "--enable-bulk-memory", "--enable-multivalue",
@@ -31,6 +33,10 @@ def suits_v8(seed):
 
 def generate(folder, seed):
     generator = random.Random(seed)
+    if seed % 10 == 2:
+        (folder / "loops.wat").write_text(counted_loops.module_text(generator))
+        subprocess.run(["wat2wasm", "loops.wat", "-o", f"{seed}.wasm"], cwd=folder, check=True)
+        return folder / f"{seed}.wasm"
     (folder / "noise").write_bytes(generator.randbytes(generator.randrange(1000, 20000)))
     passes = ["--denan"] if suits_v8(seed) else []
     subprocess.run(["wasm-opt", "-ttf", "noise", *FEATURES, *passes, "-o", f"{seed}.wasm"],

@@ -131,8 +131,10 @@ static bool build(linker_t *linker, char **argv)
     progress_t progress = progress_begin();
     compile_settings_t settings = {&toolchain, linker->cache, &progress,
                                    .optimisation = (unsigned)(argv[5][0] - '0')};
-    plan_t plan = {.prefix = "guest", .is_metered = !strcmp(argv[6], "metered")};
-    plan_make(&plan, &linker->program, compile_unit_size(settings.optimisation));
+    plan_t plan = {.prefix = "guest",
+                   .is_metered = !strcmp(argv[6], "metered"),
+                   .is_optimised = settings.optimisation};
+    plan_make(&plan, &linker->program);
     link_request_t request = {0};
     bool ok = toolchain_find(&toolchain, argv[4], NULL, linker->cache, &linker->problem) &&
               compile_guests(&settings, &plan, 1, NULL, &request.objects, &linker->problem);
