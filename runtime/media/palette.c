@@ -46,6 +46,23 @@ static bool fits(palette_t *palette, uint32_t steps, const uint32_t *pixels, siz
     return true;
 }
 
+/* Each index takes the true colour of most of its pixels, by Boyer and Moore's vote. A background
+ * then looks the same from picture to picture, however each was rounded. */
+static void prefer_true_colours(palette_t *palette, const uint32_t *pixels, size_t count,
+                                const uint8_t *indices)
+{
+    size_t leads[PALETTE_SIZE] = {0};
+    for (size_t i = 0; i < count; i++) {
+        uint8_t index = indices[i];
+        if (!leads[index] || palette->colours[index] == pixels[i]) {
+            palette->colours[index] = pixels[i];
+            leads[index]++;
+        } else {
+            leads[index]--;
+        }
+    }
+}
+
 void palette_index(palette_t *palette, const uint32_t *pixels, size_t count, uint8_t *indices)
 {
     /* Steps from black to full, in each channel. The last gives 216 colours, which always fit. */
@@ -53,5 +70,8 @@ void palette_index(palette_t *palette, const uint32_t *pixels, size_t count, uin
     const uint32_t *steps = choices;
     while (!fits(palette, *steps, pixels, count, indices)) {
         steps++;
+    }
+    if (steps != choices) {
+        prefer_true_colours(palette, pixels, count, indices);
     }
 }

@@ -15,6 +15,6 @@ typedef struct {
     unsigned count;
 } palette_t;
 
-/* Gives each 0x00RRGGBB pixel an index. Colours are exact if they all fit, and otherwise rounded
- * as little as they must be. */
+/* Gives each 0x00RRGGBB pixel an index. Colours are exact if they all fit, and otherwise the
+ * closest share an index. */
 void palette_index(palette_t *palette, const uint32_t *pixels, size_t count, uint8_t *indices);

@@ -125,9 +125,21 @@ static void colours_are_exact_up_to_255_and_close_beyond(void **state)
             int shift = i % 3 * 8;
             int error = (int)(seen.pictures[0][i / 3] >> shift & 255) -
                         (int)(canvas.pixels[i / 3] >> shift & 255);
-            assert_in_range(abs(error), 0, run ? 26 : 0);
+            assert_in_range(abs(error), 0, run ? 51 : 0);
         }
     }
+}
+
+static void a_background_stays_exact_among_too_many_colours(void **state)
+{
+    (void)state;
+    for (uint32_t i = 0; i < AREA; i++) {
+        canvas.pixels[i] = i % 3 ? i * 2654435761u >> 8 : 0x04050C;
+    }
+    gif_file_t *file = gif_file_open(path);
+    gif_file_add(file, &canvas);
+    close_and_view(file);
+    assert_int_equal(seen.pictures[0][0], 0x04050C);
 }
 
 static void a_screen_that_changes_size_is_stretched(void **state)
@@ -164,6 +176,7 @@ int main(void)
         TEST(holds_every_second_frame_and_the_last_at_the_games_speed),
         TEST(a_still_picture_is_stored_again_only_when_its_delay_would_overflow),
         TEST(colours_are_exact_up_to_255_and_close_beyond),
+        TEST(a_background_stays_exact_among_too_many_colours),
         TEST(a_screen_that_changes_size_is_stretched),
         TEST(nothing_is_written_without_a_frame_or_when_discarded),
     };
