@@ -7,9 +7,12 @@
 
 extern const command_t command_package;
 
+enum { README_LIMIT = 1 << 20 };
+
 typedef struct {
     const char *output;
     bool dev_tools;
+    const char *readme;
     strings_t licences;
 } package_options_t;
 
@@ -20,6 +23,8 @@ static const option_t table[] = {
      FIELD(output), 0, 0},
     {"--dev-tools", NULL, "keep input scripts, screenshots, snapshots and --serve", OPTION_FLAG,
      FIELD(dev_tools), 0, 0},
+    {"--readme", "FILE", "text for the top of the README, such as how to play", OPTION_TEXT,
+     FIELD(readme), 0, 0},
     {"--licence", "FILE", "adds a licence of the game or its art; may be repeated", OPTION_LIST,
      FIELD(licences), 0, 0},
     {0},
@@ -46,10 +51,13 @@ static bool check_request(const build_options_t *build, const package_options_t 
             return os_file_failure(problem, "read", licence);
         }
     }
-    build_options_t licences_as_inputs = {.inputs = options->licences};
+    if (options->readme && os_is_same_file(options->readme, output)) {
+        return FAIL(problem, STATUS_BAD_INPUT, "%s: the output would overwrite --readme", output);
+    }
+    build_options_t papers = {.inputs = options->licences};
     return os_check_destination(output, problem) &&
            build_options_allow_output(build, output, problem) &&
-           build_options_allow_output(&licences_as_inputs, output, problem);
+           build_options_allow_output(&papers, output, problem);
 }
 
 static bool build_and_pack(const build_options_t *build, const package_options_t *options,
@@ -59,19 +67,24 @@ static bool build_and_pack(const build_options_t *build, const package_options_t
         .has_window = true, .has_tools = options->dev_tools, .is_packaged = true, .output = output};
     built_game_t game = {0};
     toolchain_t toolchain = {0};
+    buffer_t readme = {0};
     cache_t *cache = cache_open(problem);
-    bool ok = cache && pipeline_build(build, kind, cache, &game, problem) &&
+    bool ok = cache &&
+              (!options->readme || os_read_file(options->readme, README_LIMIT, &readme, problem)) &&
+              pipeline_build(build, kind, cache, &game, problem) &&
               toolchain_find(&toolchain, build->cc, build->target, cache, problem);
     if (ok) {
         package_t package = {.name = name,
                              .game = &game,
                              .toolchain = &toolchain,
                              .icon = build->icon,
+                             .introduction = buffer_bytes(&readme),
                              .licences = &options->licences,
                              .has_window = game.console->draw != NULL,
                              .has_tools = options->dev_tools};
         ok = package_write(&package, output, cache, problem);
     }
+    buffer_free(&readme);
     toolchain_free(&toolchain);
     built_game_free(&game);
     cache_close(cache);

@@ -26,6 +26,16 @@ static void add_section(buffer_t *text, const char *heading)
     add_heading(text, bytes_of_text(heading), '-');
 }
 
+/* With Unix line ends, whatever saved the file. */
+static void add_lines(buffer_t *text, bytes_t lines)
+{
+    lines = text_without_mark(lines);
+    for (bytes_t line; text_take_line(&lines, &line);) {
+        buffer_add_bytes(text, line);
+        buffer_add_byte(text, '\n');
+    }
+}
+
 /* Quoted, where need be, so that a player can paste it into a shell. */
 static char *shell_word(const char *name)
 {
@@ -50,6 +60,9 @@ static void add_controls(const package_t *package, buffer_t *text)
         buffer_add_text(text, "Type a command and press Enter; \"help\" lists the commands.\n");
         return;
     }
+    buffer_add_text(text, console->reads_keys
+                              ? "The game reads the keyboard. These keys are the window's own:\n\n"
+                              : "");
     key_help_write(text, &(window_mode_t){console, package->has_tools, false});
     buffer_format(text,
                   "\n%s%sTo change a key or a button, edit %s, which appears beside your\n"
@@ -63,6 +76,8 @@ void document_readme(const package_t *package, unsigned glibc_minor, buffer_t *t
 {
     char *name = shell_word(package->name);
     add_heading(text, bytes_of_text(package->game->title), '=');
+    add_lines(text, package->introduction);
+    buffer_add_text(text, package->introduction.size ? "\n" : "");
     buffer_format(text,
                   "To play, open %s.desktop, or run this in a terminal:\n\n  ./%s\n\n"
                   "The game needs Linux on %s with glibc 2.%u or later, and nothing else.\n"
@@ -70,8 +85,8 @@ void document_readme(const package_t *package, unsigned glibc_minor, buffer_t *t
                   name, name, package->toolchain->targets_x86 ? "x86-64 (SSE4.2)" : "64-bit Arm",
                   glibc_minor);
     add_controls(package, text);
-    add_section(text, "Saved games");
-    buffer_format(text, "They are in ~/.local/share/%s, or under $XDG_DATA_HOME if you set that.\n",
+    add_section(text, "Saved games and settings");
+    buffer_format(text, "Any are in ~/.local/share/%s, or under $XDG_DATA_HOME if you set that.\n",
                   package->game->id);
     add_section(text, "Adding it to your menu");
     buffer_format(text,
@@ -117,11 +132,7 @@ void document_launcher(const package_t *package, buffer_t *text)
 static void add_licence(buffer_t *text, bytes_t owner, bytes_t terms)
 {
     add_heading(text, owner, '=');
-    terms = text_trimmed(text_without_mark(terms));
-    for (bytes_t line; text_take_line(&terms, &line);) {
-        buffer_add_bytes(text, line);
-        buffer_add_byte(text, '\n');
-    }
+    add_lines(text, terms);
 }
 
 static bool add_licence_file(buffer_t *text, const char *path, problem_t *problem)

@@ -8,6 +8,7 @@ typedef struct {
     const built_game_t *game;
     const toolchain_t *toolchain;
     const char *icon;          /* a path, or NULL */
+    bytes_t introduction;      /* the author's words for the README */
     const strings_t *licences; /* the paths of the game's own */
     bool has_window;
     bool has_tools;

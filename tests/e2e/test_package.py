@@ -36,7 +36,9 @@ class Archive(PackagingCase):
     def test_holds_the_game_and_its_papers(self):
         Image.new("RGB", (32, 32), "red").save(self.folder / "icon.png")
         self.write("art.txt", "\ufeffThe art is free.\r\n")
-        folder = self.package_small_cart("--icon", "icon.png", "--licence", "art.txt")
+        self.write("how.txt", "Stay alive.")
+        folder = self.package_small_cart("--icon", "icon.png", "--licence", "art.txt",
+                                         "--readme", "how.txt")
         self.assertEqual({path.name for path in folder.iterdir() if ".so" not in path.name},
                          {"hello", "hello.desktop", "hello.png", "README.txt", "LICENCES.txt"})
         for path in self.folder / "game.tar.gz", folder / "hello":
@@ -45,7 +47,7 @@ class Archive(PackagingCase):
         self.assertNotIn(".symtab", self.call("readelf", "--sections", folder / "hello").stdout)
 
         readme = (folder / "README.txt").read_text()
-        self.assertTrue(readme.startswith("Hello\n=====\n"))
+        self.assertTrue(readme.startswith("Hello\n=====\n\nStay alive.\n\nTo play"))
         self.assertRegex(readme, r"Player 1 Left +Left")
         self.assertNotIn("cartc", readme)
         symbols = self.call("objdump", "-T", folder / "hello", *folder.glob("*.so*")).stdout
@@ -110,6 +112,7 @@ class Archive(PackagingCase):
         for options, words in (([], "needs --title"),
                                (["--title", "T", "--licence", "absent"], "absent: cannot read"),
                                (["--title", "T", "--licence", earlier], "would overwrite"),
+                               (["--title", "T", "--readme", earlier], "would overwrite"),
                                (["--title", "T", "-o", cart], "would overwrite")):
             self.assertIn(words, self.cartc("package", cart, *options, status=2).stderr)
         self.assertEqual((earlier.read_text(), cart.read_text()), ("earlier", SMALL_CART))

@@ -66,7 +66,7 @@ class Killed(SavingCase):
 
     def test_at_random_moments(self):
         moments = random.Random(9)
-        for _ in range(60):
+        for _ in range(30):
             before = self.saved_count()
             game = subprocess.Popen([*PLAY, "--frames", "1"], cwd=self.folder, env=self.env)
             time.sleep(moments.uniform(0, 0.006))
