@@ -53,6 +53,9 @@ static void add_flags(const compile_settings_t *settings, job_kind_t kind, strin
     if (kind == JOB_UNIT && level >= 2 && !settings->toolchain->is_clang) {
         strings_add(argv, "-fvect-cost-model=dynamic");
     }
+    if (settings->toolchain->is_clang) {
+        strings_add_format(argv, "-fbracket-depth=%d", 2 * FUNCTION_INDENT_LIMIT);
+    }
     if (kind == JOB_UNIT) {
         strings_add_all(argv, &settings->profile_flags);
     }

@@ -175,7 +175,8 @@ static bool learn_wasm2c(toolchain_t *toolchain, cache_t *cache, problem_t *prob
 
 static char *find_native_cc(problem_t *problem)
 {
-    static const char *const names[] = {"cc", "gcc", "clang"};
+    /* On the kernels of build-tools/bench, guest code is about a tenth faster from clang. */
+    static const char *const names[] = {"clang", "cc", "gcc"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         char *path = os_find_program(names[i]);
         if (path) {

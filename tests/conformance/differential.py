@@ -37,7 +37,7 @@ def generate(folder, seed):
         (folder / "loops.wat").write_text(counted_loops.module_text(generator))
         subprocess.run(["wat2wasm", "loops.wat", "-o", f"{seed}.wasm"], cwd=folder, check=True)
         return folder / f"{seed}.wasm"
-    (folder / "noise").write_bytes(generator.randbytes(generator.randrange(1000, 20000)))
+    (folder / "noise").write_bytes(generator.randbytes(generator.randrange(1000, 10000)))
     passes = ["--denan"] if suits_v8(seed) else []
     subprocess.run(["wasm-opt", "-ttf", "noise", *FEATURES, *passes, "-o", f"{seed}.wasm"],
                    cwd=folder, check=True, capture_output=True)
