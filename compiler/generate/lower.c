@@ -147,7 +147,10 @@ static void lower_operator(lowering_t *lowering, const instruction_t *step, size
         buffer_add_bytes(&lowering->out, step->encoding);
     }
     if (row->nan == NAN_MADE && lowering->nan_shows[position]) {
-        const char *scalar = lowering->may_vectorise ? "_BY_SELECT" : "";
+        /* A select vectorises, but would delay a value that the next trip is waiting for. */
+        const instruction_t *steps = lowering->code.instructions.items;
+        bool is_stored = step->user != NO_INDEX && opcode(steps[step->user].op)->access_size;
+        const char *scalar = lowering->may_vectorise && is_stored ? "_BY_SELECT" : "";
         const char *shape = !row->gives_lanes         ? scalar
                             : row->gives_lanes == 'f' ? "_f32x4"
                                                       : "_f64x2";

@@ -18,7 +18,7 @@ from scripting import BUILD, HERE, PROJECT, export_name, link, parse_variant  # 
 TRAPS = {"unreachable": "unreachable executed", "undefined": "bad indirect call",
          "uninitialized": "bad indirect call", "indirect": "bad indirect call"}
 LANE_BITS = {"i8": 8, "i16": 16, "i32": 32, "f32": 32, "i64": 64, "f64": 64}
-# Where the suite allows any NaN, cartc promises this one.
+# Where the suite allows any NaN, cartc promises this one, which neg may then give a sign.
 CANONICAL_NAN = {32: 0x7FC00000, 64: 0x7FF8000000000000}
 # A cart that fits no console is status 2 as well, so the reason has to be the reader's.
 READER_REFUSAL = re.compile("not a valid module|unsupported WebAssembly|over the limit|is empty|"
@@ -30,14 +30,26 @@ def bits_of(text, width):
     return CANONICAL_NAN[width] if text.startswith("nan:") else int(text) % (1 << width)
 
 
-def slots_of(value):
+def free_bits_of(text, width):
+    return 1 << width - 1 if text.startswith("nan:") else 0
+
+
+def slots_of(value, convert=bits_of):
     if value["type"] == "v128":
         width = LANE_BITS[value["lane_type"]]
-        whole = sum(bits_of(lane, width) << i * width for i, lane in enumerate(value["value"]))
+        whole = sum(convert(lane, width) << i * width for i, lane in enumerate(value["value"]))
         return [whole % (1 << 64), whole >> 64]
     if value["type"].endswith("ref"):
-        return [0 if value["value"] == "null" else int(value["value"]) + 1]
-    return [bits_of(value["value"], LANE_BITS[value["type"]])]
+        return [convert("0" if value["value"] == "null" else str(int(value["value"]) + 1), 32)]
+    return [convert(value["value"], LANE_BITS[value["type"]])]
+
+
+def without_nan_signs(answer, command):
+    if command["type"] != "assert_return" or not answer.startswith("ok "):
+        return answer
+    masks = [slot for value in command["expected"] for slot in slots_of(value, free_bits_of)]
+    return " ".join(["ok", *(str(int(word) & ~mask)
+                             for word, mask in zip(answer.split()[1:], masks))])
 
 
 def trap_answer(text):
@@ -111,7 +123,7 @@ def run_failures(script, folder, variant):
     if result.returncode or len(answers) != len(script.exchanges):
         yield f"1: status {result.returncode} after {len(answers)} answers: {result.stderr}"
     for (command, _, expected), answer in zip(script.exchanges, answers):
-        if answer != expected:
+        if without_nan_signs(answer, command) != expected:
             yield f"{command['line']}: expected '{expected}' but got '{answer}'"
 
 
