@@ -170,6 +170,9 @@ static void lines_match_the_reference(void **state)
         int32_t x = between(-INT32_MAX + 200, INT32_MAX - 200);
         int32_t y = between(-INT32_MAX + 200, INT32_MAX - 200);
         compare_shape(wasm4_line, reference_line, x, y, 160 - x, 160 - y);
+        x = any_number();
+        y = any_number();
+        compare_shape(wasm4_line, reference_line, x, y, x, y);
     }
 }
 

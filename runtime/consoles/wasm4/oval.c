@@ -57,6 +57,16 @@ ALWAYS_INLINE int64_t narrow_until(const oval_t *oval, decision_t *holds)
     return oval->across - 2 * fewest;
 }
 
+ALWAYS_INLINE void paint_outline(uint8_t *memory, int64_t x, int64_t y, int64_t length,
+                                 uint64_t colour)
+{
+    if (length > 1) {
+        paint_box(memory, x, y, length, 1, colour);
+    } else if (is_on_screen(x)) {
+        paint_pixel(memory, x, y, colour);
+    }
+}
+
 /* The outline runs from columns `outer` apart to columns `inner` apart. */
 static void paint_oval_row(uint8_t *memory, const oval_t *oval, int64_t y, int64_t outer,
                            int64_t inner)
@@ -66,8 +76,8 @@ static void paint_oval_row(uint8_t *memory, const oval_t *oval, int64_t y, int64
     }
     int64_t thickness = (outer - inner) / 2 + 1;
     int64_t left = (oval->column_sum - outer) / 2;
-    paint_box(memory, left, y, thickness, 1, oval->outline);
-    paint_box(memory, (oval->column_sum + inner) / 2, y, thickness, 1, oval->outline);
+    paint_outline(memory, left, y, thickness, oval->outline);
+    paint_outline(memory, (oval->column_sum + inner) / 2, y, thickness, oval->outline);
     if (oval->fill.opaque) {
         paint_box(memory, left + thickness, y, inner - 1, 1, oval->fill.colour);
     }

@@ -91,24 +91,35 @@ ALWAYS_INLINE void walk_line(uint8_t *memory, axis_t major, axis_t minor, bool i
     }
 }
 
-void wasm4_line(uint8_t *memory, int32_t x1, int32_t y1, int32_t x2, int32_t y2)
+__attribute__((noinline)) static void paint_line(uint8_t *memory, int32_t x1, int32_t y1,
+                                                 int32_t x2, int32_t y2, uint64_t colour)
 {
-    pen_t pen = pen_in_slot(memory, 0);
-    if (!pen.opaque) {
-        return;
-    }
     int64_t width = llabs((int64_t)x2 - x1);
     int64_t height = llabs((int64_t)y2 - y1);
     if (!width || !height) {
-        paint_box(memory, least(x1, x2), least(y1, y2), width + 1, height + 1, pen.colour);
+        paint_box(memory, least(x1, x2), least(y1, y2), width + 1, height + 1, colour);
         return;
     }
     /* Ties round toward the upper end, so the walk starts there. */
     axis_t x = {y1 < y2 ? x1 : x2, (x1 < x2) == (y1 < y2) ? 1 : -1, (uint64_t)width};
     axis_t y = {least(y1, y2), 1, (uint64_t)height};
     if (width > height) {
-        walk_line(memory, x, y, false, pen.colour);
+        walk_line(memory, x, y, false, colour);
     } else {
-        walk_line(memory, y, x, true, pen.colour);
+        walk_line(memory, y, x, true, colour);
+    }
+}
+
+/* WASM-4 has no call for one pixel, so carts draw thousands of one-pixel lines a frame. */
+void wasm4_line(uint8_t *memory, int32_t x1, int32_t y1, int32_t x2, int32_t y2)
+{
+    pen_t pen = pen_in_slot(memory, 0);
+    if (!pen.opaque) {
+        return;
+    }
+    if (x1 != x2 || y1 != y2) {
+        paint_line(memory, x1, y1, x2, y2, pen.colour);
+    } else if (is_on_screen(x1) && is_on_screen(y1)) {
+        paint_pixel(memory, x1, y1, pen.colour);
     }
 }
