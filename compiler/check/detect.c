@@ -1,6 +1,17 @@
+#include "api/toolchain_imports.h"
 #include "base/text.h"
 #include "check/checker.h"
 #include "console_registry.h"
+
+/* AssemblyScript imports its own `trace` on any console, and one console has the same name. */
+static bool is_from_toolchain(const module_t *module, const import_t *import)
+{
+    const api_member_t *member =
+        checker_find_member(&cartc_class_assemblyscript, API_MEMBER_FUNCTION, import->name);
+    return member && import->kind == ITEM_FUNCTION &&
+           !strcmp(module_function_signature(module, import->index).parameters,
+                   api_signature(member).parameters);
+}
 
 /* An import says more than an export, since several consoles call `update`. */
 static long fit_of_imports(const console_t *console, const module_t *module)
@@ -11,7 +22,8 @@ static long fit_of_imports(const console_t *console, const module_t *module)
         if (import->kind == ITEM_MEMORY) {
             fit += console->memory_pages && bytes_equal_text(import->module, "env") ? 3 : 0;
         } else if (bytes_equal_text(import->module, console->api->module) &&
-                   checker_find_member(console->api, API_MEMBER_FUNCTION, import->name)) {
+                   checker_find_member(console->api, API_MEMBER_FUNCTION, import->name) &&
+                   !is_from_toolchain(module, import)) {
             fit += 4;
         }
     }

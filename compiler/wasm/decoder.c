@@ -88,7 +88,7 @@ void decoder_open_block(decoder_t *decoder, uint16_t op, signature_t signature)
     block_t block = {op, signature, decoder->stacks->operands.count,
                      outer_indent + (op != OP_BLOCK), .is_dead = !decoder->is_reachable};
     ARRAY_PUSH(&decoder->stacks->blocks, block);
-    cursor_limit(decoder->in, decoder->stacks->blocks.count, FUNCTION_NESTING_LIMIT,
+    cursor_limit(decoder->in, decoder->stacks->blocks.count - 1, FUNCTION_NESTING_LIMIT,
                  "nested blocks");
     cursor_limit(decoder->in, block.indent, FUNCTION_INDENT_LIMIT, "nested loops and ifs");
     decoder_push_all(decoder, signature.parameters);

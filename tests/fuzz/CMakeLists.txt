@@ -12,5 +12,16 @@ foreach(source IN LISTS targets)
   target_link_libraries(${program} PRIVATE cartc_compiler)
 endforeach()
 
+# A seed that must be a module is kept as text.
+if(CARTC_FUZZ)
+  foreach(name IN ITEMS determinism features tally)
+    set(text "${PROJECT_SOURCE_DIR}/tests/carts/${name}.wat")
+    add_custom_command(OUTPUT wasm/${name}.wasm DEPENDS "${text}" VERBATIM
+      COMMAND "${CMAKE_COMMAND}" -E make_directory wasm
+      COMMAND wat2wasm --debug-names --enable-tail-call "${text}" -o wasm/${name}.wasm)
+    target_sources(wasm_fuzz PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/wasm/${name}.wasm")
+  endforeach()
+endif()
+
 target_sources(container_fuzz PRIVATE ../unit/timeline/toy.c)
 target_include_directories(container_fuzz PRIVATE ../unit)

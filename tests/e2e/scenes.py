@@ -1,0 +1,72 @@
+"""One Vectron cart that does many things, so that many tests can share a build."""
+import os
+import re
+import subprocess
+import unittest
+
+from support import Case
+
+BUTTONS = "a b start select up down left right".split()
+OTHER_WABT = os.environ.get("CARTC_OTHER_WABT")
+
+# AssemblyScript's trace is the shortest way to print a number.
+TRACE = '(import "env" "trace" (func $trace (param i32 i32 f64 f64 f64 f64 f64)))'
+SAY = """(func $say (param i32)
+  (call $trace (i32.const 0) (i32.const 1) (f64.convert_i32_s (local.get 0))
+               (f64.const 0) (f64.const 0) (f64.const 0) (f64.const 0)))"""
+
+
+def numbers_said(result):
+    return [int(number) for number in re.findall(r"^ (-?\d+)$", result.stderr, re.MULTILINE)]
+
+
+def wabt_has_simd(path):
+    """Whether the wasm2c on that PATH is later than 1.0.32."""
+    answer = subprocess.run(["wasm2c", "--version"], env={"PATH": path}, capture_output=True,
+                            text=True).stdout
+    return tuple(map(int, re.findall(r"\d+", answer)[:3])) > (1, 0, 32)
+
+
+class ScenesCase(Case):
+    """Each of `scenes` is the body of a function of that name. The buttons choose which runs."""
+
+    imports = definitions = ""
+    scenes = {}
+
+    def source(self):
+        functions = "\n".join(f"(func ${name} {body})" for name, body in self.scenes.items())
+        return f"""(module {TRACE} (import "env" "getInput" (func $buttons (result i32)))
+          {self.imports}
+          (table $scenes funcref (elem $idle {" ".join(f"${name}" for name in self.scenes)}))
+          (func $idle) {SAY} {self.definitions}
+          {functions}
+          (func (export "update") (call_indirect $scenes (call $buttons))))"""
+
+    def make(self, *options, name="game"):
+        self.game = self.build_wat(self.source(), "--console=vectron", *options, name=name)
+
+    def script(self, *names):
+        """Frames 0 and 1 are idle; then each scene has a frame."""
+        numbers = [list(self.scenes).index(name) + 1 for name in names]
+        return self.write("scenes.input", "".join(
+            f"{frame} {' '.join(name for i, name in enumerate(BUTTONS) if number >> i & 1)}\n"
+            for frame, number in enumerate(numbers, 2)))
+
+    def play(self, *names, options=(), status=0):
+        return self.call(self.game, "--headless", "--input", self.script(*names), *options,
+                         status=status)
+
+    def said(self, *names, options=()):
+        return numbers_said(self.play(*names, options=options))
+
+    def assert_trap(self, scene, kind, function=None):
+        message = self.play(scene, status=3).stderr.splitlines()[-1]
+        self.assertRegex(message, rf"\bframe 2\b.*{kind}.* in function {function or scene}$")
+
+    def use_wabt_with_simd(self):
+        """Puts such a release first on PATH, or skips the test."""
+        for path in self.env["PATH"], f"{OTHER_WABT}:{self.env['PATH']}":
+            if wabt_has_simd(path):
+                self.env["PATH"] = path
+                return
+        raise unittest.SkipTest("no wasm2c with SIMD is on PATH or in CARTC_OTHER_WABT")

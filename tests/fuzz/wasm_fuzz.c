@@ -1,0 +1,70 @@
+/* Any bytes are read or refused. What is valid is checked, and what fits its console is planned and
+ * lowered, into modules that must be valid in their turn. */
+#include "check/check.h"
+#include "console_registry.h"
+#include "generate/glue.h"
+#include "generate/unit.h"
+
+enum { MEMORY_LIMIT = 256 << 20, UNIT_SIZE = 100 };
+
+static void require_valid(bytes_t lowered)
+{
+    module_t module;
+    problem_t problem;
+    if (!module_read(&module, lowered, &problem) && !strstr(problem.text, "over the limit")) {
+        abort();
+    }
+    module_free(&module);
+}
+
+static void generate(const program_t *program, bool is_metered)
+{
+    plan_t plan = {.prefix = "guest", .is_metered = is_metered};
+    plan_make(&plan, program, UNIT_SIZE);
+    for (size_t i = 0; i < plan.units.count; i++) {
+        unit_t unit;
+        buffer_t lowered = {0};
+        unit_lower(&unit, &plan, plan.units.items[i], &lowered);
+        require_valid(buffer_bytes(&lowered));
+        buffer_free(&lowered);
+        unit_free(&unit);
+    }
+    buffer_t c = {0};
+    buffer_t data = {0};
+    glue_write(&plan, "guest.bin", &c, &data);
+    buffer_free(&c);
+    buffer_free(&data);
+    plan_free(&plan);
+}
+
+/* The module is given twice, so that one which imports from "first" links to its own copy. */
+static void check_and_generate(const input_t *input)
+{
+    const console_t *console = check_detect_console(input, 1);
+    check_rules_t rules = {.console = console ? console : all_consoles[0],
+                           .hosts = &(host_files_t){0},
+                           .memory_limit = MEMORY_LIMIT};
+    input_t second = *input;
+    second.path = "second.wasm";
+    program_t program = {0};
+    findings_t findings = {0};
+    check_guest(&rules, (const input_t *[]){input, &second}, 2, &program, &findings);
+    if (!findings.mistake_count) {
+        generate(&program, input->module.file.size % 2);
+    }
+    findings_free(&findings);
+    program_free(&program);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    input_t input = {.path = "first.wasm"};
+    problem_t problem;
+    if (module_read(&input.module, (bytes_t){data, size}, &problem)) {
+        check_and_generate(&input);
+    } else if (problem.status != STATUS_BAD_INPUT) {
+        abort();
+    }
+    module_free(&input.module);
+    return 0;
+}
