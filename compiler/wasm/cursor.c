@@ -40,6 +40,15 @@ uint8_t cursor_byte(cursor_t *cursor)
     return cursor_require(cursor, cursor->at < cursor->end, "unexpected end") ? *cursor->at++ : 0;
 }
 
+bool cursor_has_number(const cursor_t *cursor)
+{
+    size_t size = 0;
+    while (size < cursor_left(cursor) && cursor->at[size] >= 0x80) {
+        size++;
+    }
+    return size < cursor_left(cursor);
+}
+
 uint32_t cursor_u32(cursor_t *cursor)
 {
     uint32_t value = 0;

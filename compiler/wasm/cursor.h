@@ -38,6 +38,8 @@ bool cursor_limit(cursor_t *cursor, uint64_t count, uint64_t most, const char *t
 
 uint8_t cursor_byte(cursor_t *cursor);
 bytes_t cursor_bytes(cursor_t *cursor, size_t size);
+/* Whether the next number ends before the bytes do. */
+bool cursor_has_number(const cursor_t *cursor);
 uint32_t cursor_u32(cursor_t *cursor);
 int64_t cursor_signed(cursor_t *cursor, unsigned bits);
 /* The length of a vector, each of whose items takes at least a byte. */

@@ -317,7 +317,7 @@ static void read_sections(reader_t *reader)
     bytes_t names = {in->at, 0};
     for (size_t next = 0; cursor_left(in); in->end = file_end) {
         uint8_t id = cursor_byte(in);
-        bool has_size = cursor_left(in);
+        bool has_size = cursor_has_number(in);
         uint32_t size = has_size ? cursor_u32(in) : 0;
         if (!cursor_require(in, has_size && size <= cursor_left(in),
                             "the file is truncated: a section runs past its end")) {

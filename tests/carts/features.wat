@@ -30,7 +30,14 @@
     (i32.trunc_sat_f32_s (local.get $float))
     (f64.promote_f32 (select (local.get $float) (f32.const nan) (local.get 0))))
 
+  (func $fade (param $at i32)
+    (loop $each
+      (i32.store8 (local.get $at) (i32.shr_u (i32.load8_u offset=64 (local.get $at)) (i32.const 1)))
+      (local.set $at (i32.add (local.get $at) (i32.const 1)))
+      (br_if $each (i32.ne (local.get $at) (i32.const 64)))))
+
   (func $update (export "update")
+    (call $fade (i32.const 0))
     (block $done
       (loop $again
         (global.set $count (i64.div_s (global.get $count) (i64.extend8_s (i64.const 3))))

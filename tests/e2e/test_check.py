@@ -28,7 +28,8 @@ class Fit(CheckCase):
             self.assertEqual(self.check(source, status=0),
                              f"cart.wat: fits the {console} console\n")
         for console, name in ("arena", "walker"), ("table", "outbreak"):
-            self.assertIn(f"fits the {console} ", self.cartc("check", BUILD / f"{name}.wasm").stdout)
+            said = self.cartc("check", BUILD / f"{name}.wasm").stdout
+            self.assertIn(f"fits the {console} console", said)
 
     def test_the_console_can_be_chosen(self):
         self.assertRegex(self.check(""), "cart.wat: no console knows .* --console")
@@ -96,7 +97,7 @@ class Files(CheckCase):
                 (binary.cart()[:-1], "not a valid module: the file is truncated"),
                 (b"\0asm\x0d\0\1\0", "this is a component"),
                 (b"\0asm\2\0\0\0", "unknown WebAssembly version 2"),
-                (binary.cart(b"\x42\0\x45"), r".*expected i32 but found i64 \(at byte \d+, in fun")):
+                (binary.cart(b"\x42\0\x45"), r".*expected i32 but found i64 \(at byte \d+, in f")):
             with self.subTest(reason):
                 self.assertRegex(self.check(contents), f"^cartc: cart.wasm: {reason}")
 

@@ -6,6 +6,7 @@ from support import Case, needs_programs
 
 BUILDS = [(f"--cc={cc}", f"-O{level}") for cc in ("gcc", "clang") for level in (0, 2)]
 BOUNDS = "out of bounds memory access"
+FAIL = "(drop (i32.div_u (i32.const 1) (global.get $zero)))"
 
 
 def i32(*numbers):
@@ -29,7 +30,6 @@ class Traps(ScenesCase):
         (if (result i32) (local.get 0)
           (then (i32.add (call $down (i32.sub (local.get 0) (i32.const 1))) (i32.const 1)))
           (else (i32.const 0))))"""
-    FAIL = "(drop (i32.div_u (i32.const 1) (global.get $zero)))"
     # Each scene, with the trap that it ends in.
     KINDS = {
         "store": (f"(i32.store {i32(65533, 0)})", BOUNDS),
@@ -70,8 +70,8 @@ class Traps(ScenesCase):
         "deepest": say(f"(call $down {i32(10000)})", f"(call $down {i32(161318)})"),
         "too_deep": say(f"(call $down {i32(161319)})"),
         **{name: body for name, (body, _) in KINDS.items()},
-        **dict(zip(DETOURS, map(f"(drop (i32.load (global.get $zero))) {{}} {FAIL}".format,
-                                DETOURS.values()))),
+        **{name: f"(drop (i32.load (global.get $zero))) {body} {FAIL}"
+           for name, body in DETOURS.items()},
     }
 
     def test_each_has_its_kind_frame_and_function_in_every_build(self):
@@ -154,10 +154,11 @@ class Fuel(ScenesCase):
     }
     # `update` has three instructions and a host call, and the closing memory.fill and end are five.
     OVERHEAD = 3 + 100 + 5
+    # For each, a scene that fills memory with exactly the fuel left, and one that needs 1 more.
     scenes = {}
     for number, ((work, cost), excess) in enumerate(itertools.product(COSTS.items(), (0, 1))):
-        scenes[f"s{number}"] = (f"(local i32) {work} "
-                                f"(memory.fill {i32(0, 0, 8 * (BUDGET - OVERHEAD - cost + excess))})")
+        rest = BUDGET - OVERHEAD - cost + excess
+        scenes[f"s{number}"] = f"(local i32) {work} (memory.fill {i32(0, 0, 8 * rest)})"
 
     def test_every_build_charges_exactly_the_same(self):
         for build in BUILDS:
@@ -184,11 +185,11 @@ def write(stream, address, size):
 
 
 class Toolchains(ScenesCase):
+    WASI = {"fd_write": "i32 i32 i32 i32", "clock_time_get": "i32 i64 i32", "random_get": "i32 i32",
+            "args_sizes_get": "i32 i32", "fd_prestat_get": "i32 i32", "fd_seek": "i32 i64 i32 i32"}
     imports = "".join(
         f'(import "wasi_snapshot_preview1" "{name}" (func ${name} (param {takes}) (result i32)))'
-        for name, takes in {"fd_write": "i32 i32 i32 i32", "clock_time_get": "i32 i64 i32",
-                            "random_get": "i32 i32", "args_sizes_get": "i32 i32",
-                            "fd_prestat_get": "i32 i32", "fd_seek": "i32 i64 i32 i32"}.items()) + """
+        for name, takes in WASI.items()) + """
       (import "wasi_snapshot_preview1" "proc_exit" (func $exit (param i32)))
       (import "env" "abort" (func $abort (param i32 i32 i32 i32)))
       (import "env" "seed" (func $seed (result f64)))"""
@@ -285,8 +286,7 @@ class Shapes(Case):
 
 @needs_programs("gcc", "clang")
 class TailCalls(ScenesCase):
-    definitions = f"""
-      (func $even (param $left i32) (result i32 i32)
+    definitions = f"""(func $even (param $left i32) (result i32 i32)
         (if (i32.eqz (local.get $left)) (then (return {i32(1, 0)})))
         (return_call $odd (f64.const 0.5) (i32.sub (local.get $left) {i32(1)})))
       (func $odd (param f64) (param $left i32) (result i32 i32)
@@ -294,6 +294,7 @@ class TailCalls(ScenesCase):
         (return_call_indirect (param i32) (result i32 i32)
           (i32.sub (local.get $left) {i32(1)}) {i32(1)}))"""
     scenes = {
+        # Not played: it is here to be item 1 of the table.
         "entry": "(param i32) (result i32 i32) (return_call $even (local.get 0))",
         "million": f"(call $even {i32(1000001)}) (call $say) (return_call $say)",
         "astray": f"(return_call_indirect {i32(99)})",

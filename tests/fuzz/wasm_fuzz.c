@@ -5,7 +5,7 @@
 #include "generate/glue.h"
 #include "generate/unit.h"
 
-enum { MEMORY_LIMIT = 256 << 20, UNIT_SIZE = 100 };
+enum { MEMORY_LIMIT = 256 << 20 };
 
 static void require_valid(bytes_t lowered)
 {
@@ -17,10 +17,10 @@ static void require_valid(bytes_t lowered)
     module_free(&module);
 }
 
-static void generate(const program_t *program, bool is_metered)
+static void generate(const program_t *program, size_t variant)
 {
-    plan_t plan = {.prefix = "guest", .is_metered = is_metered};
-    plan_make(&plan, program, UNIT_SIZE);
+    plan_t plan = {.prefix = "guest", .is_metered = variant & 1, .is_optimised = variant % 8 > 1};
+    plan_make(&plan, program);
     for (size_t i = 0; i < plan.units.count; i++) {
         unit_t unit;
         buffer_t lowered = {0};
@@ -50,7 +50,7 @@ static void check_and_generate(const input_t *input)
     findings_t findings = {0};
     check_guest(&rules, (const input_t *[]){input, &second}, 2, &program, &findings);
     if (!findings.mistake_count) {
-        generate(&program, input->module.file.size % 2);
+        generate(&program, input->module.file.size);
     }
     findings_free(&findings);
     program_free(&program);
