@@ -175,6 +175,10 @@ void lower_instruction(lowering_t *lowering, size_t position)
         break;
     case OP_LOCAL_GET ... OP_LOCAL_TEE:
         lower_local(lowering, (uint8_t)step->op, step->index);
+        if (step->op == OP_LOCAL_GET && lowering->nan_shows[position]) {
+            const char type[] = {(char)lowering->code.locals.data[step->index], '\0'};
+            lower_to(lowering, type, type, "CANONICAL(@");
+        }
         break;
     case OP_SELECT_TYPED:
         buffer_add_byte(&lowering->out, OP_SELECT);
@@ -262,7 +266,7 @@ void lower_function(unit_t *unit, uint32_t function)
     lowering_t lowering = {unit, plan, &plan->program->modules.items[original->module],
                            .function = function, .parameter_count = strlen(signature.parameters)};
     code_decode_valid(&lowering.code, lowering.linked->module, original->index);
-    lowering.nan_shows = flow_find_visible_nans(&lowering.code);
+    lowering.nan_shows = flow_find_visible_nans(&lowering.code, lowering.parameter_count);
     lowering.is_inside = flow_find_safe_accesses(&lowering.code, first_memory_size(&lowering));
     lowering.loop_costs = alloc_zeroed(lowering.code.instructions.count, sizeof(uint32_t));
     lowering.new_locals = alloc_zeroed(lowering.code.locals.size, sizeof(uint32_t));

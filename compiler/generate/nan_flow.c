@@ -22,6 +22,7 @@ typedef struct {
     size_t tracked_count;
     ARRAY_OF(open_block_t) blocks;
     local_set_t shown;
+    local_set_t deferred; /* made canonical where they are read, not where they are computed */
 } analysis_t;
 
 /* Empty for a local that is not tracked, which always shows. */
@@ -124,7 +125,7 @@ static bool operands_show(analysis_t *analysis, const instruction_t *step, bool 
         if (step->op != OP_LOCAL_GET) {
             analysis->shown &= ~local;
         } else if (result_shows) {
-            analysis->shown |= local;
+            analysis->shown |= local & ~analysis->deferred;
         }
         return local_shows || (step->op == OP_LOCAL_TEE && result_shows);
     }
@@ -156,17 +157,86 @@ static bool pass(analysis_t *analysis)
     return learnt;
 }
 
-bool *flow_find_visible_nans(const code_t *code)
+/* False if it gave up, and so must assume that everything shows. */
+static bool settle(analysis_t *analysis)
+{
+    size_t count = analysis->code->instructions.count;
+    memset(analysis->loop_heads, 0, count * sizeof(local_set_t));
+    for (int passes = 1; pass(analysis); passes++) {
+        if (passes == MOST_PASSES) {
+            memset(analysis->result_shows, true, count);
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Whether any NaN that it gives is one that has to be canonical. */
+static bool is_computed(const instruction_t *step)
+{
+    return opcode(step->op)->nan == NAN_MADE ||
+           (step->op == OP_F32_CONST && (step->value & INT32_MAX) <= 0x7f800000) ||
+           (step->op == OP_F64_CONST && (step->value & INT64_MAX) <= 0x7ff0000000000000);
+}
+
+/* Sums and products: locals that hold only computed values, are set in a loop, and show in just one
+ * place, which is in no deeper loop. Checking them there keeps the check out of every trip. */
+static local_set_t find_accumulators(analysis_t *analysis, size_t parameter_count)
+{
+    const instruction_t *steps = analysis->code->instructions.items;
+    struct {
+        uint32_t set_depth, shown_depth, shown_count;
+    } uses[TRACKED_LOCALS] = {0};
+    local_set_t unfit = 0;
+    uint32_t depth = 0;
+    for (uint32_t at = 0; at < analysis->code->instructions.count; at++) {
+        const instruction_t *step = &steps[at];
+        depth += step->op == OP_LOOP;
+        depth -= step->op == OP_END && steps[analysis->openers[at]].op == OP_LOOP;
+        local_set_t local = step->op >= OP_LOCAL_GET && step->op <= OP_LOCAL_TEE
+                                ? set_of(analysis, step->index)
+                                : 0;
+        if (!local) {
+            continue;
+        }
+        int bit = __builtin_ctzll(local);
+        if (step->op != OP_LOCAL_GET) {
+            bool is_fit = step->index >= parameter_count && step->operands[0] != NO_INDEX &&
+                          is_computed(&steps[step->operands[0]]);
+            unfit |= is_fit ? 0 : local;
+            uses[bit].set_depth = depth > uses[bit].set_depth ? depth : uses[bit].set_depth;
+        } else if (analysis->result_shows[at]) {
+            uses[bit].shown_depth = depth;
+            uses[bit].shown_count++;
+        }
+    }
+    local_set_t found = 0;
+    for (size_t bit = 0; bit < analysis->tracked_count; bit++) {
+        if (uses[bit].set_depth && uses[bit].shown_count == 1 &&
+            uses[bit].shown_depth <= uses[bit].set_depth) {
+            found |= (local_set_t)1 << bit;
+        }
+    }
+    return found & ~unfit;
+}
+
+bool *flow_find_visible_nans(const code_t *code, size_t parameter_count)
 {
     size_t count = code->instructions.count;
     analysis_t analysis = {code, alloc_zeroed(count, sizeof(bool)),
                            alloc_zeroed(count, sizeof(bool)), alloc_zeroed(count, sizeof(uint32_t)),
                            .loop_heads = alloc_zeroed(count, sizeof(local_set_t))};
     match_blocks(&analysis);
-    for (int passes = 1; pass(&analysis); passes++) {
-        if (passes == MOST_PASSES) {
-            memset(analysis.result_shows, true, count);
-            break;
+    if (settle(&analysis)) {
+        analysis.deferred = find_accumulators(&analysis, parameter_count);
+    }
+    if (analysis.deferred) {
+        settle(&analysis);
+    }
+    for (size_t at = 0; at < count; at++) {
+        const instruction_t *step = &code->instructions.items[at];
+        if (step->op == OP_LOCAL_GET && !(set_of(&analysis, step->index) & analysis.deferred)) {
+            analysis.result_shows[at] = false;
         }
     }
     free(analysis.operands_show);
