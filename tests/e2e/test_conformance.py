@@ -27,6 +27,13 @@ class Specification(Case):
         self.assert_files_pass("call call_indirect fac skip-stack-guard-page traps unreachable")
 
 
+@needs_programs("gcc", "clang", "wast2json")
+class Tuning(Case):
+    def test_it_changes_no_result(self):
+        report = self.call(sys.executable, SCRIPTS / "spec.py", *SCRIPTS.glob("*.wast")).stdout
+        self.assertIn("2 files under gcc-O2, clang-O2: 0 failures", report)
+
+
 @needs_programs("gcc", "clang", "node", "wasm-opt")
 class RandomModules(Case):
     def test_they_agree_with_v8_and_across_builds(self):
