@@ -188,6 +188,22 @@ static status_t run_watching(const run_options_t *options)
     return STATUS_OK;
 }
 
+/* The game does not know the files that it was built from, so it cannot spare them itself. */
+static bool spares_inputs(const run_options_t *options, problem_t *problem)
+{
+    for (size_t i = 0; i < options->game_options.count; i++) {
+        const char *argument = options->game_options.items[i];
+        const char *equals = argument[0] == '-' ? strchr(argument, '=') : NULL;
+        const char *path = equals ? equals + 1 : argument;
+        build_options_t sources = options->build;
+        sources.profiles = (strings_t){0}; /* replays, which the game may well play */
+        if (!build_options_allow_output(&sources, path, problem)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static status_t run(int argc, char **argv)
 {
     run_options_t options = {0};
@@ -200,12 +216,15 @@ static status_t run(int argc, char **argv)
             strings_add(is_input ? &options.build.inputs : &options.game_options,
                         line.operands.items[i]);
         }
-        if (options.build.inputs.count) {
-            os_catch_stop_requests();
-            status = options.watches ? run_watching(&options) : run_once(&options);
-        } else {
+        problem_t problem;
+        if (!options.build.inputs.count) {
             log_notice("usage: cartc run %s", command_run.usage);
             status = STATUS_BAD_INPUT;
+        } else if (!spares_inputs(&options, &problem)) {
+            status = problem_report(&problem);
+        } else {
+            os_catch_stop_requests();
+            status = options.watches ? run_watching(&options) : run_once(&options);
         }
     }
     strings_free(&options.game_options);
@@ -217,6 +236,6 @@ static status_t run(int argc, char **argv)
 const command_t command_run = {
     "run",
     "FILE... [--watch] [OPTIONS] [-- GAME OPTIONS]",
-    "build quickly, then play",
+    "Build quickly, then play. The game's own options go after --.",
     run,
 };

@@ -112,6 +112,19 @@ static const char *split_argument(const char *argument, bytes_t *name)
     return text_split(*name, '=', name, &value) ? (const char *)value.data : NULL;
 }
 
+/* So that `--record --headless` is a forgotten value rather than a file of that name. */
+static bool is_option(const command_line_t *line, const char *argument)
+{
+    if (strncmp(argument, "--", 2) != 0) {
+        return false;
+    }
+    bytes_t name;
+    split_argument(argument, &name);
+    void *field;
+    problem_t unknown;
+    return find(line, name, &field, &unknown) != NULL;
+}
+
 bool options_parse(command_line_t *line, int argc, char **argv, problem_t *problem)
 {
     int next = 0;
@@ -136,7 +149,7 @@ bool options_parse(command_line_t *line, int argc, char **argv, problem_t *probl
             return false;
         }
         if (option->kind != OPTION_FLAG) {
-            value = !value && next < argc ? argv[next++] : value;
+            value = !value && next < argc && !is_option(line, argv[next]) ? argv[next++] : value;
             if (!value || !value[0]) {
                 return FAIL(problem, STATUS_BAD_INPUT, "%s needs a value: %s %s", option->name,
                             option->name, option->value);

@@ -198,11 +198,43 @@ static bool check_combination(const player_options_t *options, const console_tab
             FAIL(problem, STATUS_BAD_INPUT, "--gif-frames needs --gif FILE"));
 }
 
+/* Neither file need exist yet. Devices and pipes may be shared. */
 static bool is_same_place(const char *left, const char *right)
 {
     os_file_info_t info;
-    return left && right && (!os_file_info(left, &info) || info.is_regular) &&
-           (!strcmp(left, right) || os_is_same_file(left, right));
+    if (!left || !right) {
+        return false;
+    }
+    if (os_file_info(left, &info)) {
+        return info.is_regular && os_is_same_file(left, right);
+    }
+    char *left_folder = path_folder(left);
+    char *right_folder = path_folder(right);
+    bool is_same =
+        !strcmp(path_name(left), path_name(right)) && os_is_same_file(left_folder, right_folder);
+    free(left_folder);
+    free(right_folder);
+    return is_same;
+}
+
+static bool refuse_output(const char *output, problem_t *problem)
+{
+    return FAIL(problem, STATUS_BAD_INPUT,
+                "%s: writing it would overwrite another file of this run; choose another name",
+                output);
+}
+
+bool player_options_allow_output(const player_options_t *options, const char *output,
+                                 problem_t *problem)
+{
+    const char *in_use[] = {options->record, options->replay, options->input, options->wav,
+                            options->gif};
+    for (size_t i = 0; i < COUNT_OF(in_use); i++) {
+        if (is_same_place(output, in_use[i])) {
+            return refuse_output(output, problem);
+        }
+    }
+    return true;
 }
 
 /* A snapshot may be saved over the one that was loaded, and likewise an exported saved game. */
@@ -231,10 +263,10 @@ static bool check_outputs(const player_options_t *options, const console_tables_
             is_taken |= is_same_place(output, outputs[j]);
         }
         if (is_taken) {
-            return FAIL(problem, STATUS_BAD_INPUT,
-                        "%s: writing it would overwrite another file of this run; choose another "
-                        "name",
-                        output);
+            return refuse_output(output, problem);
+        }
+        if (!os_check_destination(output, problem)) {
+            return false;
         }
     }
     return true;

@@ -73,6 +73,9 @@ class Headless(TallyCase):
             (["--load-state", "absent", "--record", "a.replay"], "absent: cannot read it"),
             (["--replay", "a.replay", "--record", "./a.replay"], "would overwrite"),
             (["--record", "game"], "would overwrite"),
+            (["--record", "new", "--save-state", "./new"], "would overwrite"),
+            (["--export-disk", "absent/a.disk"], "there is no folder absent"),
+            (["--record", "--self-check"], "--record needs a value"),
             (["--replay", "a.replay", "--seed", 1], "a replay holds its own start"),
             (["--verify", "a.replay", "--input", "bad.input"], "a replay holds its own input"),
         ]:

@@ -38,6 +38,12 @@ class Once(RunCase):
         self.cartc(*self.command, "--", "--no-such-option", status=2)
         self.assertEqual(sorted(self.folder.iterdir()), before)
 
+    def test_the_game_does_not_write_over_its_sources(self):
+        self.write("cart.wat", cart(1))
+        for output in (["--record", "./cart.wat"], ["--wav=voice.c"]):
+            result = self.cartc(*self.command, "--", "--headless", "--frames", 1, *output, status=2)
+            self.assertIn("would overwrite the input", result.stderr)
+
     def test_bad_usage(self):
         self.assertIn("cart.wat", self.cartc(*self.command, status=2).stderr)
         self.assertIn("usage", self.cartc("run", "--", "--headless", status=2).stderr)

@@ -180,6 +180,15 @@ class Requests(CounterCase):
         self.assertEqual(parse(result.stdout.splitlines()[1])["type"], "message")
         self.assertIn("fight", self.cartc("inspect", "a.replay").stdout)
 
+    def test_a_command_does_not_write_over_the_recording_or_the_script(self):
+        script = self.write("a.png", "0 a\n")
+        requests = [command("save_state", path="./a.replay"), command("screenshot", path="a.png")]
+        *refused, _ = self.serve(self.game, [*requests, STEP], "--record", "a.replay",
+                                 "--input", script)
+        self.assertEqual(["would overwrite" in each["error"] for each in refused], [True, True])
+        self.assertEqual(script.read_text(), "0 a\n")
+        self.assertIn("verified 1 frame", self.call(self.game, "--verify", "a.replay").stdout)
+
     def test_a_replay_can_be_stepped_through(self):
         steps = [command("step", input="a"), command("step", input="b")]
         played = self.serve(self.game, steps, "--record", "a.replay")

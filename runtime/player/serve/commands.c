@@ -56,6 +56,14 @@ static const char *read_path(const json_t *arguments, problem_t *problem)
     return path;
 }
 
+static const char *read_output_path(const server_t *server, const json_t *arguments,
+                                    problem_t *problem)
+{
+    const char *path = read_path(arguments, problem);
+    return path && player_options_allow_output(&server->player->options, path, problem) ? path
+                                                                                        : NULL;
+}
+
 static bool takes_input(const server_t *server, problem_t *problem)
 {
     return !session_playback(server->player->session) ||
@@ -96,13 +104,13 @@ static bool step(server_t *server, const json_t *arguments, problem_t *problem)
 
 static bool screenshot(server_t *server, const json_t *arguments, problem_t *problem)
 {
-    const char *path = read_path(arguments, problem);
+    const char *path = read_output_path(server, arguments, problem);
     return path && server->player->parts->tools->screenshot(server->player, path, problem);
 }
 
 static bool save_state(server_t *server, const json_t *arguments, problem_t *problem)
 {
-    const char *path = read_path(arguments, problem);
+    const char *path = read_output_path(server, arguments, problem);
     return path && session_save_state(server->player->session, path, problem);
 }
 

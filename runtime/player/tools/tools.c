@@ -1,5 +1,4 @@
 /* The development tools, as the player drives them through one run. */
-#include "base/os_files.h"
 #include "base/text.h"
 #include "media/gif_file.h"
 #include "media/wav_file.h"
@@ -32,10 +31,6 @@ static bool prepare(player_t *player, session_config_t *config, problem_t *probl
     return (!options->screenshot || screenshot_check_path(console, options->screenshot, problem)) &&
            (!options->gif || console->draw ||
             FAIL(problem, STATUS_BAD_INPUT, "%s: this game has no picture", options->gif)) &&
-           os_check_destination(options->screenshot, problem) &&
-           os_check_destination(options->gif, problem) &&
-           os_check_destination(options->wav, problem) &&
-           os_check_destination(options->save_state, problem) &&
            (!options->input || script_read(options->input, &player->tool_run->script, problem));
 }
 
