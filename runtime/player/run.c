@@ -41,6 +41,9 @@ void player_describe_trap(const player_t *player, buffer_t *text)
     if (supervisor_has_timed_out(player)) {
         buffer_format(text, ", which ran past the time limit of %" PRIu64 " s",
                       player->options.time_limit.value);
+    } else if (game->outcome.trap.kind == TRAP_DIVERGED) {
+        buffer_add_text(text, "; if that call is meant, record the replay again from the input "
+                              "that `cartc inspect --script` prints");
     } else if (replay && game->outcome.trap.kind != TRAP_INTERRUPTED) {
         buffer_format(text, "\nthis replay reproduces it: %s", replay);
     }

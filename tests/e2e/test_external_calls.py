@@ -1,4 +1,5 @@
 """The results of external host calls, as part of a replay."""
+from arena_support import WAITS, bot
 from support import Case
 
 HOST = """#include <stdio.h>
@@ -45,3 +46,21 @@ class ExternalCalls(Case):
         ]:
             result = self.call(self.game(when_held, "other"), "--verify", "a.replay", status=1)
             self.assertIn(message, result.stderr)
+
+    def test_update_says_what_to_do_about_a_new_call(self):
+        self.env["ORACLE"] = "1"
+        self.call(self.game("nop", "game"), "--headless", "--record", "a.replay",
+                  "--input", self.write("a.input", "7 a"))
+        self.write("game.wat", CART.format("(drop (call $ask))"))
+        result = self.cartc("test", "-O0", "game.wat", "a.replay", "--host", "oracle.c", "--update",
+                            status=1)
+        self.assertRegex(result.stdout, "not updated.*oracle.ask.*record the replay again")
+
+    def test_one_that_logs_for_a_bot_passes_the_self_check(self):
+        self.env["ORACLE"] = "1"
+        host = HOST.replace('fputs("asked\\n", stderr)', 'cartc_log(LOG_LOG, "asked")')
+        source = bot(f"(drop (call $ask)) {WAITS}",
+                     imports='(import "oracle" "ask" (func $ask (result i32)))')
+        game = self.build_wat(source, "--host", self.write("oracle.c", host))
+        result = self.call(game, "--headless", "--frames", 2, "--self-check")
+        self.assertEqual(result.stderr, "[1 Test bot] asked\n" * 2)

@@ -12,7 +12,7 @@ static void serialise(game_t *game, buffer_t *state)
 }
 
 /* Names the first part that differs, or returns NULL. */
-static const char *compare(self_check_t *check, game_t *game)
+static const char *compare(self_check_t *check, game_t *game, bool with_unhashed)
 {
     game_t *copy = check->copy;
     if (copy->outcome.phase != game->outcome.phase ||
@@ -30,7 +30,8 @@ static const char *compare(self_check_t *check, game_t *game)
            : ours.memory != theirs.memory         ? "memory"
            : ours.globals != theirs.globals       ? "globals"
            : ours.console != theirs.console       ? "console state"
-           : !bytes_equal(buffer_bytes(&check->state), buffer_bytes(&check->copy_state))
+           : with_unhashed &&
+                   !bytes_equal(buffer_bytes(&check->state), buffer_bytes(&check->copy_state))
                ? "picture or mixer"
                : NULL;
 }
@@ -67,7 +68,7 @@ bool self_check_copy(self_check_t *check, game_t *game, problem_t *problem)
                     game->frame, archive.error);
     }
     snapshot_visit_pages(game, copy_page, check->copy);
-    const char *part = compare(check, game);
+    const char *part = compare(check, game, true);
     return !part ||
            FAIL(problem, STATUS_DIFFERS,
                 "self-check: restored before frame %" PRIu64 ", the game differs in its %s",
@@ -84,7 +85,10 @@ bool self_check_follow(self_check_t *check, game_t *game, bytes_t input, problem
     log_set_muted(true);
     game_step(copy, input, &game->external);
     log_set_muted(false);
-    const char *part = copy->outcome.trap.kind == TRAP_INTERRUPTED ? NULL : compare(check, game);
+    /* Seats keep their logs as unhashed state, and the copy's lack what external members said. */
+    bool with_unhashed = !game->console->seats;
+    const char *part =
+        copy->outcome.trap.kind == TRAP_INTERRUPTED ? NULL : compare(check, game, with_unhashed);
     if (!part && game->sound && game_is_running(copy) &&
         memcmp(game->sound, copy->sound, sizeof *game->sound) != 0) {
         part = "sound";
