@@ -29,6 +29,9 @@ static status_t dispatch(int argc, char **argv)
         return STATUS_BAD_INPUT;
     }
     const char *name = argv[1];
+    if (!strcmp(name, "help") && argc > 2 && strcmp(argv[2], name) != 0) {
+        return dispatch(3, (char *[]){argv[0], argv[2], (char[]){"--help"}, NULL});
+    }
     if (!strcmp(name, "--help") || !strcmp(name, "-h") || !strcmp(name, "help")) {
         print_help(stdout);
         return STATUS_OK;

@@ -72,7 +72,7 @@ static void suggest(binder_t *binder, const import_t *import)
     }
     if (!is_known_module && !nearest_is_close(&nearest) &&
         !binder->checker->rules->console->seats) {
-        buffer_format(&binder->mistake, "; %s", add_the_file);
+        buffer_format(&binder->mistake, "; %s, or --host if a host class does", add_the_file);
     }
 }
 

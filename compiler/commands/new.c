@@ -50,6 +50,6 @@ static status_t run(int argc, char **argv)
 const command_t command_new = {
     "new",
     "FOLDER --console NAME --lang LANG",
-    "start a game from a small working one",
+    "Start a game from a small working one.",
     run,
 };

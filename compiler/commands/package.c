@@ -45,6 +45,9 @@ static bool check_request(const build_options_t *build, const package_options_t 
                     "a package needs --title, the name that players see and their saved games are "
                     "kept under");
     }
+    if (path_has_extension(output, "zip")) {
+        return FAIL(problem, STATUS_BAD_INPUT, "%s: a package is a .tar.gz, not a .zip", output);
+    }
     for (size_t i = 0; i < options->licences.count; i++) {
         const char *licence = options->licences.items[i];
         if (!os_file_info(licence, NULL)) {

@@ -315,4 +315,4 @@ static status_t run(int argc, char **argv)
 
 const command_t command_rematch = {
     "rematch", "RESULTS.jsonl N [OPTIONS]",
-    "Plays a tournament's match N again, and writes its replay and each bot's log.", run};
+    "Play a tournament's match N again, and write its replay and each bot's log.", run};

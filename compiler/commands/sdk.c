@@ -111,6 +111,6 @@ static status_t run(int argc, char **argv)
 const command_t command_sdk = {
     "sdk",
     "--console NAME --lang c|rust|zig|assemblyscript|wat|json|markdown [--host FILE.c]...",
-    "print a console's API as bindings or as a reference",
+    "Print a console's API as bindings or as a reference.",
     run,
 };

@@ -207,4 +207,4 @@ static status_t run(int argc, char **argv)
 
 const command_t command_tournament = {
     "tournament", "BOT... --seeds A-B [OPTIONS]",
-    "Plays bots against each other on every seed, and records each match.", run};
+    "Play bots against each other on every seed, and record each match.", run};

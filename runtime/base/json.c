@@ -35,8 +35,14 @@ json_t *json_from_bytes(bytes_t text, problem_t *problem)
     json_t *value = json_loadb(text.size ? (const char *)text.data : "", text.size,
                                JSON_DECODE_ANY | JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, &error);
     if (!value && json_error_code(&error) != json_error_stack_overflow) {
-        problem_set(problem, STATUS_BAD_INPUT, "bad JSON at line %d, column %d: %s", error.line,
-                    error.column, error.text);
+        /* One line is often part of a file, whose own line number the caller adds. */
+        if (text.size && memchr(text.data, '\n', text.size)) {
+            problem_set(problem, STATUS_BAD_INPUT, "bad JSON at line %d, column %d: %s", error.line,
+                        error.column, error.text);
+        } else {
+            problem_set(problem, STATUS_BAD_INPUT, "bad JSON at column %d: %s", error.column,
+                        error.text);
+        }
         return NULL;
     }
     if (!value || !is_within_depth(value, JSON_DEPTH_LIMIT)) {

@@ -140,7 +140,7 @@ class Refusals(ModulesCase):
 
     def test_a_file_that_was_left_out_is_suggested(self):
         self.assertRegex(self.refusal(*self.files(app=APP, store=STORE)),
-                         "import diary.note .* add that module's file to the command")
+                         "import diary.note .* add that module's file .* or --host")
 
     def test_two_files_cannot_have_one_stem(self):
         self.write("other/store.wat", STORE)

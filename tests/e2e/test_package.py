@@ -113,6 +113,7 @@ class Archive(PackagingCase):
                                (["--title", "T", "--licence", "absent"], "absent: cannot read"),
                                (["--title", "T", "--licence", earlier], "would overwrite"),
                                (["--title", "T", "--readme", earlier], "would overwrite"),
+                               (["--title", "T", "-o", "a.zip"], "is a .tar.gz"),
                                (["--title", "T", "-o", cart], "would overwrite")):
             self.assertIn(words, self.cartc("package", cart, *options, status=2).stderr)
         self.assertEqual((earlier.read_text(), cart.read_text()), ("earlier", SMALL_CART))

@@ -47,6 +47,7 @@ class Once(RunCase):
     def test_bad_usage(self):
         self.assertIn("cart.wat", self.cartc(*self.command, status=2).stderr)
         self.assertIn("usage", self.cartc("run", "--", "--headless", status=2).stderr)
+        self.assertIn("--watch", self.cartc("help", "run").stdout)
 
 
 class Watching(RunCase):

@@ -105,7 +105,7 @@ class Requests(CounterCase):
         self.write("junk.snapshot", "junk")
         causes = [
             ("{", "bad JSON"),
-            ('{"type":"check"} 1', "bad JSON"),
+            ('{"type":"check"} 1', "bad JSON at column 18"),
             ('{"type":"\udcff"}', "bad JSON"),
             ('{"type":"check"}\0', "bad JSON"),
             ('{"type":"check","type":"empty"}', "duplicate"),
