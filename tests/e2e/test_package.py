@@ -157,6 +157,8 @@ class Window(DesktopCase, PackagingCase):
     def test_opens_under_its_own_name_without_the_systems_libraries(self):
         folder = self.package_small_cart()
         self.launch(folder / "hello")
+        left, top, right, bottom = self.box
+        self.box = (left, (top + bottom) // 2, right, bottom)  # below the hint about the keys
         self.wait_for(lambda: len(self.picture().getcolors()) > 1, "the line")
         self.assertEqual(self.xdotool("getwindowname", self.window), "Hello")
         mappings = Path(f"/proc/{self.game.pid}/maps").read_text()

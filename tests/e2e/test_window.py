@@ -156,6 +156,14 @@ class Playing(ProbeCase):
         self.call(self.probe, "--frames", 45)
         self.assertGreater(time.monotonic() - start, 44 / 60)
 
+    def test_only_the_first_play_is_told_of_the_key_list(self):
+        self.launch(self.probe)
+        self.wait_for(lambda: self.has_text(0, 0.1), "the hint")
+        self.wait_for(lambda: not self.has_text(0, 0.1), "the hint to go")
+        self.close()
+        self.play()
+        self.assertFalse(self.has_text(0, 0.1))
+
     def test_the_key_list_holds_the_game_until_it_is_closed(self):
         self.play()
         self.xdotool("key", "F1")

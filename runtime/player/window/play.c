@@ -1,4 +1,5 @@
 /* The window front end: the main thread's loop of events and drawing. */
+#include "base/os_files.h"
 #include "base/text.h"
 #include "player/window/controls_file.h"
 #include "player/window/display.h"
@@ -27,6 +28,7 @@ typedef struct {
     report_t report;
     bool glows;
     bool shows_keys;
+    bool is_first_play;
     int64_t notice_end;
 } window_t;
 
@@ -196,6 +198,7 @@ static void load_bindings(window_t *window)
     bindings_set_defaults(&window->bindings, &mode);
     buffer_t mistakes = {0};
     if (window->folder) {
+        window->is_first_play = !os_file_info(window->folder, NULL);
         controls_file_load(&window->bindings, window->folder, &mistakes);
     }
     for (bytes_t rest = buffer_bytes(&mistakes), line; text_take_line(&rest, &line);) {
@@ -205,6 +208,16 @@ static void load_bindings(window_t *window)
         show_notice(window, "%s", buffer_text(&mistakes));
     }
     buffer_free(&mistakes);
+}
+
+static void greet_newcomer(window_t *window)
+{
+    buffer_t keys = {0};
+    if (window->is_first_play && key_list_add_action(&keys, &window->bindings, ACTION_HELP)) {
+        show_notice(window, "Press %s to list the keys", buffer_text(&keys));
+        window->notice_end += notice_ns;
+    }
+    buffer_free(&keys);
 }
 
 /* Play goes on without sound or controllers. */
@@ -239,6 +252,7 @@ static status_t run(window_t *window)
         if (!display_is_revealed(window->display) &&
             (window->picture.pixels || os_now_ns() > reveal_time)) {
             display_reveal(window->display);
+            greet_newcomer(window);
             if (player->options.fullscreen) {
                 display_toggle_full_screen(window->display);
             }
