@@ -19,7 +19,7 @@ void add_signed_leb(buffer_t *out, int64_t value)
 
 uint8_t lowered_type_code(char type)
 {
-    return value_type(is_reference(type) ? 'i' : type)->code;
+    return (is_reference(type) ? value_type('i') : value_type(type))->code;
 }
 
 static void add_types(buffer_t *out, const char *types)

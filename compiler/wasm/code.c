@@ -163,6 +163,11 @@ static bool decode_control(decoder_t *decoder)
     return true;
 }
 
+static char known_or(char type, char otherwise)
+{
+    return (char)(type == ANY_TYPE ? otherwise : type);
+}
+
 static void decode_select(decoder_t *decoder)
 {
     char declared = ANY_TYPE;
@@ -172,11 +177,11 @@ static void decode_select(decoder_t *decoder)
     }
     decoder_pop(decoder, 'i', 2);
     char second = decoder_pop(decoder, declared, 1);
-    char first = decoder_pop(decoder, second == ANY_TYPE ? declared : second, 0);
-    char found = first == ANY_TYPE ? second : first;
+    char first = decoder_pop(decoder, known_or(second, declared), 0);
+    char found = known_or(first, second);
     cursor_require(decoder->in, declared != ANY_TYPE || !is_reference(found),
                    "type mismatch: selecting a reference needs its type");
-    decoder_push(decoder, declared == ANY_TYPE ? found : declared);
+    decoder_push(decoder, known_or(declared, found));
 }
 
 static void decode_variable(decoder_t *decoder)
@@ -186,7 +191,7 @@ static void decode_variable(decoder_t *decoder)
     char type;
     if (current->op <= OP_LOCAL_TEE) {
         current->index = cursor_index(decoder->in, locals->size, "local");
-        type = decoder->in->fault ? 'i' : (char)locals->data[current->index];
+        type = (char)(decoder->in->fault ? 'i' : locals->data[current->index]);
     } else {
         const item_t *global = item_at(decoder, ITEM_GLOBAL, &current->index);
         bool is_fixed =
@@ -297,7 +302,7 @@ static char read_element_index(decoder_t *decoder)
 {
     const segments_t *elements = &decoder->module->elements;
     decoder->current.index = cursor_index(decoder->in, elements->count, "element segment");
-    return decoder->in->fault ? 'r' : elements->items[decoder->current.index].type;
+    return (char)(decoder->in->fault ? 'r' : elements->items[decoder->current.index].type);
 }
 
 static char read_table_index(decoder_t *decoder)

@@ -14,7 +14,7 @@ enum {
     FUNCTION_VALUE_LIMIT = 1000,
     FUNCTION_LOCAL_LIMIT = 50000,
     FUNCTION_OPERAND_LIMIT = 50000,
-    FUNCTION_NESTING_LIMIT = 10000, /* wasm2c recurses, and runs out of stack not far above this */
+    FUNCTION_NESTING_LIMIT = 7000, /* wasm2c recurses, and runs out of stack not far above this */
     /* wasm2c indents for each loop and if, and the C compiler recurses for each if. */
     FUNCTION_INDENT_LIMIT = 1000,
     TABLE_COUNT_LIMIT = 100,

@@ -19,13 +19,14 @@ static bool is_left_out(const api_external_t *call)
 static void sync_text_result(const api_value_t *result, archive_t *archive)
 {
     buffer_t *copy = api_call_scratch();
-    const char **string = result->type == API_STRING ? result->place : NULL;
+    bool is_string = result->type == API_STRING;
+    const char **string = result->place;
     bytes_t *bytes = result->place;
     if (!archive_is_loading(archive)) {
-        buffer_add_bytes(copy, string ? bytes_of_text(*string ? *string : "") : *bytes);
+        buffer_add_bytes(copy, is_string ? bytes_of_text(*string ? *string : "") : *bytes);
     }
     archive_buffer(archive, copy, API_JOURNAL_LIMIT);
-    if (string) {
+    if (is_string) {
         *string = buffer_text(copy);
     } else {
         *bytes = buffer_bytes(copy);

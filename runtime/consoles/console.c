@@ -11,8 +11,6 @@ bool console_survived(bool call_succeeded, const guest_t *guest, outcome_t *outc
 
 bool console_start_guest(guest_t *guest, outcome_t *outcome)
 {
-    bool is_library = guest_find(guest, "_initialize", GUEST_FUNCTION);
-    bool started =
-        guest_instantiate(guest) && guest_call_each(guest, is_library ? "_initialize" : "_start");
+    bool started = guest_instantiate(guest) && guest_initialise(guest);
     return console_survived(started, guest, outcome);
 }

@@ -113,16 +113,35 @@ bool guest_call(guest_t *guest, const guest_export_t *function, uint64_t *values
     return function ? guest_guard(guest, function->entry, values) : guest->trap.kind == TRAP_NONE;
 }
 
-bool guest_call_each(guest_t *guest, const char *name)
+static const guest_export_t *find_function(const guest_t *guest, uint32_t module, const char *name)
 {
     for (uint32_t i = 0; i < guest->code->export_count; i++) {
         const guest_export_t *export = &guest->code->exports[i];
-        if (export->kind == GUEST_FUNCTION && !strcmp(export->name, name) &&
-            !guest_call(guest, export, NULL)) {
-            return false;
+        if (export->kind == GUEST_FUNCTION && export->module == module &&
+            !strcmp(export->name, name)) {
+            return export;
         }
     }
-    return guest->trap.kind == TRAP_NONE;
+    return NULL;
+}
+
+bool guest_call_each(guest_t *guest, const char *name)
+{
+    bool is_alive = true;
+    for (uint32_t i = 0; is_alive && i < guest->code->module_count; i++) {
+        is_alive = guest_call(guest, find_function(guest, i, name), NULL);
+    }
+    return is_alive;
+}
+
+bool guest_initialise(guest_t *guest)
+{
+    bool is_alive = true;
+    for (uint32_t i = 0; is_alive && i < guest->code->module_count; i++) {
+        const guest_export_t *function = find_function(guest, i, "_initialize");
+        is_alive = guest_call(guest, function ? function : find_function(guest, i, "_start"), NULL);
+    }
+    return is_alive;
 }
 
 uint64_t guest_read_global(guest_t *guest, const guest_export_t *global)

@@ -43,6 +43,9 @@ MUST_USE bool guest_call(guest_t *guest, const guest_export_t *function, uint64_
 /* Calls the export of that name in every module that has one, with no arguments. */
 MUST_USE bool guest_call_each(guest_t *guest, const char *name);
 
+/* Calls each module's `_initialize`, or else its `_start`. */
+MUST_USE bool guest_initialise(guest_t *guest);
+
 /* Runs no guest code. */
 uint64_t guest_read_global(guest_t *guest, const guest_export_t *global);
 

@@ -166,8 +166,8 @@ class Size(BuildCase):
 
     @needs_programs("gcc", "clang")
     def test_the_deepest_nesting_builds(self):
-        code = (binary.BLOCK * 9000 + (binary.LOOP + binary.IF_GLOBAL) * 500 +
-                binary.END * 10000 + b"\0")
+        code = (binary.BLOCK * 6000 + (binary.LOOP + binary.IF_GLOBAL) * 500 +
+                binary.END * 7000 + b"\0")
         for cc in "gcc", "clang":
             game = self.build(self.write("deep.wasm", binary.cart(code)), "--cc", cc)
             self.assertIn("unreachable", self.log_of(game, status=3))

@@ -142,7 +142,7 @@ class Limits(CheckCase):
         for most, things, make in (
                 (50000, "locals", lambda n: binary.cart(local_count=n)),
                 (50000, "values on a", lambda n: binary.cart(b"\x41\0" * n + b"\x1a" * n)),
-                (10000, "nested blocks", lambda n: binary.cart(binary.BLOCK * n + binary.END * n)),
+                (7000, "nested blocks", lambda n: binary.cart(binary.BLOCK * n + binary.END * n)),
                 (1000, "nested loops and ifs", lambda n: binary.cart(
                     binary.LOOP + (binary.BLOCK + binary.IF_GLOBAL) * (n - 1) +
                     binary.END * (2 * n - 1))),

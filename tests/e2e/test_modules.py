@@ -43,7 +43,7 @@ APP = """(module
   (data (global.get $place) "\\07")
   (elem (i32.const 1) $note)
   (func $start (call $say (i32.const -3))) (start $start)
-  (func (export "_initialize") (call $say (i32.const -5)))
+  (func (export "_start") (call $say (i32.const -5)))
   (func (export "update")
     (global.set $count (i32.add (global.get $count) (i32.const 10)))
     (call $say (call $add (i32.const 1)))
