@@ -114,13 +114,27 @@ bytes_t text_without_mark(bytes_t text)
     return text.size >= 3 && !memcmp(text.data, "\xEF\xBB\xBF", 3) ? after_first(text, 3) : text;
 }
 
+/* Text pasted from a web page or a chat has no-break spaces where it shows spaces. */
+static size_t size_of_leading_space(bytes_t text)
+{
+    bool is_no_break = text.size >= 2 && text.data[0] == 0xC2 && text.data[1] == 0xA0;
+    return is_no_break ? 2 : text.size && isspace(text.data[0]);
+}
+
+static size_t size_of_trailing_space(bytes_t text)
+{
+    bool is_no_break =
+        text.size >= 2 && size_of_leading_space(after_first(text, text.size - 2)) == 2;
+    return is_no_break ? 2 : text.size && isspace(text.data[text.size - 1]);
+}
+
 bytes_t text_trimmed(bytes_t text)
 {
-    while (text.size && isspace(text.data[0])) {
-        text = after_first(text, 1);
+    while (size_of_leading_space(text)) {
+        text = after_first(text, size_of_leading_space(text));
     }
-    while (text.size && isspace(text.data[text.size - 1])) {
-        text.size--;
+    while (size_of_trailing_space(text)) {
+        text.size -= size_of_trailing_space(text);
     }
     return text;
 }
@@ -142,19 +156,9 @@ bool text_take_line(bytes_t *text, bytes_t *line)
     return true;
 }
 
-/* Text pasted from a web page or a chat has no-break spaces where it shows spaces. */
-static size_t size_of_leading_space(bytes_t text)
-{
-    bool is_no_break = text.size >= 2 && text.data[0] == 0xC2 && text.data[1] == 0xA0;
-    return is_no_break ? 2 : text.size && isspace(text.data[0]);
-}
-
 bool text_take_word(bytes_t *text, bytes_t *word)
 {
     *text = text_trimmed(*text);
-    while (size_of_leading_space(*text)) {
-        *text = after_first(*text, size_of_leading_space(*text));
-    }
     size_t end = 0;
     while (end < text->size && !size_of_leading_space(after_first(*text, end))) {
         end++;

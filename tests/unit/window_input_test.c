@@ -236,6 +236,15 @@ static void the_file_moves_keys_and_buttons_however_it_is_typed(void **state)
     assert_int_equal(next_frame().pads[0], PAD_B);
 }
 
+static void the_file_takes_keys_pasted_from_a_page_or_the_key_list(void **state)
+{
+    (void)state;
+    use(&pad_console, "a\u00A0=\u00A0K or Left\u00A0Ctrl\u00A0");
+    assert_string_equal(buffer_text(&mistakes), "");
+    assert_int_equal(pads_after_tap(SDL_SCANCODE_K), PAD_A);
+    assert_int_equal(pads_after_tap(SDL_SCANCODE_LCTRL), PAD_A);
+}
+
 static void the_file_can_make_one_key_type_another(void **state)
 {
     (void)state;
@@ -317,6 +326,7 @@ int main(void)
         TEST(controllers_take_the_first_free_pad),
         TEST(the_stick_steers_past_half_of_its_travel),
         TEST(the_file_moves_keys_and_buttons_however_it_is_typed),
+        TEST(the_file_takes_keys_pasted_from_a_page_or_the_key_list),
         TEST(the_file_can_make_one_key_type_another),
         TEST(a_mistake_is_reported_by_line_and_changes_nothing),
         TEST(the_file_that_play_leaves_states_the_defaults),

@@ -27,13 +27,12 @@ const char *source_name(int source)
 /* Ignores letter case and spacing. */
 static bool is_named(bytes_t text, const char *name)
 {
-    for (size_t i = 0; i < text.size; i++) {
-        name += *name == ' ';
-        if (SDL_isspace(text.data[i])) {
-            continue;
-        }
-        if (!*name || SDL_tolower(text.data[i]) != SDL_tolower(*name++)) {
-            return false;
+    for (bytes_t word; text_take_word(&text, &word);) {
+        for (size_t i = 0; i < word.size; i++) {
+            name += *name == ' ';
+            if (!*name || SDL_tolower(word.data[i]) != SDL_tolower(*name++)) {
+                return false;
+            }
         }
     }
     return !*name;
@@ -79,6 +78,9 @@ bool source_take(bytes_t *names, int *source, problem_t *problem)
     bytes_t word = {0};
     bytes_t next;
     text_take_word(names, &word);
+    if (text_is_word(word, "or") && names->size) { /* as the list of keys joins them */
+        text_take_word(names, &word);
+    }
     /* "Left Shift" is one key, but "F 1" is two. */
     bytes_t rest = *names;
     if (word.size > 2 && text_take_word(&rest, &next) &&
