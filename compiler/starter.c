@@ -22,6 +22,17 @@ typedef struct {
     ARRAY_OF(starter_file_t) files;
 } starter_t;
 
+/* Other alphabets count, or all such games would have one title and share their saved games. */
+static bool is_plain(uint32_t character)
+{
+    if (character < 0xC0) {
+        return character < 0x80 && (isalnum((int)character) || character == '_');
+    }
+    bool is_space_or_punctuation =
+        (character >= 0x2000 && character <= 0x206F) || character == 0x3000;
+    return !is_space_or_punctuation && character != 0xFFFD;
+}
+
 /* The folder's name, reduced to what make and the shell take as one plain word. */
 static char *game_name(const char *folder)
 {
@@ -32,15 +43,17 @@ static char *game_name(const char *folder)
     }
     buffer_t name = {0};
     bool is_after_gap = false;
-    for (const char *at = path_name(path); *at && name.size < LONGEST_GAME_NAME; at++) {
-        bool is_plain = isalnum((unsigned char)*at) || *at == '_';
-        if (is_plain) {
-            buffer_format(&name, "%s%c", is_after_gap && name.size ? "-" : "", *at);
+    bytes_t rest = bytes_of_text(path_name(path));
+    while (rest.size && name.size < LONGEST_GAME_NAME) {
+        uint32_t character = text_take_character(&rest);
+        if (is_plain(character)) {
+            buffer_add_text(&name, is_after_gap && name.size ? "-" : "");
+            text_add_character(&name, character);
         }
-        is_after_gap = !is_plain;
+        is_after_gap = !is_plain(character);
     }
     free(path);
-    return name.size ? (char *)name.data : alloc_string("game");
+    return name.size ? (char *)buffer_text(&name) : alloc_string("game");
 }
 
 /* NULL if there is none. */

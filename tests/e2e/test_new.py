@@ -75,9 +75,9 @@ class Refusals(ProjectCase):
         self.assertFalse((self.folder / "nowhere").exists())
 
     def test_other_files_may_be_there(self):
-        notes = self.write("début/notes.txt", "mine")
+        notes = self.write("début: моя игра/notes.txt", "mine")
         self.cartc("new", ".", "--console", "grid", cwd=notes.parent)
-        self.assertIn("NAME = d-but\n", (notes.parent / "Makefile").read_text())
+        self.assertIn("NAME = début-моя-игра\n", (notes.parent / "Makefile").read_text())
 
     def test_bad_usage_writes_nothing(self):
         self.write("file", "")
