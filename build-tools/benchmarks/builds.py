@@ -31,7 +31,8 @@ def statement(generator: random.Random, number: int, depth: int) -> str:
     dice = generator.random()
     if depth and dice < 0.3:
         body = " ".join(statement(generator, number, depth - 1) for _ in range(3))
-        return f"(if {value()} (then {body}))" if dice < 0.22 else f"(loop {body} (br_if 0 {value()}))"
+        return (f"(if {value()} (then {body}))" if dice < 0.22
+                else f"(loop {body} (br_if 0 {value()}))")
     if dice < 0.55:
         return f"(i32.store offset={4 * generator.randrange(30)} (local.get 0) {value()})"
     if dice < 0.65 and number:
@@ -79,7 +80,8 @@ def measure_scale(bench: Bench, cc: str) -> None:
     costs = []
     for size in (500_000, 5_000_000):
         cart = generate_cart(bench, size)
-        run = cold(bench, "time", "--format=%M", bench.cartc, "build", cart, "--cc", cc, "-o", "game")
+        run = cold(bench, "time", "--format=%M", bench.cartc, "build", cart, "--cc", cc,
+                   "-o", "game")
         costs.append((run.seconds, int(run.errors.split()[-1]) / 1024))
         name = f"{cart.stat().st_size / 1e6:.2f} MB module"
         bench.report(f"{name}: cold build", costs[-1][0], "s")
@@ -95,7 +97,8 @@ def run(bench: Bench) -> None:
     cart = Path(given).resolve() if given else generate_cart(bench, 64_000)
     compare_with_bare(bench, bench.build_folder / "stardrift.wasm", cc)
     compare_with_bare(bench, cart, cc)
-    first_frame: list[Word] = [bench.cartc, "run", cart, "--cc", cc, "--", "--headless", "--frames", 1]
+    first_frame: list[Word] = [bench.cartc, "run", cart, "--cc", cc, "--",
+                               "--headless", "--frames", 1]
     bench.report(f"{cart.name}: cartc run, cold, to the end of the first frame",
                  bench.best(lambda: cold(bench, *first_frame).seconds), "s", at_most=1.5)
     if bench.settings.get("scale") != "no":

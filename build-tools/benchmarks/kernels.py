@@ -129,8 +129,8 @@ def run(bench: Bench) -> None:
     rows = [[kernel, f"{times[kernel]['native'] * 1000:.0f}",
              *(f"{ratio(name, 'native', [kernel]):.2f}" for name in columns)] for kernel in kernels]
     print("CPU time, against the faster of the two native builds:")
-    bench.table(["kernel", "native ms", *columns],
-                [*rows, ["geometric mean", "", *(f"{ratio(name, 'native'):.2f}" for name in columns)]])
+    means = ["geometric mean", "", *(f"{ratio(name, 'native'):.2f}" for name in columns)]
+    bench.table(["kernel", "native ms", *columns], [*rows, means])
     bench.report("default build, speed against V8", ratio("V8", "cartc"), "times", at_least=1.15)
     # V8's host is JavaScript, which makes that one kernel far slower for it.
     inner = [kernel for kernel in kernels if kernel != "host_calls"]
