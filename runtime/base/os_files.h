@@ -8,6 +8,8 @@
 MUST_USE bool os_read_file(const char *path, size_t limit, buffer_t *contents, problem_t *problem);
 
 enum { OS_WRITE_EXECUTABLE = 1, OS_WRITE_SYNCED = 2 };
+/* Begins the name of a file that is being written, beside the one that it will replace. */
+#define OS_DRAFT_PREFIX ".draft-"
 
 /* Replaces the file atomically: after any failure the old one is untouched. A device or a pipe is
  * written in place. A path that cannot name a file is status 2, other failures status 4. */

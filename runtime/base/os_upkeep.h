@@ -16,3 +16,6 @@ typedef struct os_claim os_claim_t;
 /* NULL if the folder is claimed already, or cannot be. */
 os_claim_t *os_claim_folder(const char *path);
 void os_claim_release(os_claim_t *claim);
+
+/* Removes what processes that were killed in os_write_file have left. */
+void os_remove_old_drafts(const char *folder);

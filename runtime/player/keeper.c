@@ -95,6 +95,9 @@ bool keeper_prepare(player_t *player, bool always_records, session_config_t *con
     if (config->replay_path) {
         return true;
     }
+    if (player->folder) {
+        os_remove_old_drafts(player->folder);
+    }
     if (player->folder && player->cart->console->take_save) {
         keeper->save_path = alloc_format("%s/game.save", player->folder);
         if (!saver_load(keeper->save_path, player->cart, &keeper->saved_game, problem)) {

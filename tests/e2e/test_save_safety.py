@@ -1,5 +1,6 @@
 """Whatever happens during a save, the old one or the new one is left."""
 import itertools
+import os
 import random
 import signal
 import subprocess
@@ -63,6 +64,17 @@ class Killed(SavingCase):
                     break
                 changes.append(self.saved_count() - before)
         self.assertEqual(set(changes), {0, 1})
+
+    def test_what_it_leaves_is_removed_once_no_writer_can_own_it(self):
+        self.save_with_fault("/^rename", "signal=KILL")
+        [draft] = self.folder.glob("saves/counter/.draft-*")
+        self.saved_count()
+        self.assertTrue(draft.exists())
+        yesterday = time.time() - 86400
+        for path in draft.parent.iterdir():
+            os.utime(path, (yesterday, yesterday))
+        self.assertEqual(self.saved_count(), 1)
+        self.assertEqual(os.listdir(draft.parent), ["game.save"])
 
     def test_at_random_moments(self):
         moments = random.Random(9)

@@ -95,7 +95,7 @@ static bool replace_file(const char *path, bytes_t contents, unsigned flags)
     int file;
     do {
         free(draft);
-        draft = alloc_format("%s/.draft-%ld-%u", folder, (long)getpid(), serial++);
+        draft = alloc_format("%s/" OS_DRAFT_PREFIX "%ld-%u", folder, (long)getpid(), serial++);
         file = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
                     flags & OS_WRITE_EXECUTABLE ? 0777 : 0666);
     } while (file < 0 && errno == EEXIST);
