@@ -87,6 +87,14 @@ class Killed(SavingCase):
             self.assertIn(self.saved_count() - before, (0, 1))
 
 
+class Replaced(SavingCase):
+    def test_a_private_file_stays_private(self):
+        save = self.folder / "saves/counter/game.save"
+        save.chmod(0o600)
+        self.call(*PLAY, "--frames", 1)
+        self.assertEqual((self.saved_count(), save.stat().st_mode & 0o777), (2, 0o600))
+
+
 class FullDisk(SavingCase):
     @needs_programs("strace")
     def test_reported_at_any_step(self):

@@ -99,6 +99,10 @@ static bool replace_file(const char *path, bytes_t contents, unsigned flags)
         file = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
                     flags & OS_WRITE_EXECUTABLE ? 0777 : 0666);
     } while (file < 0 && errno == EEXIST);
+    struct stat old;
+    if (file >= 0 && !(flags & OS_WRITE_EXECUTABLE) && !stat(path, &old)) {
+        fchmod(file, old.st_mode & 0666); /* fails only where files have no permissions */
+    }
     bool synced = flags & OS_WRITE_SYNCED;
     bool ok = file >= 0 && write_and_close(file, contents, synced) && !rename(draft, path);
     int cause = errno;
