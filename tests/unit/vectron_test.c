@@ -11,6 +11,7 @@
 #include "base/pcg32.h"
 #include "consoles/vectron/pen.h"
 #include "consoles/vectron/screen.h"
+#include "consoles/vectron/svg.h"
 #include "consoles/vectron/tones.h"
 #include "consoles/vectron/trig.h"
 
@@ -313,6 +314,30 @@ static void tones_that_cannot_sound_are_dropped(void **state)
     assert_int_equal(tones.count, 0);
 }
 
+static void an_svg_of_many_wrapped_lines_keeps_the_newest(void **state)
+{
+    (void)state;
+    enum { LINES = 2000, KEPT = VECTRON_SVG_LIMIT / VECTRON_MOST_COPIES };
+    scene_t scene = {0};
+    add(&scene, (operation_t){.colour = 0xFF000080, .kind = OPERATION_CLEAR});
+    for (uint32_t i = 0; i < LINES; i++) {
+        uint32_t colour = i < LINES - KEPT ? 0x111111FF : WHITE;
+        add(&scene, (operation_t){{{0, 0.5}, {1000, 0.5}}, colour, WRAP_HORIZONTAL});
+    }
+    buffer_t svg = {0};
+    vectron_svg_write(&scene, 512, &svg);
+    size_t lines = 0;
+    for (size_t i = 1; i < svg.size; i++) {
+        lines += svg.data[i - 1] == '<' && svg.data[i] == 'l';
+    }
+    assert_int_equal(lines, VECTRON_SVG_LIMIT);
+    assert_null(strstr(buffer_text(&svg), "#111111"));
+    assert_non_null(strstr(buffer_text(&svg), "fill=\"#800000\"/>"));
+    assert_non_null(strstr(buffer_text(&svg), "The oldest 977 operations are left out"));
+    buffer_free(&svg);
+    vectron_scene_free(&scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -324,6 +349,7 @@ int main(void)
         cmocka_unit_test(faint_clears_blend_and_leave_no_ghost),
         cmocka_unit_test(the_picture_outlasts_the_operations_that_are_kept),
         cmocka_unit_test(nothing_is_rasterised_unless_a_picture_is_expected),
+        cmocka_unit_test(an_svg_of_many_wrapped_lines_keeps_the_newest),
         cmocka_unit_test(an_abandoned_frame_leaves_no_mark),
         cmocka_unit_test(a_scene_with_any_byte_changed_is_refused_or_drawn),
         cmocka_unit_test(a_tone_has_its_pitch_and_length_and_no_click),

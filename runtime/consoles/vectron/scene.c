@@ -25,17 +25,24 @@ static void make_room(scene_t *scene, size_t more)
     scene->first = 0;
 }
 
+uint32_t vectron_scene_background_after(const scene_t *scene, size_t count)
+{
+    uint32_t background = scene->background;
+    for (size_t i = 0; i < count; i++) {
+        const operation_t *operation = &scene->storage[scene->first + i];
+        if (operation->kind == OPERATION_CLEAR) {
+            background = pixel_after_clear(background, operation->colour);
+        }
+    }
+    return background;
+}
+
 static void forget_oldest(scene_t *scene, size_t count)
 {
     if (scene->picture_size && scene->drawn < count) {
         vectron_scene_draw(scene, scene->picture_size);
     }
-    for (size_t i = 0; i < count; i++) {
-        const operation_t *operation = &scene->storage[scene->first + i];
-        if (operation->kind == OPERATION_CLEAR) {
-            scene->background = pixel_after_clear(scene->background, operation->colour);
-        }
-    }
+    scene->background = vectron_scene_background_after(scene, count);
     scene->first += count;
     scene->count -= count;
     scene->drawn -= scene->picture_size ? count : 0;

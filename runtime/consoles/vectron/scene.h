@@ -27,6 +27,8 @@ static inline const operation_t *vectron_scene_operations(const scene_t *scene)
     return scene->storage ? scene->storage + scene->first : NULL;
 }
 
+/* As the clears among that many of the oldest operations leave it. */
+uint32_t vectron_scene_background_after(const scene_t *scene, size_t count);
 /* Takes at most VECTRON_SCENE_LIMIT at a time. */
 void vectron_scene_add(scene_t *scene, const operation_t *operations, size_t count);
 const canvas_t *vectron_scene_draw(scene_t *scene, uint32_t size);
