@@ -1,5 +1,6 @@
 #include "base/os_files.h"
 #include "base/text.h"
+#include "name_set.h"
 #include "testing/suite.h"
 #include "timeline/format/container.h"
 
@@ -17,18 +18,16 @@ static bool is_replay(const char *path)
 }
 
 /* Links may lead back to a folder that has been searched. */
-static bool is_first_visit(strings_t *visited, const char *folder)
+static bool is_first_visit(name_set_t *visited, const char *folder)
 {
-    for (size_t i = 0; i < visited->count; i++) {
-        if (os_is_same_file(visited->items[i], folder)) {
-            return false;
-        }
-    }
-    strings_add(visited, folder);
-    return true;
+    size_t count = visited->names.count;
+    char *real_path = os_real_path(folder);
+    name_set_add(visited, bytes_of_text(real_path ? real_path : folder));
+    free(real_path);
+    return visited->names.count > count;
 }
 
-static bool search(const char *folder, strings_t *visited, strings_t *found, problem_t *problem)
+static bool search(const char *folder, name_set_t *visited, strings_t *found, problem_t *problem)
 {
     strings_t names = {0};
     bool ok = !is_first_visit(visited, folder) || os_list_folder(folder, &names, problem);
@@ -52,7 +51,7 @@ static bool search(const char *folder, strings_t *visited, strings_t *found, pro
 
 static bool collect(const strings_t *places, strings_t *found, problem_t *problem)
 {
-    strings_t visited = {0};
+    name_set_t visited = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < places->count; i++) {
         const char *place = places->items[i];
@@ -65,7 +64,7 @@ static bool collect(const strings_t *places, strings_t *found, problem_t *proble
             strings_add(found, place);
         }
     }
-    strings_free(&visited);
+    name_set_free(&visited);
     return ok;
 }
 

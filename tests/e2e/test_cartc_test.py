@@ -3,6 +3,7 @@ import xml.etree.ElementTree as ElementTree
 
 from PIL import Image
 
+from support import CARTC, needs_programs
 from tally import (HIGHER_TONE, LOOP_ON_A, MOVED_TALLY, NO_TRAP, TRAP_ON_MOUSE, WIDER_SQUARE,
                    TallyCase)
 
@@ -26,6 +27,17 @@ class TestCommand(TallyCase):
             "2 replays: 2 passed, 0 failed"])
         self.assertIn("2 came from another build of the cart, so only output was compared",
                       self.run_test(MOVED_TALLY, "replays", status=0))
+
+    @needs_programs("strace")
+    def test_the_search_does_a_fixed_amount_of_work_for_each_folder(self):
+        for number in range(200):
+            (self.folder / f"empty/{number}").mkdir(parents=True)
+        # The leak checker cannot work under a tracer.
+        result = self.call("strace", "-o", "trace", "-e", "trace=%file", CARTC, "test",
+                           "tally.wasm", "empty", status=2,
+                           env={**self.env, "ASAN_OPTIONS": "exitcode=99:detect_leaks=0"})
+        self.assertIn("no replay is in empty", result.stderr)
+        self.assertLess(self.read("trace").count(b"\n"), 200 * 20)
 
     def test_a_failure_leaves_pictures_of_its_frame_until_it_is_mended(self):
         lines = self.run_test(WIDER_SQUARE, "replays", "--baseline", "tally.wasm", status=1)
