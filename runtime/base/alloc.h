@@ -7,6 +7,7 @@
 
 #include "base/problem.h"
 
+/* `what` finishes the sentence "the system has too little ...". */
 _Noreturn void alloc_failed(const char *what);
 
 __attribute__((returns_nonnull)) void *alloc_zeroed(size_t count, size_t size);

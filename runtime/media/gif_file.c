@@ -53,7 +53,7 @@ static void start(gif_file_t *file, uint32_t width, uint32_t height)
     static const uint8_t loop_for_ever[] = {1, 0, 0};
     GifFileType *encoder = file->encoder = EGifOpen(&file->contents, collect, NULL);
     if (!encoder) {
-        alloc_failed("a GIF");
+        alloc_failed("memory for a GIF");
     }
     EGifSetGifVersion(encoder, true);
     check(file, EGifPutScreenDesc(encoder, (int)width, (int)height, 8, 0, NULL));

@@ -58,7 +58,7 @@ static bool inflate_exactly(bytes_t data, void *room, size_t size)
                        .next_out = room,
                        .avail_out = (uInt)size};
     if (inflateInit2(&stream, ZLIB_OR_GZIP) != Z_OK) {
-        alloc_failed("a map's layer");
+        alloc_failed("memory for a map's layer");
     }
     bool ok = inflate(&stream, Z_FINISH) == Z_STREAM_END && !stream.avail_out;
     inflateEnd(&stream);

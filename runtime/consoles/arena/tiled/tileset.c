@@ -126,7 +126,7 @@ static bool add_xml_tiles(tileset_t *tileset, bytes_t file, problem_t *problem)
 {
     xml_reader_t reader = {XML_ParserCreate(NULL), tileset, problem, 0, true};
     if (!reader.parser) {
-        alloc_failed("an XML parser");
+        alloc_failed("memory for an XML parser");
     }
     XML_SetUserData(reader.parser, &reader);
     XML_SetElementHandler(reader.parser, open_element, close_element);
