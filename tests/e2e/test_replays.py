@@ -1,8 +1,11 @@
 """Recording and verifying, snapshots, and saved games."""
 import random
+import re
 import resource
+from pathlib import Path
 
 import container
+from protocol import Served, command
 from tally import (HIGHER_TONE, MOVED_TALLY, NO_TRAP, SCRIPT, TRAP_ON_MOUSE, WIDER_SQUARE,
                    TallyCase)
 
@@ -181,3 +184,24 @@ class StandingRecording(TallyCase):
         names = {path.name for path in replay.parent.iterdir()}
         self.assertEqual(names.intersection(old), {*old[3:12], *old[15:]})
         self.assertLess({"trap-keep-this.replay", "game.save"}, names)
+
+
+class LongRuns(Served, TallyCase):
+    def peak_memory(self, frames, *options):
+        """In KiB. Served, because only a living process tells its own peak from its parent's."""
+        self.env["ASAN_OPTIONS"] += ":quarantine_size_mb=0"
+        game = self.start(self.game, *options)
+        self.assertEqual(self.ask(game, command("step", frames=frames))["game_data"]["frame"],
+                         frames)
+        status = Path(f"/proc/{game.pid}/status").read_text()
+        self.assertEqual((game.communicate()[1], game.returncode), ("", 0))
+        return int(re.search(r"VmHWM:\s*(\d+)", status)[1])
+
+    def test_recording_and_checking_take_no_more_memory_than_for_a_short_run(self):
+        short, long = 30_000, 500_000
+        peaks = {frames: (self.peak_memory(frames, "--record", "a.replay"),
+                          self.peak_memory(frames - 1, "--replay", "a.replay"))
+                 for frames in (short, long)}
+        half_the_replay = len(self.read("a.replay")) // 2048
+        for short_peak, long_peak in zip(peaks[short], peaks[long]):
+            self.assertLess(long_peak - short_peak, half_the_replay)
