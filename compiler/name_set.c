@@ -29,11 +29,7 @@ uint32_t name_set_add(name_set_t *set, bytes_t name)
     }
     uint32_t *bucket = bucket_for(set, name);
     if (!*bucket) {
-        uint8_t *copy = alloc_zeroed(name.size + 1, 1);
-        if (name.size) {
-            memcpy(copy, name.data, name.size);
-        }
-        ARRAY_PUSH(&set->names, (bytes_t){copy, name.size});
+        ARRAY_PUSH(&set->names, bytes_copy(name));
         *bucket = (uint32_t)set->names.count;
     }
     return *bucket - 1;

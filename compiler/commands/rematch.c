@@ -223,7 +223,7 @@ static bool record_replay(const rematch_t *self, problem_t *problem)
     strings_add_format(&argv, "--seed=%" PRIu64, self->recorded.seed);
     strings_add_format(&argv, "--frames=%" PRIu64, self->frames);
     strings_add_format(&argv, "--record=%s", self->replay_path);
-    for (size_t i = 0; i < GAME_OPTION_LIMIT; i++) {
+    for (size_t i = 0; i < CONSOLE_OPTION_LIMIT; i++) {
         if (self->game_options.arguments[i]) {
             strings_add_format(&argv, "%s=%s", self->game_options.table[i].name,
                                self->game_options.arguments[i]);

@@ -76,14 +76,14 @@ static void print_header(printer_t *printer, const container_t *file)
 static void print_start(printer_t *printer, const game_start_t *start)
 {
     json_t *parameters = json_array();
-    for (size_t i = 0; i < start->parameter_count; i++) {
-        bytes_t value = start->parameters[i].value;
+    for (size_t i = 0; i < start->parameters.count; i++) {
+        bytes_t value = start->parameters.items[i].value;
         bool is_text = text_is_utf8(value) && !(value.size && memchr(value.data, 0, value.size));
-        json_array_append_new(parameters,
-                              json_pack("{s:o, s:o}", "name",
-                                        json_from_text(bytes_of_text(start->parameters[i].name)),
-                                        is_text ? "value" : "hex",
-                                        is_text ? json_from_text(value) : hex_of(value)));
+        json_array_append_new(
+            parameters,
+            json_pack("{s:o, s:o}", "name",
+                      json_from_text(bytes_of_text(start->parameters.items[i].name)),
+                      is_text ? "value" : "hex", is_text ? json_from_text(value) : hex_of(value)));
     }
     print_number(printer, "seed", start->seed);
     print_member(printer, "parameters", parameters);

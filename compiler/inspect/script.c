@@ -69,9 +69,9 @@ static void describe_start(const replay_t *replay, uint64_t length, buffer_t *te
         buffer_format(text, "recorded with --seed %" PRIu64, start->seed);
     }
     buffer_format(text, " --frames %" PRIu64, length);
-    for (size_t i = 0; i < start->parameter_count; i++) {
-        bytes_t value = start->parameters[i].value;
-        buffer_format(text, ", parameter %s", start->parameters[i].name);
+    for (size_t i = 0; i < start->parameters.count; i++) {
+        bytes_t value = start->parameters.items[i].value;
+        buffer_format(text, ", parameter %s", start->parameters.items[i].name);
         if (value.size <= QUOTED_VALUE_LIMIT && text_is_utf8(value)) {
             buffer_format(text, "=%.*s", BYTES_ARGS(value));
         }

@@ -19,7 +19,7 @@ const console_t *seated_console(const char *name, problem_t *problem)
 option_group_t game_options_group(game_options_t *options)
 {
     const console_option_t *option = options->console->options;
-    for (size_t i = 0; option && option->name && i < GAME_OPTION_LIMIT; i++, option++) {
+    for (size_t i = 0; option && option->name && i < CONSOLE_OPTION_LIMIT; i++, option++) {
         options->table[i] = (option_t){.name = option->name,
                                        .value = option->value,
                                        .help = option->help,
@@ -32,14 +32,10 @@ option_group_t game_options_group(game_options_t *options)
 bool game_options_read(game_options_t *options, problem_t *problem)
 {
     bool ok = true;
-    for (size_t i = 0; ok && i < GAME_OPTION_LIMIT; i++) {
+    for (size_t i = 0; ok && i < CONSOLE_OPTION_LIMIT; i++) {
         if (options->arguments[i]) {
-            buffer_t name = {0};
-            buffer_t value = {0};
-            ok = options->console->options[i].parse(options->arguments[i], &name, &value, problem);
-            parameter_list_add(&options->parameters, buffer_text(&name), buffer_bytes(&value));
-            buffer_free(&name);
-            buffer_free(&value);
+            ok = parameter_list_add_option(&options->parameters, &options->console->options[i],
+                                           options->arguments[i], problem);
         }
     }
     return ok;
@@ -48,7 +44,7 @@ bool game_options_read(game_options_t *options, problem_t *problem)
 json_t *game_options_to_json(const game_options_t *options)
 {
     json_t *object = json_object();
-    for (size_t i = 0; i < GAME_OPTION_LIMIT; i++) {
+    for (size_t i = 0; i < CONSOLE_OPTION_LIMIT; i++) {
         if (options->arguments[i]) {
             json_object_set_new(object, options->console->options[i].name,
                                 json_from_text(bytes_of_text(options->arguments[i])));

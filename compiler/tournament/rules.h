@@ -5,15 +5,12 @@
 #include "entrants.h"
 #include "player/batch.h"
 
-enum { GAME_OPTION_LIMIT = 8 };
-
 /* The options of the console itself, such as a map. Empty when zeroed. */
 typedef struct {
     const console_t *console;
-    const char
-        *arguments[GAME_OPTION_LIMIT]; /* for each of the console's options; NULL if absent */
+    const char *arguments[CONSOLE_OPTION_LIMIT]; /* one for each option; NULL if absent */
     parameter_list_t parameters;
-    option_t table[GAME_OPTION_LIMIT + 1];
+    option_t table[CONSOLE_OPTION_LIMIT + 1];
 } game_options_t;
 
 /* The console of that name, or if it is NULL the first, whose files are seats. */

@@ -11,6 +11,15 @@ int bytes_compare(bytes_t left, bytes_t right)
     return order ? order : (left.size > right.size) - (left.size < right.size);
 }
 
+bytes_t bytes_copy(bytes_t bytes)
+{
+    uint8_t *copy = alloc_zeroed(bytes.size + 1, 1);
+    if (bytes.size) {
+        memcpy(copy, bytes.data, bytes.size);
+    }
+    return (bytes_t){copy, bytes.size};
+}
+
 uint8_t *buffer_extend(buffer_t *buffer, size_t size)
 {
     if (size > SIZE_MAX / 4 - buffer->size) {

@@ -36,6 +36,8 @@ static inline bool bytes_equal_text(bytes_t bytes, const char *text)
 
 /* Bytewise order, a prefix first. */
 int bytes_compare(bytes_t left, bytes_t right);
+/* A NUL follows the copy. The caller frees its data. */
+bytes_t bytes_copy(bytes_t bytes);
 
 /* Empty when zeroed. Once it has storage, a NUL follows the contents. */
 typedef struct {

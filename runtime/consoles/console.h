@@ -8,6 +8,7 @@
 #include "api/host.h"
 #include "consoles/cart.h"
 #include "consoles/controls.h"
+#include "consoles/parameters.h"
 #include "media/canvas.h"
 #include "media/sound.h"
 
@@ -15,12 +16,6 @@ struct json_t;
 struct console_cells;    /* consoles/cells.h */
 struct console_commands; /* consoles/commands.h */
 struct console_seats;    /* consoles/seats.h */
-
-/* A start parameter. Replays and snapshots hold them all. */
-typedef struct {
-    const char *name;
-    bytes_t value;
-} parameter_t;
 
 /* Everything in it outlives the game. */
 typedef struct {
@@ -47,15 +42,6 @@ typedef struct {
     trap_t trap;
     char reason[256]; /* for a refusal */
 } outcome_t;
-
-/* A game option that becomes start parameters. */
-typedef struct {
-    const char *name; /* "--map"; NULL ends the list */
-    const char *value;
-    const char *help;
-    /* Runs before the game starts, so it may read files. */
-    bool (*parse)(const char *argument, buffer_t *name, buffer_t *value, problem_t *problem);
-} console_option_t;
 
 /* What `review` is told of a module that has passed the import check. */
 typedef struct {

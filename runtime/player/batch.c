@@ -2,17 +2,10 @@
 
 #include "timeline/game.h"
 
-void parameter_list_add(parameter_list_t *list, const char *name, bytes_t value)
-{
-    buffer_t copy = {0};
-    buffer_add_bytes(&copy, value);
-    ARRAY_PUSH(list, (parameter_t){alloc_string(name), buffer_bytes(&copy)});
-}
-
 void parameter_list_sync(parameter_list_t *list, archive_t *archive)
 {
     uint32_t count = (uint32_t)list->count;
-    archive_at_most(archive, &count, GAME_PARAMETER_LIMIT, "there are too many parameters");
+    archive_at_most(archive, &count, PARAMETER_LIMIT, "there are too many parameters");
     for (size_t i = 0; i < count && !archive->error; i++) {
         buffer_t name = {0};
         buffer_t value = {0};
@@ -23,21 +16,11 @@ void parameter_list_sync(parameter_list_t *list, archive_t *archive)
         archive_buffer(archive, &name, UINT32_MAX);
         archive_buffer(archive, &value, UINT32_MAX);
         if (archive_is_loading(archive)) {
-            parameter_list_add(list, buffer_text(&name), buffer_bytes(&value));
+            parameter_list_add(list, buffer_bytes(&name), buffer_bytes(&value));
         }
         buffer_free(&name);
         buffer_free(&value);
     }
-}
-
-void parameter_list_free(parameter_list_t *list)
-{
-    for (size_t i = 0; i < list->count; i++) {
-        free((void *)list->items[i].name);
-        free((void *)list->items[i].value.data);
-    }
-    free(list->items);
-    *list = (parameter_list_t){0};
 }
 
 void batch_sync(batch_t *batch, size_t guest_count, archive_t *archive)

@@ -9,12 +9,7 @@
 #include "base/alloc.h"
 #include "consoles/seats.h"
 
-/* Start parameters that own their bytes. Empty when zeroed. */
-typedef ARRAY_OF(parameter_t) parameter_list_t;
-
-void parameter_list_add(parameter_list_t *list, const char *name, bytes_t value);
 void parameter_list_sync(parameter_list_t *list, archive_t *archive);
-void parameter_list_free(parameter_list_t *list);
 
 /* Keeps a batch's results to a size that is quick to hold. */
 enum { BATCH_SEAT_LIMIT = 4096 };

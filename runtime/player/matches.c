@@ -78,9 +78,7 @@ static bool play_match(run_t *run, size_t index, problem_t *problem)
         run->guests[seat] = cart.guests[run->batch.guests[index * cart.guest_count + seat]];
     }
     cart.guests = run->guests;
-    game_start_t start = {.seed = run->batch.seeds[index],
-                          .parameters = run->parameters.items,
-                          .parameter_count = run->parameters.count};
+    game_start_t start = {.seed = run->batch.seeds[index], .parameters = run->parameters};
     game_t *game = game_new(&(game_config_t){.cart = &cart}, &start, problem);
     if (!game) {
         return false;

@@ -10,7 +10,7 @@
 #define FLAG(member) OPTION_FLAG, offsetof(player_options_t, member), 0, 0
 #define NUMBER(member, least, most) OPTION_NUMBER, offsetof(player_options_t, member), least, most
 
-enum { GROUP_LIMIT = 12, CONSOLE_OPTION_LIMIT = 8 };
+enum { GROUP_LIMIT = 12 };
 
 static const option_t play_options[] = {
     {"--headless", NULL, "no window, no sound device, no waiting", FLAG(headless)},
@@ -129,29 +129,13 @@ static size_t choose_groups(const console_t *console, const player_parts_t *part
     return count;
 }
 
-static bool parse_parameter(const console_option_t *option, const char *argument,
-                            player_options_t *options, problem_t *problem)
-{
-    if (options->parameters.count == GAME_PARAMETER_LIMIT) {
-        return FAIL(problem, STATUS_BAD_INPUT, "%s: there are more than the limit of %d",
-                    option->name, GAME_PARAMETER_LIMIT);
-    }
-    buffer_t name = {0};
-    buffer_t value = {0};
-    bool ok = option->parse(argument, &name, &value, problem);
-    ARRAY_PUSH(&options->parameters,
-               (parameter_t){alloc_string(buffer_text(&name)), buffer_bytes(&value)});
-    buffer_free(&name);
-    return ok;
-}
-
 static bool parse_parameters(const console_t *console, const console_tables_t *tables,
                              player_options_t *options, problem_t *problem)
 {
     for (size_t i = 0; tables->parameters[i].name; i++) {
         for (size_t j = 0; j < tables->arguments[i].count; j++) {
-            if (!parse_parameter(&console->options[i], tables->arguments[i].items[j], options,
-                                 problem)) {
+            if (!parameter_list_add_option(&options->parameters, &console->options[i],
+                                           tables->arguments[i].items[j], problem)) {
                 return false;
             }
         }
@@ -320,10 +304,6 @@ bool player_options_parse(player_options_t *options, const cart_t *cart,
 
 void player_options_free(player_options_t *options)
 {
-    for (size_t i = 0; i < options->parameters.count; i++) {
-        free((void *)options->parameters.items[i].name);
-        free((void *)options->parameters.items[i].value.data);
-    }
-    free(options->parameters.items);
+    parameter_list_free(&options->parameters);
     strings_free(&options->operands);
 }

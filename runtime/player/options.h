@@ -38,7 +38,7 @@ typedef struct {
     number_option_t time_limit;
     const char *report;
 
-    ARRAY_OF(parameter_t) parameters; /* from the console's own options */
+    parameter_list_t parameters; /* from the console's own options */
 } player_options_t;
 
 /* False if the game should end at once with `*status`, because the arguments are wrong or help was

@@ -80,8 +80,7 @@ static bool open_session(player_t *player, const player_job_t *job, problem_t *p
                  .pulse = supervisor_pulse(player)},
         .start = {.seed =
                       options->seed.given || !is_in_window ? options->seed.value : os_random_seed(),
-                  .parameters = options->parameters.items,
-                  .parameter_count = options->parameters.count},
+                  .parameters = options->parameters},
         .replay_path = options->replay,
         .record_path = options->record,
         .can_seek = is_in_window && (tools || options->replay),

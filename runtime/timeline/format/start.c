@@ -5,13 +5,13 @@
 
 void start_encode(const game_start_t *start, start_chunk_t *chunk, buffer_t *parameters)
 {
-    if (start->parameter_count) {
-        cbor_add_array(parameters, start->parameter_count);
+    if (start->parameters.count) {
+        cbor_add_array(parameters, start->parameters.count);
     }
-    for (size_t i = 0; i < start->parameter_count; i++) {
+    for (size_t i = 0; i < start->parameters.count; i++) {
         cbor_add_array(parameters, 2);
-        cbor_add_bytes(parameters, bytes_of_text(start->parameters[i].name));
-        cbor_add_bytes(parameters, start->parameters[i].value);
+        cbor_add_bytes(parameters, bytes_of_text(start->parameters.items[i].name));
+        cbor_add_bytes(parameters, start->parameters.items[i].value);
     }
     chunk->seed = start->seed;
     chunk->parameters = buffer_bytes(parameters);
@@ -22,12 +22,12 @@ static bool decode_parameters(bytes_t encoded, game_start_t *start)
 {
     cbor_cursor_t cursor = {.rest = encoded};
     uint64_t count = encoded.size ? cbor_take_array(&cursor) : 0;
-    cursor.failed |= count > GAME_PARAMETER_LIMIT;
+    cursor.failed |= count > PARAMETER_LIMIT;
     for (uint64_t i = 0; i < count && !cursor.failed; i++) {
         cursor.failed |= cbor_take_array(&cursor) != 2;
         bytes_t name = cbor_take_bytes(&cursor);
         cursor.failed |= name.size && memchr(name.data, 0, name.size);
-        game_start_add_parameter(start, name, cbor_take_bytes(&cursor));
+        parameter_list_add(&start->parameters, name, cbor_take_bytes(&cursor));
     }
     return !cursor.failed;
 }
