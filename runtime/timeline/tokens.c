@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/text.h"
+#include "consoles/keys.h"
 
 enum { QUOTED_LIMIT = 60, KEY_NAME_SIZE = 16 };
 
@@ -26,7 +27,7 @@ static const char *const key_names[256] = {
     [221] = "bracketright", [222] = "quote",
 };
 
-enum { KEY_NUMPAD_0 = 96, KEY_F1 = 112 };
+enum { KEY_F1 = KEY_F0 + 1 };
 
 static const char *key_name(int key, char name[KEY_NAME_SIZE])
 {

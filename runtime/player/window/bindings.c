@@ -1,8 +1,7 @@
 #include "player/window/bindings.h"
 
 #include "base/text.h"
-
-enum { KEY_ENTER = 13, KEY_ESCAPE = 27, KEY_LEFT = 37, KEY_UP, KEY_RIGHT, KEY_DOWN };
+#include "consoles/keys.h"
 
 /* In the order in which they are listed. */
 static const struct {
