@@ -34,8 +34,6 @@ os_process_t *os_process_start(const os_command_t *command, problem_t *problem);
  * asked to stop, it passes the request on. */
 int os_process_wait_any(os_process_t *const *processes, size_t count, int64_t timeout_ns);
 
-/* What it has written so far. The caller may take bytes out. */
-buffer_t *os_process_output(os_process_t *process);
 /* Asks it to end, and kills it if it has not after two seconds of waiting. */
 void os_process_stop(os_process_t *process);
 /* Waits for the end, and frees the process. */

@@ -212,11 +212,6 @@ int os_process_wait_any(os_process_t *const *processes, size_t count, int64_t ti
     return ended;
 }
 
-buffer_t *os_process_output(os_process_t *process)
-{
-    return &process->result.output;
-}
-
 os_result_t os_process_finish(os_process_t *process)
 {
     os_process_wait_any(&process, 1, -1);
