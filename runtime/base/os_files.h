@@ -26,6 +26,8 @@ bool os_name_is_taken(const char *path);
 
 /* Describes errno after a failed `action`, such as "write", on a path. Always false. */
 bool os_file_failure(problem_t *problem, const char *action, const char *path);
+/* The same for an input that cannot be opened, which is status 2 whatever the cause. */
+bool os_input_failure(problem_t *problem, const char *path);
 
 typedef struct {
     bool is_folder;

@@ -19,6 +19,13 @@ bool os_file_failure(problem_t *problem, const char *action, const char *path)
                 path, action, strerror(errno));
 }
 
+bool os_input_failure(problem_t *problem, const char *path)
+{
+    os_file_failure(problem, "read", path);
+    problem->status = STATUS_BAD_INPUT;
+    return false;
+}
+
 static bool too_large(problem_t *problem, const char *path, size_t limit)
 {
     bool in_mebibytes = limit && limit % (1 << 20) == 0;
@@ -51,9 +58,7 @@ bool os_read_file(const char *path, size_t limit, buffer_t *contents, problem_t 
 {
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0) {
-        os_file_failure(problem, "read", path);
-        problem->status = STATUS_BAD_INPUT;
-        return false;
+        return os_input_failure(problem, path);
     }
     bool ok = read_all(file, path, limit, contents, problem);
     close(file);

@@ -67,9 +67,7 @@ bool os_read_lines(const char *path, size_t limit,
 {
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0) {
-        os_file_failure(problem, "read", path);
-        problem->status = STATUS_BAD_INPUT;
-        return false;
+        return os_input_failure(problem, path);
     }
     line_reader_t reader = {path, limit, visit, context, {0}, {.number = 1, .is_ended = true}};
     bool ok = read_to_end(file, &reader, problem);

@@ -117,6 +117,12 @@ bool container_damaged(const container_t *file, problem_t *problem, const char *
     return false;
 }
 
+bool container_out_of_place(const container_t *file, problem_t *problem)
+{
+    return container_damaged(file, problem, "the chunk '%.*s' is out of place",
+                             BYTES_ARGS(file->name));
+}
+
 static bool stopped_short(container_t *file, problem_t *problem)
 {
     file->is_cut_short = !ferror(file->stream);
@@ -239,9 +245,7 @@ bool container_open(container_t *file, const char *path, problem_t *problem)
     }
     FILE *stream = fopen(path, "rb");
     if (!stream) {
-        os_file_failure(problem, "read", path);
-        problem->status = STATUS_BAD_INPUT;
-        return false;
+        return os_input_failure(problem, path);
     }
     return container_open_stream(file, stream, path, problem);
 }
@@ -327,8 +331,7 @@ bool container_is_at(const container_t *file, const chunk_type_t *type)
 bool container_read(container_t *file, const chunk_type_t *type, void *record, problem_t *problem)
 {
     if (!container_is_at(file, type)) {
-        return container_damaged(file, problem, "the chunk '%.*s' is out of place",
-                                 BYTES_ARGS(file->name));
+        return container_out_of_place(file, problem);
     }
     cbor_cursor_t cursor = {.rest = file->payload};
     cbor_take_record(&cursor, type->fields, record);

@@ -72,3 +72,4 @@ void container_seek(container_t *file, uint64_t offset);
 /* Describes damage in the current chunk. Always false. */
 PRINTF_LIKE(3, 4)
 bool container_damaged(const container_t *file, problem_t *problem, const char *format, ...);
+bool container_out_of_place(const container_t *file, problem_t *problem);

@@ -2,12 +2,6 @@
 
 #include "timeline/format/snapshot.h"
 
-static bool out_of_place(const replay_t *replay, problem_t *problem)
-{
-    return container_damaged(&replay->file, problem, "the chunk '%.*s' is out of place",
-                             BYTES_ARGS(replay->file.name));
-}
-
 static bool take_frame(replay_t *replay, problem_t *problem)
 {
     frame_t *frame = &replay->frame;
@@ -60,7 +54,8 @@ static bool read_checkpoint(replay_t *replay, problem_t *problem)
     replay->kind = EVENT_CHECKPOINT;
     replay->checkpoint = (checkpoint_chunk_t){0};
     return container_read(&replay->file, &chunk_checkpoint, &replay->checkpoint, problem) &&
-           (replay->checkpoint.frame == replay->next.frame || out_of_place(replay, problem));
+           (replay->checkpoint.frame == replay->next.frame ||
+            container_out_of_place(&replay->file, problem));
 }
 
 static bool read_note(replay_t *replay, problem_t *problem)
@@ -87,7 +82,7 @@ static bool read_chunk(replay_t *replay, problem_t *problem)
     }
     if (container_is_at(file, &chunk_frames)) {
         return replay->next.stage == STAGE_RUNNING ? read_frames(replay, &chunk_frames, problem)
-                                                   : out_of_place(replay, problem);
+                                                   : container_out_of_place(&replay->file, problem);
     }
     if (container_is_at(file, &chunk_checkpoint)) {
         return read_checkpoint(replay, problem);
