@@ -139,8 +139,7 @@ static bool parse_number(parser_t *parser, wat_value_t *value)
                REFUSE(parser, "%.*s could be octal or decimal; drop the leading zero",
                       BYTES_ARGS(numeral));
     }
-    buffer_truncate(parser->literal, 0);
-    buffer_add_bytes(parser->literal, numeral);
+    buffer_set(parser->literal, numeral);
     *value = (wat_value_t){WAT_FLOAT, 1};
     return is_float(buffer_text(parser->literal)) ||
            REFUSE(parser, "%.*s is not a decimal or 0x number that fits in 64 bits",

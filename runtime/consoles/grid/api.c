@@ -16,8 +16,7 @@ static void save_slot(grid_t *self, bytes_t data)
         guest_trap_because(TRAP_BAD_ARGUMENT, "save was given %zu bytes; the slot holds %d MiB",
                            data.size, GRID_SLOT_LIMIT >> 20);
     }
-    buffer_truncate(&self->slot, 0);
-    buffer_add_bytes(&self->slot, data);
+    buffer_set(&self->slot, data);
     self->has_saved = true;
 }
 

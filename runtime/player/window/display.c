@@ -208,8 +208,7 @@ void display_set_panel(display_t *display, panel_place_t place, bytes_t text)
 {
     panel_t *panel = &display->panels[place];
     if (!bytes_equal(text, buffer_bytes(&panel->text))) {
-        buffer_truncate(&panel->text, 0);
-        buffer_add_bytes(&panel->text, text);
+        buffer_set(&panel->text, text);
         panel->scale = 0;
         display->is_stale = true;
     }

@@ -83,8 +83,7 @@ bool exchange_take_picture(exchange_t *exchange, canvas_t *picture)
 static bool copy_text(buffer_t *to, const buffer_t *from)
 {
     bool differs = !bytes_equal(buffer_bytes(to), buffer_bytes(from));
-    buffer_truncate(to, 0);
-    buffer_add_bytes(to, buffer_bytes(from));
+    buffer_set(to, buffer_bytes(from));
     return differs;
 }
 
