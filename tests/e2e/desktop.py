@@ -1,7 +1,6 @@
 """A private X server, on which tests press real keys and look at real pixels."""
 import ctypes.util
 import subprocess
-import time
 
 from PIL import ImageGrab
 
@@ -48,14 +47,6 @@ class DesktopCase(Case):
                         SDL_FRAMEBUFFER_ACCELERATION="0", XMODIFIERS="@im=none",
                         DBUS_SESSION_BUS_ADDRESS="disabled:", DBUS_SYSTEM_BUS_ADDRESS="disabled:")
 
-    def wait_for(self, probe, what="the window"):
-        """Returns the probe's first true result."""
-        deadline = time.monotonic() + PATIENCE
-        while not (result := probe()):
-            self.assertLess(time.monotonic(), deadline, f"gave up waiting for {what}")
-            time.sleep(0.04)
-        return result
-
     def xdotool(self, *argv):
         return self.call("xdotool", *argv, timeout=PATIENCE).stdout.strip()
 
@@ -70,7 +61,7 @@ class DesktopCase(Case):
                                      env=self.env, stdin=subprocess.DEVNULL, text=True,
                                      stdout=subprocess.PIPE, stderr=subprocess.PIPE)
         self.addCleanup(stop, self.game)
-        self.window = self.wait_for(self.find_window)[0]
+        self.window = self.wait_for(self.find_window, "the window")[0]
         self.xdotool("windowfocus", "--sync", self.window)
         self.measure()
 

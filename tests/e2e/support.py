@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
@@ -41,6 +42,17 @@ class Case(unittest.TestCase):
         path.write_bytes(contents.encode() if isinstance(contents, str) else contents)
         return path
 
+    def read(self, name):
+        return (self.folder / name).read_bytes()
+
+    def wait_for(self, probe, what):
+        """Returns the probe's first true result."""
+        deadline = time.monotonic() + 60
+        while not (result := probe()):
+            self.assertLess(time.monotonic(), deadline, f"gave up waiting for {what}")
+            time.sleep(0.04)
+        return result
+
     def call(self, *argv, status=0, stdin="", timeout=300, **options):
         """Runs a program and checks its exit status, unless that is None."""
         options = {"cwd": self.folder, "env": self.env, **options}
@@ -50,6 +62,11 @@ class Case(unittest.TestCase):
         if status is not None:
             self.assertEqual(result.returncode, status, f"{argv}\n{result.stdout}{result.stderr}")
         return result
+
+    def strace(self, *argv, **options):
+        """Leaves the system calls in the file "trace". The leak checker cannot be traced."""
+        env = {**self.env, "ASAN_OPTIONS": "exitcode=99:detect_leaks=0"}
+        return self.call("strace", "-f", "-o", "trace", *argv, env=env, **options)
 
     def cartc(self, *argv, **options):
         return self.call(CARTC, *argv, **options)

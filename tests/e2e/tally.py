@@ -1,7 +1,6 @@
 """Tests that play tests/carts/tally.wat."""
 import json
 import subprocess
-import time
 
 from support import PROJECT, Case
 
@@ -49,12 +48,3 @@ class TallyCase(Case):
         self.addCleanup(process.communicate)
         self.addCleanup(process.kill)
         return process
-
-    def wait_until(self, condition):
-        deadline = time.monotonic() + 60
-        while not condition():
-            self.assertLess(time.monotonic(), deadline)
-            time.sleep(0.02)
-
-    def read(self, name):
-        return (self.folder / name).read_bytes()

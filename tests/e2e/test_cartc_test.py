@@ -32,10 +32,7 @@ class TestCommand(TallyCase):
     def test_the_search_does_a_fixed_amount_of_work_for_each_folder(self):
         for number in range(200):
             (self.folder / f"empty/{number}").mkdir(parents=True)
-        # The leak checker cannot work under a tracer.
-        result = self.call("strace", "-o", "trace", "-e", "trace=%file", CARTC, "test",
-                           "tally.wasm", "empty", status=2,
-                           env={**self.env, "ASAN_OPTIONS": "exitcode=99:detect_leaks=0"})
+        result = self.strace("-e", "trace=%file", CARTC, "test", "tally.wasm", "empty", status=2)
         self.assertIn("no replay is in empty", result.stderr)
         self.assertLess(self.read("trace").count(b"\n"), 200 * 20)
 

@@ -41,7 +41,7 @@ class Headless(TallyCase):
     def test_an_endless_loop_yields_to_ctrl_c_and_to_the_time_limit(self):
         process = self.start("--record", "a.replay", script="0 down\n1\n5 up")
         process.stderr.readline()
-        self.wait_until(lambda: b"frames" in self.read("a.replay"))
+        self.wait_for(lambda: b"frames" in self.read("a.replay"), "a recorded frame")
         process.send_signal(signal.SIGINT)
         self.assertEqual(process.wait(60), 3)
         self.assertIn("interrupted on frame 5", process.stderr.read())

@@ -16,9 +16,6 @@ OTHER_WABT = os.environ.get("CARTC_OTHER_WABT")
 class ComparingCase(Case):
     """A subclass has `build_other`, which returns the command that runs what it built."""
 
-    def read(self, name):
-        return (self.folder / name).read_bytes()
-
     def assert_same_replay(self, here, other, replay):
         # A fresh recording is of this very cart, so its state hashes are compared too.
         self.call(*here, "--verify", replay, "--record", "here.replay")

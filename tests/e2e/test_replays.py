@@ -68,7 +68,7 @@ class Replays(TallyCase):
     def test_kill_9_leaves_all_that_was_played(self):
         process = self.start("--record", "a.replay", script="0 down\n1\n135 up")
         process.stderr.readline()
-        self.wait_until(lambda: self.read("a.replay").count(b"frames") == 3)
+        self.wait_for(lambda: self.read("a.replay").count(b"frames") == 3, "the frames")
         process.kill()
         process.wait()
         self.assertIn("cut short; the 135 frames checked before that match",
@@ -132,7 +132,7 @@ class SavedGames(TallyCase):
 
     def test_it_is_written_while_the_game_runs(self):
         self.start("--data-dir", "saves", script="0 a\n3 up")
-        self.wait_until(lambda: (self.folder / self.SAVE).exists() and self.tally() == 3)
+        self.wait_for(lambda: (self.folder / self.SAVE).exists() and self.tally() == 3, "the save")
 
     def test_playback_brings_its_own_save_and_leaves_the_real_one(self):
         self.add(3)

@@ -43,11 +43,8 @@ class SavingCase(Case):
         return disk[0]
 
     def save_with_fault(self, system_call, fault):
-        # The leak checker cannot work under a tracer.
-        env = {**self.env, "ASAN_OPTIONS": "exitcode=99:detect_leaks=0"}
-        return self.call("strace", "-f", "-o", "trace", "-e", f"trace={system_call}", "-e",
-                         f"inject={system_call}:{fault}", *PLAY, "--frames", 1,
-                         status=None, env=env)
+        return self.strace("-e", f"trace={system_call}", "-e", f"inject={system_call}:{fault}",
+                           *PLAY, "--frames", 1, status=None)
 
 
 @needs_programs("strace")

@@ -34,7 +34,7 @@ class Terminal(Case):
     def press(self, *keys):
         self.tmux("send-keys", *keys)
 
-    def wait_for(self, expected, look=None):
+    def expect(self, expected, look=None):
         look = look or (lambda: self.tmux("capture-pane", "-p", "-J"))
         deadline = time.monotonic() + 60
         while expected not in (seen := look()):
@@ -44,28 +44,28 @@ class Terminal(Case):
 
     def start(self, options="", first_words="ABC"):
         self.press(f"clear; sh -c 'echo $$ > pid; exec ./game --terminal {options}'", "Enter")
-        self.wait_for(first_words)
+        self.expect(first_words)
         self.assertEqual(self.ask(MODES), PLAYING)
         return int((self.folder / "pid").read_text())
 
     def assert_restored(self, status):
-        self.wait_for(RESTORED, lambda: self.ask(MODES))
-        self.wait_for(self.original_settings, self.settings)
+        self.expect(RESTORED, lambda: self.ask(MODES))
+        self.expect(self.original_settings, self.settings)
         self.press("echo status $?.", "Enter")
-        return self.wait_for(f"status {status}.")
+        return self.expect(f"status {status}.")
 
     def test_a_game_is_played_saved_and_continued(self):
         game = self.build(*EMBERS.glob("*.wat"))
         self.start("--seed 1 --record play.replay", "New game")
         self.press("n", "Right", "Down", "h", "s")
-        screen = self.wait_for("The game is saved.").splitlines()
+        screen = self.expect("The game is saved.").splitlines()
         row = next(y for y, line in enumerate(screen) if "@" in line)
         self.press("-l", f"\033[<35;{screen[row].index('@') + 1};{row + 1}M")
-        self.wait_for("yourself")
+        self.expect("yourself")
         self.press("i")
-        self.wait_for("╔═ Use or equip")
+        self.expect("╔═ Use or equip")
         self.press("Escape")
-        seen = self.wait_for("yourself")
+        seen = self.expect("yourself")
         self.assertIn("48;2;176;56;48m", self.tmux("capture-pane", "-p", "-e"))  # the health bar
         self.press("C-c")
         self.assert_restored(0)
@@ -74,7 +74,7 @@ class Terminal(Case):
         self.assertEqual(seen.split(), (self.folder / "end.txt").read_text("utf-8").split())
         self.start("--seed 2", "New game")
         self.press("c")
-        self.assertEqual(self.wait_for("Welcome back.").splitlines()[:33], screen[:33])
+        self.assertEqual(self.expect("Welcome back.").splitlines()[:33], screen[:33])
 
     def test_every_way_out_restores_the_terminal(self):
         self.build_wat(PROBE)
@@ -87,9 +87,9 @@ class Terminal(Case):
         log = self.write("log", "")
         self.start("--log-level debug 2> log")
         self.press("e")
-        self.wait_for("endless", log.read_text)
+        self.expect("endless", log.read_text)
         self.press("C-c")
-        self.wait_for(RESTORED, lambda: self.ask(MODES))
+        self.expect(RESTORED, lambda: self.ask(MODES))
 
     def test_suspending_and_resizing(self):
         self.build_wat(PROBE)
@@ -97,12 +97,12 @@ class Terminal(Case):
         self.press("C-z")
         self.assert_restored(128 + signal.SIGTSTP)
         self.press("fg", "Enter")
-        self.wait_for("ABC")
+        self.expect("ABC")
         self.assertEqual(self.ask(MODES), PLAYING)
         self.tmux("resize-window", "-x", 60, "-y", 5)
-        self.wait_for("Enlarge the terminal to 32x8; it is 60x5")
+        self.expect("Enlarge the terminal to 32x8; it is 60x5")
         self.tmux("resize-window", "-x", 60, "-y", 8)
-        self.assertNotIn("Enlarge", self.wait_for("αßΓ"))
+        self.assertNotIn("Enlarge", self.expect("αßΓ"))
 
 
 class NoTerminal(Case):

@@ -5,7 +5,6 @@ import shlex
 import shutil
 import signal
 import subprocess
-import time
 
 from arena_support import BUNDLED, Arena, bot, data, hall, logged, tiled
 from support import CARTC, PROJECT, Case, needs_programs
@@ -156,8 +155,8 @@ class Resuming(Field, Case):
                               text=True) as process:
             self.addCleanup(process.kill)
             path = self.folder / "results.jsonl"
-            while process.poll() is None and not (path.exists() and path.stat().st_size):
-                time.sleep(0.01)
+            self.wait_for(lambda: process.poll() is not None
+                          or (path.exists() and path.stat().st_size), "a result")
             second = self.tournament(*SHORT, status=None)
             process.send_signal(signal.SIGINT)
             errors = process.stderr.read()
