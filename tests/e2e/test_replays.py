@@ -1,4 +1,5 @@
 """Recording and verifying, snapshots, and saved games."""
+import ctypes
 import random
 import re
 import resource
@@ -187,6 +188,12 @@ class StandingRecording(TallyCase):
 
 
 class LongRuns(Served, TallyCase):
+    def setUp(self):
+        super().setUp()
+        # Huge pages would move a peak by megabytes, by the luck of where memory is mapped.
+        set_thp_disable = 41
+        ctypes.CDLL(None).prctl(set_thp_disable, *map(ctypes.c_ulong, (1, 0, 0, 0)))
+
     def peak_memory(self, frames, *options):
         """In KiB. Served, because only a living process tells its own peak from its parent's."""
         self.env["ASAN_OPTIONS"] += ":quarantine_size_mb=0"
