@@ -36,6 +36,12 @@ class TestCommand(TallyCase):
         self.assertIn("no replay is in empty", result.stderr)
         self.assertLess(self.read("trace").count(b"\n"), 200 * 20)
 
+    def test_results_sent_to_standard_output_are_added_to_its_file(self):
+        self.write("log", "earlier\n")
+        self.call("sh", "-c", '"$@" >>log', "sh", CARTC, "test", "-O0", "tally.wasm", "replays",
+                  "--junit", "/dev/stdout")
+        self.assertRegex(self.read("log"), rb"(?s)^earlier\nok .* 0 failed\n<\?xml.*suites>\n$")
+
     def test_a_failure_leaves_pictures_of_its_frame_until_it_is_mended(self):
         lines = self.run_test(WIDER_SQUARE, "replays", "--baseline", "tally.wasm", status=1)
         self.assertIn("FAILED  replays/mouse.replay: the output differs on frame 100", lines)

@@ -125,8 +125,13 @@ static bool replace_file(const char *path, bytes_t contents, unsigned flags)
 bool os_write_file(const char *path, bytes_t contents, unsigned flags, problem_t *problem)
 {
     os_file_info_t info;
-    if (os_file_info(path, &info) && !info.is_regular) {
-        int file = open(path, O_WRONLY | O_CLOEXEC);
+    bool is_output = os_is_same_file(path, "/dev/stdout");
+    if (is_output) {
+        fflush(stdout);
+    }
+    if (is_output || (os_file_info(path, &info) && !info.is_regular)) {
+        int file =
+            is_output ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_WRONLY | O_CLOEXEC);
         return (file >= 0 && write_and_close(file, contents, false)) ||
                os_file_failure(problem, "write", path);
     }
