@@ -53,7 +53,7 @@ static char *game_name(const char *folder)
         is_after_gap = !is_plain(character);
     }
     free(path);
-    return name.size ? (char *)buffer_text(&name) : alloc_string("game");
+    return name.size ? (char *)name.data : alloc_string("game");
 }
 
 /* NULL if there is none. */
