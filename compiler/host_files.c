@@ -2,6 +2,7 @@
 
 #include "api/toolchain_imports.h"
 #include "base/os_files.h"
+#include "base/os_process.h"
 #include "console_registry.h"
 #include "hosts/rules.h"
 #include "hosts/spelling.h"
@@ -107,8 +108,15 @@ bool host_files_read(host_files_t *hosts, const strings_t *paths, cache_t *cache
 {
     *hosts = (host_files_t){0};
     toolchain_t native;
-    if (!paths->count || !toolchain_find(&native, NULL, NULL, cache, problem)) {
-        return !paths->count;
+    if (!paths->count) {
+        return true;
+    }
+    /* gcc's messages name the member whose body is wrong; clang's do not. */
+    char *gcc = os_find_program("gcc");
+    bool has_tools = toolchain_find(&native, gcc, NULL, cache, problem);
+    free(gcc);
+    if (!has_tools) {
+        return false;
     }
     hosts->storage = alloc_zeroed(1, sizeof *hosts->storage);
     bool ok = true;

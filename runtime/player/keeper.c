@@ -100,7 +100,8 @@ bool keeper_prepare(player_t *player, bool always_records, session_config_t *con
     }
     if (player->folder && player->cart->console->take_save) {
         keeper->save_path = alloc_format("%s/game.save", player->folder);
-        if (!saver_load(keeper->save_path, player->cart, &keeper->saved_game, problem)) {
+        if (!player_options_spare(&player->options, keeper->save_path, problem) ||
+            !saver_load(keeper->save_path, player->cart, &keeper->saved_game, problem)) {
             return false;
         }
     }

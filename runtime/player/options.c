@@ -221,12 +221,26 @@ bool player_options_allow_output(const player_options_t *options, const char *ou
     return true;
 }
 
+#define OUTPUTS_OF(options)                                                   \
+    (options)->record, (options)->screenshot, (options)->wav, (options)->gif, \
+        (options)->save_state, (options)->export_save
+
+bool player_options_spare(const player_options_t *options, const char *path, problem_t *problem)
+{
+    const char *outputs[] = {OUTPUTS_OF(options)};
+    for (size_t i = 0; i < COUNT_OF(outputs); i++) {
+        if (is_same_place(path, outputs[i])) {
+            return refuse_output(outputs[i], problem);
+        }
+    }
+    return true;
+}
+
 /* A snapshot may be saved over the one that was loaded, and likewise an exported saved game. */
 static bool check_outputs(const player_options_t *options, const console_tables_t *tables,
                           const char *program, problem_t *problem)
 {
-    const char *outputs[] = {options->record, options->screenshot, options->wav,
-                             options->gif,    options->save_state, options->export_save};
+    const char *outputs[] = {OUTPUTS_OF(options)};
     const char *inputs[] = {options->replay,      options->verify,     options->input,
                             options->import_save, options->load_state, program};
     for (size_t i = 0; i < COUNT_OF(outputs); i++) {

@@ -51,3 +51,7 @@ void player_options_free(player_options_t *options);
 /* For a file written during play: it must not be the script, a replay, the sound or the GIF. */
 MUST_USE bool player_options_allow_output(const player_options_t *options, const char *output,
                                           problem_t *problem);
+
+/* Refuses any output option that names this file. */
+MUST_USE bool player_options_spare(const player_options_t *options, const char *path,
+                                   problem_t *problem);

@@ -165,6 +165,7 @@ class SavedGames(TallyCase):
         self.assertEqual(self.read("out.disk"), b"\x0a\0\0\0")
         self.write("big.disk", bytes(1025))
         self.assertIn("limit of 1024", self.add(0, "--import-disk", "big.disk", status=2).stderr)
+        self.assertIn("would overwrite", self.add(0, "--export-disk", self.SAVE, status=2).stderr)
         self.assertEqual(self.tally(), 10)
 
 
