@@ -5,8 +5,8 @@
 
 typedef struct {
     strings_t objects;
-    bool has_window;  /* without it, no SDL is linked */
-    bool is_packaged; /* stripped, reproducible, and finding shared libraries beside itself */
+    bool has_window;       /* without it, no SDL is linked */
+    bool is_packaged;      /* stripped, reproducible, and finding shared libraries beside itself */
     bool collects_profile; /* the objects were compiled to record a profile */
 } link_request_t;
 

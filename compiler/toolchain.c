@@ -173,14 +173,29 @@ static bool learn_wasm2c(toolchain_t *toolchain, cache_t *cache, problem_t *prob
     return ok;
 }
 
+/* Guest code is a little faster from clang. Only one beside the system's compiler will do, since
+ * another on the PATH may be from an SDK that compiles only to WebAssembly. */
+static char *prefer_clang(char *cc)
+{
+    char *folder = path_folder(cc);
+    char *sibling = alloc_format("%s/clang", folder);
+    char *clang = os_find_program(sibling);
+    free(sibling);
+    free(folder);
+    if (!clang) {
+        return cc;
+    }
+    free(cc);
+    return clang;
+}
+
 static char *find_native_cc(problem_t *problem)
 {
-    /* On the kernels of build-tools/bench, guest code is about a tenth faster from clang. */
-    static const char *const names[] = {"clang", "cc", "gcc"};
+    static const char *const names[] = {"cc", "gcc", "clang"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         char *path = os_find_program(names[i]);
         if (path) {
-            return path;
+            return prefer_clang(path);
         }
     }
     problem_set(problem, STATUS_SYSTEM,

@@ -32,6 +32,12 @@ class Tools(ToolchainCase):
         self.assertEqual(lines[1:3], [f"wasm2c: {self.folder}/bin/wasm2c, 1.0.99",
                                       f"C compiler: {self.folder}/bin/cc, Some C 3"])
 
+    def test_only_a_clang_beside_the_systems_compiler_is_preferred(self):
+        self.put_on_path("clang", "echo For WebAssembly alone")
+        self.assertNotIn("For WebAssembly alone", self.cartc("--version").stdout)
+        self.put_on_path("cc", "echo Some C 3")
+        self.assertIn(f"C compiler: {self.folder}/bin/clang", self.cartc("--version").stdout)
+
     def test_a_missing_tool_is_named_with_how_to_get_it(self):
         self.assertIn("'no-such-cc' was not found", self.refusal("--cc", "no-such-cc"))
         compiler = shutil.which("cc")
