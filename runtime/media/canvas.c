@@ -8,7 +8,9 @@ void canvas_resize(canvas_t *canvas, uint32_t width, uint32_t height)
 {
     if (!canvas->pixels || canvas->width != width || canvas->height != height) {
         free(canvas->pixels);
-        *canvas = (canvas_t){width, height, alloc_zeroed((size_t)width * height, sizeof(uint32_t))};
+        canvas->pixels = alloc_zeroed((size_t)width * height, sizeof(uint32_t));
+        canvas->width = width;
+        canvas->height = height;
     }
 }
 

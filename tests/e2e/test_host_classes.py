@@ -5,6 +5,7 @@ import shutil
 import tarfile
 
 from guest_tools import EXAMPLES, FIXTURES, GuestCase
+from shipping import not_under_sanitizers
 from support import BUILD, PROJECT, needs_programs
 
 KIT = ("--host", FIXTURES / "kit.c")
@@ -211,6 +212,7 @@ class Development(HostCase):
                 self.assertIn("too far: 2", result.stdout + result.stderr)
             self.assertEqual(replay.read_bytes(), recorded)
 
+    @not_under_sanitizers
     def test_a_package_makes_no_calls_and_plays_the_same(self):
         cart = self.write_cart_that_counts_to(5)
         self.play(self.build(cart, *DEV), "--record", "tested.replay", frames=4)

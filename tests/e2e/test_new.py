@@ -6,6 +6,7 @@ import shutil
 import tarfile
 
 from guest_tools import CONSOLES, EXAMPLES, GuestCase, asc_command, find_rustc, needs_rust
+from shipping import not_under_sanitizers
 from support import BUILD, PROJECT, needs_programs
 
 EVERY_LANGUAGE = ("vectron", "wasm4", "arena")
@@ -92,6 +93,7 @@ class Refusals(ProjectCase):
 
 
 @needs_programs("make", "clang", "wasm-ld")
+@not_under_sanitizers
 class Tutorial(ProjectCase):
     def test_every_step_as_written(self):
         """Runs each `$ ` line of the page, and looks for the lines that it shows as output."""

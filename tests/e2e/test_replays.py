@@ -6,6 +6,7 @@ import resource
 from pathlib import Path
 
 import container
+from desktop import keep_libraries_loaded
 from protocol import Served, command
 from tally import (HIGHER_TONE, MOVED_TALLY, NO_TRAP, SCRIPT, TRAP_ON_MOUSE, WIDER_SQUARE,
                    TallyCase)
@@ -175,6 +176,7 @@ class StandingRecording(TallyCase):
                for kind in ("play", "trap") for second in range(12)]
         for name in [*old, "trap-keep-this.replay"]:
             self.write(f"data/tally/{name}", "old")
+        keep_libraries_loaded(self.env)
         self.env.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
         result = self.call(self.game, "--input", self.write("a.input", "1 a\n3 b"), "--frames", 9,
                            status=3)
