@@ -69,7 +69,8 @@ class Bench:
 
     def default_cc(self) -> str:
         lines = self.call(self.cartc, "--version").output.splitlines()
-        return next(line for line in lines if line.startswith("C compiler")).split()[2]
+        line = next(line for line in lines if line.startswith("C compiler: "))
+        return line.removeprefix("C compiler: ").partition(", ")[0]
 
     def best(self, measure: Callable[[], float]) -> float:
         """The least of several rounds, since noise only ever adds time."""

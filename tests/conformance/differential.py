@@ -122,8 +122,7 @@ def run_batch(seeds, variants):
         failures += [f"seed {trial[0]}, {trial[1]}: {found}" for found in (results, fuels)
                      if len(set(map(str, found.values()))) > 1]
     counts = Counter(outcome if fuel is None else "returned" for outcome, fuel in first)
-    counts["of those, compared with V8"] = sum(suits_v8(trial[0]) for trial in trials)
-    return counts, failures
+    return counts, sum(suits_v8(trial[0]) for trial in trials), failures
 
 
 def main():
@@ -138,15 +137,17 @@ def main():
     batches = [seeds[start:start + BATCH_SIZE] for start in range(0, len(seeds), BATCH_SIZE)]
     variants = options.variant or VARIANTS
     totals = Counter()
-    failure_count = 0
+    failure_count = v8_count = 0
     with ThreadPoolExecutor(options.jobs) as pool:
-        for counts, failures in pool.map(lambda batch: run_batch(batch, variants), batches):
+        for counts, shared, failures in pool.map(lambda batch: run_batch(batch, variants), batches):
             totals += counts
+            v8_count += shared
             failure_count += len(failures)
             for failure in failures[:10]:
                 print(failure, flush=True)
     for outcome, count in totals.most_common():
         print(f"{count:7} calls: {outcome}")
+    print(f"{v8_count} of {sum(totals.values())} calls were compared with V8")
     print(f"{len(seeds)} modules under {', '.join(variants)}: {failure_count} differences")
     return 1 if failure_count or not totals["returned"] else 0
 

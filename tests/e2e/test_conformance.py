@@ -38,5 +38,5 @@ class Tuning(Case):
 class RandomModules(Case):
     def test_they_agree_with_v8_and_across_builds(self):
         report = self.call(sys.executable, SCRIPTS / "differential.py", "--count", 6).stdout
-        self.assertRegex(report, r"[1-9]\d* calls: of those, compared with V8")
+        self.assertRegex(report, r"[1-9]\d* of \d+ calls were compared with V8")
         self.assertRegex(report, "6 modules under .*: 0 differences")
