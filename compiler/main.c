@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "command.h"
 #include "command_list.h"
-#include "toolchain.h"
+#include "native/toolchain.h"
 
 #define DECLARE(name) extern const command_t command_##name;
 COMMAND_LIST(DECLARE)

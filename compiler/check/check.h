@@ -2,9 +2,9 @@
 #pragma once
 
 #include "consoles/console.h"
-#include "host_files.h"
-#include "inputs.h"
-#include "program.h"
+#include "design/inputs.h"
+#include "design/program.h"
+#include "hosts/host_files.h"
 
 typedef struct {
     const console_t *console;

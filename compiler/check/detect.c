@@ -1,7 +1,7 @@
 #include "api/toolchain_imports.h"
 #include "base/text.h"
 #include "check/checker.h"
-#include "console_registry.h"
+#include "design/console_registry.h"
 
 /* AssemblyScript imports its own `trace` on any console, and one console has the same name. */
 static bool is_from_toolchain(const module_t *module, const import_t *import)

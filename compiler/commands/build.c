@@ -2,7 +2,7 @@
 #include "base/os_threads.h"
 #include "base/text.h"
 #include "command.h"
-#include "pipeline.h"
+#include "native/pipeline.h"
 
 typedef struct {
     const char *output;

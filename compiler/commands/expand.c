@@ -1,7 +1,7 @@
 #include "wat/expand.h"
 #include "base/os_files.h"
-#include "build_options.h"
 #include "command.h"
+#include "design/build_options.h"
 
 extern const command_t command_expand;
 

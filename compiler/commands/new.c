@@ -1,7 +1,7 @@
 #include "base/log.h"
 #include "command.h"
-#include "console_registry.h"
-#include "starter.h"
+#include "design/console_registry.h"
+#include "sdk/starter.h"
 
 extern const command_t command_new;
 

@@ -2,9 +2,9 @@
 #include "base/os_process.h"
 #include "base/os_threads.h"
 #include "command.h"
-#include "host_files.h"
+#include "hosts/host_files.h"
 #include "installation.h"
-#include "pipeline.h"
+#include "native/pipeline.h"
 
 #define WATCH_INTERVAL_NS (100 * NS_PER_MS)
 

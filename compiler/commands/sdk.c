@@ -2,10 +2,10 @@
 
 #include "base/log.h"
 #include "base/os_files.h"
-#include "build_options.h"
 #include "command.h"
-#include "console_registry.h"
-#include "host_files.h"
+#include "design/build_options.h"
+#include "design/console_registry.h"
+#include "hosts/host_files.h"
 
 extern const command_t command_sdk;
 

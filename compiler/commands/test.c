@@ -1,7 +1,7 @@
 #include "base/os_files.h"
 #include "base/text.h"
 #include "command.h"
-#include "pipeline.h"
+#include "native/pipeline.h"
 #include "testing/suite.h"
 
 enum { DEFAULT_TIME_LIMIT = 10 };

@@ -2,8 +2,8 @@
  */
 #pragma once
 
-#include "compile.h"
-#include "design.h"
+#include "design/design.h"
+#include "native/compile.h"
 
 void game_main_write(const design_t *design, bool has_window, bool has_tools,
                      generated_source_t *source);

@@ -1,7 +1,7 @@
 /* What has to be known of a whole program before any of its functions is lowered. */
 #pragma once
 
-#include "program.h"
+#include "design/program.h"
 
 typedef struct {
     bool is_needed;

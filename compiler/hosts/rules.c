@@ -5,7 +5,7 @@
 
 #include "base/alloc.h"
 #include "base/text.h"
-#include "console_registry.h"
+#include "design/console_registry.h"
 #include "sdk/shapes.h"
 
 typedef ARRAY_OF(const char *) names_t;

@@ -1,7 +1,7 @@
 /* One file given to --host, and what the C compiler makes of it. */
 #pragma once
 
-#include "toolchain.h"
+#include "native/toolchain.h"
 
 typedef struct {
     char *path;

@@ -1,8 +1,8 @@
 #include <inttypes.h>
 
 #include "base/text.h"
-#include "console_registry.h"
 #include "consoles/commands.h"
+#include "design/console_registry.h"
 #include "inspect/inspect.h"
 #include "timeline/tokens.h"
 

@@ -1,7 +1,7 @@
 #include "package/libraries.h"
 
 #include "base/text.h"
-#include "toolchain.h"
+#include "native/toolchain.h"
 
 static bool is_part_of_glibc(bytes_t library)
 {

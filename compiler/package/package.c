@@ -2,7 +2,7 @@
 
 #include "base/os_files.h"
 #include "base/text.h"
-#include "link.h"
+#include "native/link.h"
 #include "package/documents.h"
 #include "package/libraries.h"
 

@@ -1,7 +1,7 @@
 /* An archive that a player unpacks and runs. */
 #pragma once
 
-#include "pipeline.h"
+#include "native/pipeline.h"
 
 typedef struct {
     const char *name; /* of the archive's one folder, and of the executable in it */

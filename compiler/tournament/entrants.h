@@ -1,7 +1,7 @@
 /* The field of a tournament. An entrant is a file, whatever name the bot in it declares. */
 #pragma once
 
-#include "pipeline.h"
+#include "native/pipeline.h"
 
 enum { ENTRANT_LIMIT = 65536 };
 

@@ -2,7 +2,7 @@
 
 #include "base/log.h"
 #include "base/text.h"
-#include "console_registry.h"
+#include "design/console_registry.h"
 
 const console_t *seated_console(const char *name, problem_t *problem)
 {

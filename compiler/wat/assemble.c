@@ -3,7 +3,7 @@
 #include "base/os_files.h"
 #include "base/os_process.h"
 #include "base/text.h"
-#include "toolchain.h"
+#include "native/toolchain.h"
 #include "wat/expand.h"
 #include "wat/syntax.h"
 

@@ -8,9 +8,9 @@
 
 #include "base/os_files.h"
 #include "base/text.h"
-#include "compile.h"
-#include "inputs.h"
-#include "link.h"
+#include "design/inputs.h"
+#include "native/compile.h"
+#include "native/link.h"
 
 typedef struct {
     bytes_t name;

@@ -1,7 +1,7 @@
 /* Any bytes are read or refused. What is valid is checked, and what fits its console is planned and
  * lowered, into modules that must be valid in their turn. */
 #include "check/check.h"
-#include "console_registry.h"
+#include "design/console_registry.h"
 #include "generate/glue.h"
 #include "generate/unit.h"
 

@@ -8,7 +8,7 @@
 
 #include "base/os_files.h"
 #include "base/os_upkeep.h"
-#include "cache.h"
+#include "native/cache.h"
 
 static char *home;
 static problem_t problem;

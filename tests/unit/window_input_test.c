@@ -8,7 +8,7 @@
 
 #include "base/os_files.h"
 #include "base/text.h"
-#include "console_registry.h"
+#include "design/console_registry.h"
 #include "player/key_help.h"
 #include "player/window/controls_file.h"
 #include "player/window/input.h"

@@ -1,7 +1,7 @@
 /* An entry is a file's contents followed by a seal: the hash of those contents and of the entry's
  * name. A build only ever uses a checked copy in its own scratch folder, so nothing that another
  * process does to the cache can disturb it. */
-#include "cache.h"
+#include "native/cache.h"
 
 #include "base/options.h"
 #include "base/os_files.h"

@@ -1,10 +1,10 @@
-#include "design.h"
+#include "design/design.h"
 
 #include <ctype.h>
 
 #include "base/os_files.h"
 #include "base/text.h"
-#include "console_registry.h"
+#include "design/console_registry.h"
 #include "media/png_file.h"
 
 enum {

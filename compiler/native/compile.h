@@ -1,10 +1,10 @@
 /* Runs wasm2c and the C compiler over all the parts of a game, on every core, through the cache. */
 #pragma once
 
-#include "build_options.h"
+#include "design/build_options.h"
 #include "generate/plan.h"
-#include "progress.h"
-#include "toolchain.h"
+#include "native/progress.h"
+#include "native/toolchain.h"
 
 /* For strangers' code. 0 is no limit. */
 typedef struct {

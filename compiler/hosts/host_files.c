@@ -1,9 +1,9 @@
-#include "host_files.h"
+#include "hosts/host_files.h"
 
 #include "api/toolchain_imports.h"
 #include "base/os_files.h"
 #include "base/os_process.h"
-#include "console_registry.h"
+#include "design/console_registry.h"
 #include "hosts/rules.h"
 #include "hosts/spelling.h"
 #include "hosts/tables.h"

@@ -1,7 +1,7 @@
 /* The last stage: objects and the runtime become an executable. */
 #pragma once
 
-#include "toolchain.h"
+#include "native/toolchain.h"
 
 typedef struct {
     strings_t objects;

@@ -1,4 +1,4 @@
-#include "progress.h"
+#include "native/progress.h"
 
 #include "base/os_process.h"
 #include "base/os_threads.h"

@@ -1,8 +1,8 @@
 /* A game as the options describe it: read and checked, but not yet compiled. */
 #pragma once
 
-#include "build_options.h"
 #include "check/check.h"
+#include "design/build_options.h"
 
 typedef struct {
     const input_t *input; /* the first of its modules */

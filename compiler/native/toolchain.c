@@ -1,4 +1,4 @@
-#include "toolchain.h"
+#include "native/toolchain.h"
 
 #include "base/os_files.h"
 #include "base/os_process.h"

@@ -1,9 +1,9 @@
 /* A build from end to end: read, check, lower, translate, compile, link. */
 #pragma once
 
-#include "build_options.h"
-#include "compile.h"
 #include "consoles/console.h"
+#include "design/build_options.h"
+#include "native/compile.h"
 
 typedef struct {
     bool has_window;

@@ -1,4 +1,4 @@
-#include "inputs.h"
+#include "design/inputs.h"
 
 #include "base/os_files.h"
 #include "base/text.h"

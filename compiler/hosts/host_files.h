@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/table.h"
-#include "toolchain.h"
+#include "native/toolchain.h"
 
 /* Empty when zeroed. */
 typedef struct {

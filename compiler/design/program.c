@@ -1,4 +1,4 @@
-#include "program.h"
+#include "design/program.h"
 
 #include "wasm/code.h"
 

@@ -1,4 +1,4 @@
-#include "profile.h"
+#include "native/profile.h"
 
 #include "base/os_files.h"
 #include "base/os_process.h"

@@ -1,7 +1,7 @@
 /* The files given to a build, read and validated. */
 #pragma once
 
-#include "cache.h"
+#include "native/cache.h"
 #include "wasm/module.h"
 
 typedef struct {

@@ -1,9 +1,9 @@
-#include "pipeline.h"
+#include "native/pipeline.h"
 
 #include "base/log.h"
 #include "generate/game_main.h"
-#include "link.h"
-#include "profile.h"
+#include "native/link.h"
+#include "native/profile.h"
 
 enum { USUAL_OPTIMISATION = 2, QUICK_OPTIMISATION = 0 };
 

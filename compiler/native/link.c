@@ -1,4 +1,4 @@
-#include "link.h"
+#include "native/link.h"
 
 #include "base/os_process.h"
 #include "base/os_upkeep.h"

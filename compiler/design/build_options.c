@@ -1,4 +1,4 @@
-#include "build_options.h"
+#include "design/build_options.h"
 
 #include "base/os_files.h"
 

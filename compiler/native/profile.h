@@ -1,7 +1,7 @@
 /* Profile-guided optimisation: replays as training runs for gcc or clang. */
 #pragma once
 
-#include "toolchain.h"
+#include "native/toolchain.h"
 
 /* Folds in the contents of the replays. */
 MUST_USE bool profile_add_to_digest(digest_t *digest, const strings_t *replays, problem_t *problem);

@@ -1,4 +1,4 @@
-#include "console_registry.h"
+#include "design/console_registry.h"
 
 #include "base/text.h"
 #include "console_list.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/alloc.h"
-#include "cache.h"
+#include "native/cache.h"
 
 #define WABT_VERSION(major, minor, patch) ((major)*1000000u + (minor)*1000u + (patch))
 

@@ -1,4 +1,4 @@
-#include "starter.h"
+#include "sdk/starter.h"
 
 #include <ctype.h>
 

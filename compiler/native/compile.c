@@ -1,4 +1,4 @@
-#include "compile.h"
+#include "native/compile.h"
 
 #include "base/os_files.h"
 #include "base/os_process.h"
