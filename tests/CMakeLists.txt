@@ -28,13 +28,13 @@ foreach(source IN LISTS units)
 endforeach()
 
 # Each class in e2e/test_NAME.py is one test, so that a skip shows in CTest's summary. A class
-# whose own name ends in Case is only a base for others.
+# whose name ends in Case is only a base for others.
 file(GLOB scripts CONFIGURE_DEPENDS e2e/test_*.py)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scripts})
 foreach(script IN LISTS scripts)
   get_filename_component(module "${script}" NAME_WE)
   string(REGEX REPLACE "^test_" "" name ${module})
-  file(STRINGS "${script}" classes REGEX "^class [A-Z][A-Za-z0-9]*\\(.*Case\\):")
+  file(STRINGS "${script}" classes REGEX "^class ")
   list(FILTER classes EXCLUDE REGEX "^class [A-Za-z0-9]*Case\\(")
   foreach(class IN LISTS classes)
     string(REGEX REPLACE "^class ([A-Za-z0-9]*).*" "\\1" class "${class}")

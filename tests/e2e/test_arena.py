@@ -3,10 +3,11 @@ import struct
 
 from PIL import Image
 
-from arena_support import (BLOCK, BUNDLED, EAST, NORTH, RESIGN, SOUTH, WAIT, WAITS, WEST, Arena,
-                           bot, close_door, data, hall, logged, open_door, scripted, step, tiled)
-from protocol import command
-from support import Case, needs_programs
+from support import needs_programs
+from support.arena import (BLOCK, BUNDLED, EAST, NORTH, RESIGN, SOUTH, WAIT, WAITS, WEST, ArenaCase,
+                           bot, close_door, hall, logged, open_door, scripted, step, tiled)
+from support.protocol import command
+from support.wat import data
 
 SUCCEEDED, FAILED, INVALID, ERROR = "0123"
 
@@ -25,7 +26,7 @@ def pcg32(seed, stream):
         state = advance(state)
 
 
-class Protocol(Arena, Case):
+class Protocol(ArenaCase):
     def test_the_handshake_calls_each_export_in_order(self):
         more = "".join(f'(func (export "{name}") (call $say (i32.const {number})))' for name, number
                        in [("clientInitialize", 4), ("_start", 3), ("_initialize", 2)])
@@ -114,7 +115,7 @@ class Protocol(Arena, Case):
         self.assertEqual(logged(self.play("./wasi", "--frames", 1).stderr, 1), ["hello"])
 
 
-class Moves(Arena, Case):
+class Moves(ArenaCase):
     def test_each_move_has_the_engines_result(self):
         moves = [
             (WAIT, SUCCEEDED, 1), (step(NORTH), FAILED, 1), (step(EAST), FAILED, 1),
@@ -186,7 +187,7 @@ class Moves(Arena, Case):
         self.assertIn("too few bots were accepted", table)
 
 
-class Limits(Arena, Case):
+class Limits(ArenaCase):
     def test_a_misbehaving_bot_is_put_out_with_the_reason_and_the_rest_play_on(self):
         cases = [
             ("(loop $forever (br $forever))", "exhausted", "fuel for the turn"),
@@ -278,11 +279,11 @@ class Limits(Arena, Case):
         escaped = '\\x1b[2J"%s\\\\n\\x9b\ufffd'
         self.assertEqual(result.stderr, f"error: [1 {escaped}] {escaped}\n")
         self.assertIn(escaped, result.stdout)
-        self.assertIn(escaped, (self.folder / "end.txt").read_text())
+        self.assertIn(escaped, self.read_text("end.txt"))
         self.assertEqual(self.bots_after(game, 0)[0]["name"], name.decode(errors="replace"))
 
 
-class Watching(Arena, Case):
+class Watching(ArenaCase):
     def test_a_snapshot_resumes_the_match_and_the_map_travels_with_it(self):
         game = self.build(*BUNDLED)
         path = self.write_map(tiled("#########", "#@.+.#.@#", "#.##+#+##", "#@......#", "#" * 9))
@@ -293,8 +294,7 @@ class Watching(Arena, Case):
         self.call(game, "--verify", "whole.replay")
         self.assertEqual(self.play(game, "--load-state", "a.snapshot", "--frames", 40,
                                    "--screenshot", "resumed.png").stdout, whole)
-        self.assertEqual((self.folder / "resumed.png").read_bytes(),
-                         (self.folder / "whole.png").read_bytes())
+        self.assertEqual(self.read("resumed.png"), self.read("whole.png"))
 
     def test_a_replay_notices_another_move_but_not_a_faster_bot(self):
         self.play(self.build_bots(bot(f"(call $burn (i32.const 9)) {WAITS}")), "--frames", 9,
@@ -330,6 +330,6 @@ class Watching(Arena, Case):
         game = self.build(BUNDLED[2])
         for seed in range(5):
             self.play(game, "--seed", seed, "--screenshot", "end.txt")
-            picture, table = (self.folder / "end.txt").read_text().split("\n\n")
+            picture, table = self.read_text("end.txt").split("\n\n")
             tile_count = len(picture.replace("#", "").replace("\n", ""))
             self.assertRegex(table, f"Explorer +1.0.0 +{tile_count} +resigned")

@@ -5,8 +5,8 @@ import json
 import struct
 import zlib
 
-from arena_support import TYPES, Arena, bot, tiled
-from support import SHARED, Case, needs_shared
+from support import SHARED, needs_shared
+from support.arena import TYPES, ArenaCase, bot, tiled
 
 ROWS = ["#####", "#@'+.", "#####"]
 PICTURE = "\n".join(ROWS).replace("@", "1")
@@ -44,14 +44,14 @@ def tsx(attribute):
             f"{tiles}</tileset>\n")
 
 
-class Maps(Arena, Case):
+class Maps(ArenaCase):
     def setUp(self):
         super().setUp()
         self.game = self.build_bots(bot())
 
     def picture(self, path):
         self.play(self.game, "--map", path, "--frames", 1, "--screenshot", "map.txt")
-        return (self.folder / "map.txt").read_text().split("\n\n")[0]
+        return self.read_text("map.txt").split("\n\n")[0]
 
     def refusal(self, contents):
         text = contents if isinstance(contents, str) else json.dumps(contents)
@@ -140,7 +140,7 @@ class Maps(Arena, Case):
 
 
 @needs_shared("expected", "bots")
-class OriginalMaps(Arena, Case):
+class OriginalMaps(ArenaCase):
     def test_a_bot_that_waits_stays_on_the_spawn_point(self):
         game = self.build_bots(bot())
         for name, place in [("cellar", (30, 19)), ("halls", (36, 21))]:

@@ -7,10 +7,10 @@ import shutil
 import subprocess
 import unittest
 
-import binary
-from scenes import SAY, TRACE, numbers_said
-from shipping import SMALL_CART, not_under_sanitizers
-from support import CARTC, PROJECT, Case, needs_programs
+from support import CARTC, PROJECT, Case, binary, needs_programs
+from support.scenes import SAY, TRACE, numbers_said
+from support.shipping import SMALL_CART, not_under_sanitizers
+from support.wat import escaped
 
 HOST = """#include <cartc/host.h>
 #include "answer.h"
@@ -30,11 +30,10 @@ class BuildCase(Case):
 
     def compiler(self, script):
         """A C compiler that runs the script before it compiles a guest's code."""
-        path = self.write("odd-cc", f"""#!/bin/sh
+        path = self.write_program("odd-cc", f"""
             case "$*" in *guest_0.c*) {script};; esac
             exec {shutil.which("cc")} "$@"
             """)
-        path.chmod(0o755)
         return f"--cc={path}"
 
 
@@ -116,7 +115,7 @@ class Text(BuildCase):
 
     def test_so_do_the_names_of_files_and_exports(self):
         stem = "-" + self.AWKWARD.replace("/", "")
-        quoted = "".join(f"\\{byte:02x}" for byte in stem.encode())
+        quoted = escaped(stem.encode())
         library = self.write(f"{stem}.wat", f"""(module {TRACE} {SAY}
             (export "{quoted}\\00" (func $say)) (export "main" (func $say)))""")
         cart = self.write("user.wat", f"""(module (import "{quoted}" "{quoted}\\00"
@@ -183,7 +182,7 @@ class Profile(BuildCase):
 
     def assert_trains(self, cc):
         log = self.folder / "flags"
-        self.write("spy", f'#!/bin/sh\necho "$*" >>{log}\nexec {cc} "$@"\n').chmod(0o755)
+        self.write_program("spy", f'echo "$*" >>{log}\nexec {cc} "$@"')
         game = self.build(self.CART, "-O2", f"--cc={self.folder}/spy", "--profile=a.replay")
         self.assertTrue(re.search("-fprofile-use.* guest_0.c", log.read_text()))
         self.call(game, "--verify", "a.replay")

@@ -4,8 +4,8 @@ import xml.etree.ElementTree as ElementTree
 from PIL import Image
 
 from support import CARTC, needs_programs
-from tally import (HIGHER_TONE, LOOP_ON_A, MOVED_TALLY, NO_TRAP, TRAP_ON_MOUSE, WIDER_SQUARE,
-                   TallyCase)
+from support.tally import (HIGHER_TONE, LOOP_ON_A, MOVED_TALLY, NO_TRAP, TRAP_ON_MOUSE,
+                           WIDER_SQUARE, TallyCase)
 
 
 class TestCommand(TallyCase):

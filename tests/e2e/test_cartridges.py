@@ -5,9 +5,8 @@ import re
 import shutil
 import struct
 
-import container
-from cartridges import bundled_games
-from support import BUILD, PROJECT, Case, needs_programs
+from support import BUILD, CONSOLES, PROJECT, Case, container, needs_programs
+from support.cartridges import bundled_games
 
 GAMES = bundled_games()
 BUILDS = [["--cc", compiler, level] for compiler in ("gcc", "clang") for level in ("-O0", "-O2")]
@@ -19,8 +18,7 @@ class BundledGames(Case):
         for game in GAMES:
             self.assertTrue(game.replays, f"{game.name} has no replay")
             consoles.add(container.decode(game.replays[0].read_bytes())[0]["console"])
-        self.assertEqual(consoles, {path.parent.name
-                                    for path in PROJECT.glob("runtime/consoles/*/console.c")})
+        self.assertEqual(consoles, set(CONSOLES))
 
     def test_each_passes_cartc_test(self):
         for game in GAMES:
@@ -40,7 +38,7 @@ class BundledGames(Case):
         for game in GAMES:
             program = self.build(*game.build_arguments)
             self.call(program, "--verify", game.replays[0], "--frames", 20, "--save-state", "good")
-            header, ((_, snapshot), *rest) = container.decode((self.folder / "good").read_bytes())
+            header, ((_, snapshot), *rest) = container.decode(self.read("good"))
             picture = "a.txt" if header["console"] == "table" else "a.png"
             statuses = set()
             for _ in range(30):
@@ -101,13 +99,13 @@ class DeterminismCart(Case):
             result = self.call(game, "--headless", "--frames", 2000, "--record", "a.replay",
                                status=3)
             self.assertIn("call stack exhausted", result.stderr)
-            recordings.add((self.folder / "a.replay").read_bytes())
+            recordings.add(self.read("a.replay"))
             self.call(game, "--verify", self.CART.with_suffix(".replay"))
         self.assertEqual(len(recordings), 1)
 
     def test_its_results_are_those_that_the_specification_allows(self):
         self.call(self.build(self.CART, "-O2"), "--headless", "--frames", 6, "--save-state", "s")
-        _, (_, (_, page), _) = container.decode((self.folder / "s").read_bytes())
+        _, (_, (_, page), _) = container.decode(self.read("s"))
         memory = container.decompress(page["data"])
         nan = 0x7FC00000
         self.assertEqual(struct.unpack_from("<13I2Q", memory, 1024),

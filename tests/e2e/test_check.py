@@ -1,8 +1,7 @@
 """What `cartc check`, and a build before its C compiler runs, say about a cart."""
-import binary
-from binary import HEADER, section
-from scenes import TRACE
-from support import BUILD, Case
+from support import BUILD, Case, binary
+from support.binary import HEADER, section
+from support.scenes import TRACE
 
 UPDATE = '(func (export "update"))'
 

@@ -1,6 +1,6 @@
 """The results of external host calls, as part of a replay."""
-from arena_support import WAITS, bot
 from support import Case
+from support.arena import WAITS, bot
 
 HOST = """#include <stdio.h>
 #include <stdlib.h>
@@ -37,8 +37,7 @@ class ExternalCalls(Case):
         self.assertEqual(result.stderr, "asked\n" * 3)
         self.env["ORACLE"] = "5"
         self.assertEqual(self.call(game, "--verify", "a.replay", "--record", "b.replay").stderr, "")
-        self.assertEqual((self.folder / "a.replay").read_bytes(),
-                         (self.folder / "b.replay").read_bytes())
+        self.assertEqual(self.read("a.replay"), self.read("b.replay"))
 
         for when_held, message in [
             ("(call $clear (call $ask)) (drop (call $ask))", "on frame 70: external call"),

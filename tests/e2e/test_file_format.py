@@ -2,9 +2,8 @@
 import random
 import shutil
 
-import container
-from support import PROJECT
-from tally import SCRIPT, TallyCase
+from support import PROJECT, container
+from support.tally import SCRIPT, TallyCase
 
 VERSION_1 = PROJECT / "tests/files/version1"
 

@@ -4,7 +4,7 @@ import wave
 
 from PIL import Image
 
-from tally import SCRIPT, TallyCase
+from support.tally import SCRIPT, TallyCase
 
 
 class Headless(TallyCase):

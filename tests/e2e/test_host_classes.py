@@ -4,9 +4,11 @@ import re
 import shutil
 import tarfile
 
-from guest_tools import EXAMPLES, FIXTURES, GuestCase
-from shipping import not_under_sanitizers
-from support import BUILD, PROJECT, needs_programs
+from support import PROJECT, needs_programs
+from support.arm import ARM, QEMU, needs_arm
+from support.guest_tools import EXAMPLES, FIXTURES, GuestCase
+from support.shipping import not_under_sanitizers
+from support.wat import call
 
 KIT = ("--host", FIXTURES / "kit.c")
 ACHIEVEMENTS = ("--host", EXAMPLES / "achievements.c")
@@ -23,10 +25,6 @@ class HostCase(GuestCase):
             (data (i32.const 0) "{data}")
             (func (export "update") {body}
               (global.set $frame (i32.add (global.get $frame) (i32.const 1)))))""")
-
-
-def call(name, *numbers):
-    return f"(call ${name} {' '.join(f'(i32.const {number})' for number in numbers)})"
 
 
 def when_held(bits, body):
@@ -111,15 +109,12 @@ class Members(KitCase):
         self.assertEqual(self.play(self.build(cart, *host)), ["a medal for speed"])
 
 
+@needs_arm
 class MembersOnArm(KitCase):
-    @needs_programs("aarch64-linux-gnu-gcc", "qemu-aarch64")
     def test_declared_fields_move_between_cpus(self):
-        if not (BUILD / "lib" / "cartc" / "aarch64-linux-gnu").exists():
-            self.skipTest("this build has no runtime for Arm")
         cart = self.counting_cart()
-        arm = self.build(cart, *KIT, "--target", "aarch64-linux-gnu", name="arm")
-        self.check_snapshot(self.build(cart, *KIT), "qemu-aarch64", "-L",
-                            "/usr/aarch64-linux-gnu", arm)
+        arm = self.build(cart, *KIT, "--target", ARM, name="arm")
+        self.check_snapshot(self.build(cart, *KIT), *QEMU, arm)
 
 
 class Rules(HostCase):

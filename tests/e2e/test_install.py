@@ -6,8 +6,9 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from shipping import AS_ORDINARY_USER, SMALL_CART, libraries_loaded, not_under_sanitizers, unpack
 from support import PROJECT, Case, needs_programs
+from support.shipping import (AS_ORDINARY_USER, SMALL_CART, libraries_loaded, not_under_sanitizers,
+                              unpack)
 
 
 def run(*argv):
@@ -52,7 +53,7 @@ class Installed(Case):
         shutil.copytree(self.made / "prefix", self.folder / "prefix", symlinks=True)
         (self.folder / "cartc").symlink_to("prefix/bin/cartc")
         self.assert_works("./cartc")
-        self.assertIn("MIT License", (self.folder / "prefix/share/doc/cartc/copyright").read_text())
+        self.assertIn("MIT License", self.read_text("prefix/share/doc/cartc/copyright"))
 
     def test_the_tarball_works_after_moving_to_an_awkward_path(self):
         (archive,) = self.made.glob("*.tar.gz")

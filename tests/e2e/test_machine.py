@@ -1,16 +1,13 @@
 """What guest code can rely on: traps, limits, fuel, and the imports that toolchains bring."""
 import itertools
 
-from scenes import SAY, TRACE, ScenesCase, numbers_said
 from support import Case, needs_programs
+from support.scenes import SAY, TRACE, ScenesCase, numbers_said
+from support.wat import data, i32
 
 BUILDS = [(f"--cc={cc}", f"-O{level}") for cc in ("gcc", "clang") for level in (0, 2)]
 BOUNDS = "out of bounds memory access"
 FAIL = "(drop (i32.div_u (i32.const 1) (global.get $zero)))"
-
-
-def i32(*numbers):
-    return " ".join(f"(i32.const {number})" for number in numbers)
 
 
 def say(*expressions):
@@ -176,7 +173,7 @@ class Fuel(ScenesCase):
 def utf16(address, text):
     """As AssemblyScript lays a string out."""
     contents = (2 * len(text)).to_bytes(4, "little") + text.encode("utf-16-le")
-    return f'(data {i32(address - 4)} "' + "".join(f"\\{byte:02x}" for byte in contents) + '")'
+    return data(address - 4, contents)
 
 
 def write(stream, address, size):
@@ -339,7 +336,7 @@ class Simd(ScenesCase):
 
     def test_an_old_wasm2c_names_the_version_needed(self):
         self.write("game.wat", self.source())
-        self.write("old/wasm2c", "#!/bin/sh\necho 1.0.32\n").chmod(0o755)
+        self.write_program("old/wasm2c", "echo 1.0.32")
         self.cartc("check", "game.wat")
         self.env["PATH"] = f"{self.folder}/old:{self.env['PATH']}"
         self.assertRegex(self.cartc("build", "game.wat", status=4).stderr,

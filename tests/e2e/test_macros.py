@@ -52,7 +52,7 @@ class Macros(Case):
         printed = self.cartc("expand", self.write("in.wat", ENTITIES))
         self.assertEqual(printed.stderr, "")
         self.cartc("expand", "in.wat", "-o", "out.wat")
-        self.assertEqual((self.folder / "out.wat").read_text(), printed.stdout)
+        self.assertEqual(self.read_text("out.wat"), printed.stdout)
         self.assertEqual(self.cartc("expand", "out.wat").stdout, printed.stdout)
         self.assemble(printed.stdout)
 

@@ -1,9 +1,8 @@
 """Games of several modules."""
 import itertools
 
-import binary
-from scenes import SAY, TRACE, numbers_said
-from support import Case
+from support import Case, binary
+from support.scenes import SAY, TRACE, numbers_said
 
 STORE = f"""(module {TRACE}
   (memory (export "memory") 1)

@@ -5,9 +5,9 @@ import shlex
 import shutil
 import tarfile
 
-from guest_tools import CONSOLES, EXAMPLES, GuestCase, asc_command, find_rustc, needs_rust
-from shipping import not_under_sanitizers
-from support import BUILD, PROJECT, needs_programs
+from support import BUILD, CONSOLES, PROJECT, needs_programs
+from support.guest_tools import EXAMPLES, GuestCase, asc_command, find_rustc, needs_rust
+from support.shipping import not_under_sanitizers
 
 EVERY_LANGUAGE = ("vectron", "wasm4", "arena")
 

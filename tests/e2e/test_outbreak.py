@@ -2,8 +2,8 @@
 import hashlib
 import json
 
-from protocol import CHECK, Served, command
 from support import BUILD, SHARED, needs_shared
+from support.protocol import CHECK, ServedCase, command
 
 PAIR = ("--seed", 42, "--param", "players=Ann,Ben")
 
@@ -17,7 +17,7 @@ def names(cards):
     return " ".join(card["name"] for card in cards)
 
 
-class OutbreakCase(Served):
+class OutbreakCase(ServedCase):
     def setUp(self):
         super().setUp()
         self.game = self.build(BUILD / "outbreak.wasm")
@@ -99,4 +99,4 @@ class Rules(OutbreakCase):
         printed = self.call(self.game, "--load-state", "a.snapshot", "--screenshot", "board.txt",
                             stdin="move London\n").stdout
         self.assertIn("It is Ben's turn.", printed)
-        self.assertIn("Ann is in London", (self.folder / "board.txt").read_text())
+        self.assertIn("Ann is in London", self.read_text("board.txt"))

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from PIL import Image
 
-from cartridges import bundled_games
-from desktop import DesktopCase, needs_desktop
-from shipping import SMALL_CART, libraries_loaded, not_under_sanitizers, unpack
-from support import BUILD, PROJECT, Case, needs_programs
+from support import BUILD, CONSOLES, PROJECT, Case, needs_programs
+from support.cartridges import bundled_games
+from support.desktop import DesktopCase, needs_desktop
+from support.shipping import SMALL_CART, libraries_loaded, not_under_sanitizers, unpack
 
 GLIBC = re.compile(r"(.*/)?(ld-linux|libc\.|libm\.)")
 needs_static_sdl2 = unittest.skipUnless(
@@ -43,7 +43,7 @@ class Archive(PackagingCase):
                          {"hello", "hello.desktop", "hello.png", "README.txt", "LICENCES.txt"})
         for path in self.folder / "game.tar.gz", folder / "hello":
             self.assertLessEqual(path.stat().st_size, 2_000_000)
-        self.assertIn((self.folder / "icon.png").read_bytes(), (folder / "hello").read_bytes())
+        self.assertIn(self.read("icon.png"), (folder / "hello").read_bytes())
         self.assertNotIn(".symtab", self.call("readelf", "--sections", folder / "hello").stdout)
 
         readme = (folder / "README.txt").read_text()
@@ -135,7 +135,7 @@ class BareRoot(PackagingCase):
         if os.geteuid() and self.call("unshare", "--map-root-user", "true", status=None).returncode:
             self.skipTest("this user cannot change the root")
         games = bundled_games()
-        self.assertEqual(len(games), len(list(PROJECT.glob("runtime/consoles/*/console.c"))))
+        self.assertEqual(len(games), len(CONSOLES))
         for game in games:
             with self.subTest(game.name):
                 folder = self.package(*game.build_arguments, "--title", game.name)

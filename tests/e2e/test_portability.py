@@ -1,16 +1,12 @@
 """Games built for another CPU, or with another WABT, agree with those built here bit for bit."""
-import os
-import platform
 import unittest
 
-from cartridges import bundled_games
-from shipping import SMALL_CART, not_under_sanitizers, unpack
-from support import BUILD, PROJECT, Case, needs_programs
+from support import OTHER_WABT, PROJECT, Case, needs_programs
+from support.arm import ARM, QEMU, needs_arm
+from support.cartridges import bundled_games
+from support.shipping import SMALL_CART, unpack
 
 DETERMINISM_CART = PROJECT / "tests/carts/determinism.wat"
-ARM = "aarch64-linux-gnu"
-QEMU = ["qemu-aarch64", "-L", f"/usr/{ARM}"]
-OTHER_WABT = os.environ.get("CARTC_OTHER_WABT")
 
 
 class ComparingCase(Case):
@@ -63,10 +59,7 @@ class ComparingCase(Case):
         self.assertEqual(here.split(": ", 1)[1], other.split(": ", 1)[1])
 
 
-@not_under_sanitizers
-@needs_programs(QEMU[0])
-@unittest.skipUnless(platform.machine() == "x86_64" and (BUILD / "lib/cartc" / ARM).exists(),
-                     "there is no runtime for Arm; see build-tools/setup --arm")
+@needs_arm
 class Arm(ComparingCase):
     def build_other(self, *argv):
         game = self.build(*argv, "--target", ARM, name="arm-game")

@@ -5,11 +5,11 @@ import re
 import resource
 from pathlib import Path
 
-import container
-from desktop import keep_libraries_loaded
-from protocol import Served, command
-from tally import (HIGHER_TONE, MOVED_TALLY, NO_TRAP, SCRIPT, TRAP_ON_MOUSE, WIDER_SQUARE,
-                   TallyCase)
+from support import container
+from support.desktop import keep_libraries_loaded
+from support.protocol import ServedCase, command
+from support.tally import (HIGHER_TONE, MOVED_TALLY, NO_TRAP, SCRIPT, TRAP_ON_MOUSE, WIDER_SQUARE,
+                           TallyCase)
 
 
 def file_size_limit(size):
@@ -190,7 +190,7 @@ class StandingRecording(TallyCase):
         self.assertLess({"trap-keep-this.replay", "game.save"}, names)
 
 
-class LongRuns(Served, TallyCase):
+class LongRuns(ServedCase, TallyCase):
     def setUp(self):
         super().setUp()
         # Huge pages would move a peak by megabytes, by the luck of where memory is mapped.
@@ -200,7 +200,7 @@ class LongRuns(Served, TallyCase):
     def peak_memory(self, frames, *options):
         """In KiB. Served, because only a living process tells its own peak from its parent's."""
         self.env["ASAN_OPTIONS"] += ":quarantine_size_mb=0"
-        game = self.start(self.game, *options)
+        game = self.start_serving(self.game, *options)
         self.assertEqual(self.ask(game, command("step", frames=frames))["game_data"]["frame"],
                          frames)
         status = Path(f"/proc/{game.pid}/status").read_text()

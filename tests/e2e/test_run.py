@@ -52,9 +52,8 @@ class Once(RunCase):
 
 class Watching(RunCase):
     def watch(self, *game_options):
-        self.process = self.enterContext(subprocess.Popen(
-            [CARTC, *self.command, "--watch", "--", *game_options], cwd=self.folder, env=self.env,
-            text=True, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT))
+        self.process = self.spawn(CARTC, *self.command, "--watch", "--", *game_options,
+                                  stderr=subprocess.STDOUT)
         self.lines = queue.Queue()
         reader = threading.Thread(target=lambda: list(map(self.lines.put, self.process.stdout)))
         reader.start()

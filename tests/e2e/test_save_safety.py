@@ -38,7 +38,7 @@ class SavingCase(Case):
     def saved_count(self):
         result = self.call(*PLAY, "--frames", 0, "--export-disk", "disk")
         self.assertEqual(result.stderr, "")
-        disk = (self.folder / "disk").read_bytes()
+        disk = self.read("disk")
         self.assertEqual(disk, disk[:1] * DISK_SIZE)
         return disk[0]
 

@@ -2,8 +2,8 @@
 import json
 import shutil
 
-from guest_tools import CONSOLES, EXAMPLES, FIXTURES, GuestCase, asc_command, needs_rust
-from support import PROJECT, needs_programs
+from support import CONSOLES, PROJECT, needs_programs
+from support.guest_tools import EXAMPLES, FIXTURES, GuestCase, asc_command, needs_rust
 
 KIT = ("--console", "vectron", "--host", FIXTURES / "kit.c")
 EXAMPLE_HOSTS = ("--host", EXAMPLES / "achievements.c", "--host", EXAMPLES / "dev.c")

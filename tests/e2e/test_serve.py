@@ -4,10 +4,11 @@ import re
 import signal
 import sys
 
-from cartridges import bundled_games
 from PIL import Image
-from protocol import CHECK, Served, as_lines, command, parse
+
 from support import BUILD, PROJECT
+from support.cartridges import bundled_games
+from support.protocol import CHECK, ServedCase, as_lines, command, parse
 
 # Byte 0 counts frames, and byte 1 is the pad. Start traps, and select never returns.
 COUNTER = """(module
@@ -29,7 +30,7 @@ PEEK = command("peek", address=0, length=2)
 STEP = command("step")
 
 
-class CounterCase(Served):
+class CounterCase(ServedCase):
     def setUp(self):
         super().setUp()
         self.game = self.build_wat(COUNTER)
@@ -38,9 +39,9 @@ class CounterCase(Served):
         self.call(self.game, "--verify", replay)
 
 
-class Conversation(Served):
+class Conversation(ServedCase):
     def test_live_with_a_vectron_game(self):
-        process = self.start(self.build_wat(COUNTER))
+        process = self.start_serving(self.build_wat(COUNTER))
         self.assertEqual(self.ask(process, {"type": "empty"}), {"type": "empty"})
         first = self.ask(process, CHECK)
         self.assertEqual(first, self.ask(process, CHECK))
@@ -74,7 +75,7 @@ class Conversation(Served):
         self.assertIn("The game is lost", printed)
 
 
-class EveryConsole(Served):
+class EveryConsole(ServedCase):
     def test_a_served_game_is_looked_at_rewound_and_verified(self):
         games = bundled_games()
         self.assertGreaterEqual(len(games), 5)
@@ -231,7 +232,7 @@ class Endings(CounterCase):
         self.assertIn("unreachable", response["message"])
 
     def test_a_closed_pipe_completes_the_recording(self):
-        process = self.start(self.game, "--record", "a.replay")
+        process = self.start_serving(self.game, "--record", "a.replay")
         self.ask(process, STEP)
         process.stdout.close()
         self.send(process, STEP)
@@ -245,21 +246,21 @@ class Endings(CounterCase):
         self.assertIn("cannot write to standard output", result.stderr)
 
     def test_ctrl_c_while_waiting_for_a_request(self):
-        process = self.start(self.game, "--record", "a.replay")
+        process = self.start_serving(self.game, "--record", "a.replay")
         self.ask(process, STEP)
         process.send_signal(signal.SIGINT)
         self.assertEqual(process.wait(), 0)
         self.verify("a.replay")
 
     def test_ctrl_c_during_an_endless_step(self):
-        process = self.start(self.game)
+        process = self.start_serving(self.game)
         self.ask(process, STEP)
         self.send(process, command("step", frames=2**62))
         process.send_signal(signal.SIGINT)
         self.assertEqual(process.wait(), 0)
 
     def test_ctrl_c_during_an_endless_loop(self):
-        process = self.start(self.game, "--record", "a.replay")
+        process = self.start_serving(self.game, "--record", "a.replay")
         self.ask(process, STEP)
         self.send(process, command("step", input="select"))
         self.assertIn("spin", process.stderr.readline())

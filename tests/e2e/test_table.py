@@ -2,8 +2,8 @@
 import json
 import re
 
-from protocol import CHECK, Served, command
 from support import PROJECT
+from support.protocol import CHECK, ServedCase, command
 
 MIRROR = r"""
 #include "table.h"
@@ -87,7 +87,7 @@ void run_command(void)
 """
 
 
-class CartCase(Served):
+class CartCase(ServedCase):
     def build_c(self, source):
         self.write("table.h", self.cartc("sdk", "--console", "table", "--lang", "c").stdout)
         self.call("clang", "--target=wasm32", "-nostdlib", "-mbulk-memory", "-Wl,--no-entry",

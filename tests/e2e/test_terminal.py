@@ -4,7 +4,7 @@ import signal
 import time
 
 from support import Case, needs_programs
-from test_grid import EMBERS, PROBE
+from support.grid import EMBERS, PROBE
 
 MODES = "#{alternate_on} #{cursor_flag} #{mouse_any_flag} #{keypad_flag} #{wrap_flag}"
 PLAYING, RESTORED = "1 0 1 1 0", "0 1 0 0 1"
@@ -46,7 +46,7 @@ class Terminal(Case):
         self.press(f"clear; sh -c 'echo $$ > pid; exec ./game --terminal {options}'", "Enter")
         self.expect(first_words)
         self.assertEqual(self.ask(MODES), PLAYING)
-        return int((self.folder / "pid").read_text())
+        return int(self.read_text("pid"))
 
     def assert_restored(self, status):
         self.expect(RESTORED, lambda: self.ask(MODES))
@@ -71,7 +71,7 @@ class Terminal(Case):
         self.assert_restored(0)
 
         self.call(game, "--verify", "play.replay", "--screenshot", "end.txt")
-        self.assertEqual(seen.split(), (self.folder / "end.txt").read_text("utf-8").split())
+        self.assertEqual(seen.split(), self.read_text("end.txt").split())
         self.start("--seed 2", "New game")
         self.press("c")
         self.assertEqual(self.expect("Welcome back.").splitlines()[:33], screen[:33])

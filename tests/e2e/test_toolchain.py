@@ -2,8 +2,8 @@
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
-from shipping import SMALL_CART
 from support import Case, needs_programs
+from support.shipping import SMALL_CART
 
 
 class ToolchainCase(Case):
@@ -16,7 +16,7 @@ class ToolchainCase(Case):
         self.assertEqual(self.call(game, "--headless", "--frames", 1).stderr, "hello\n")
 
     def put_on_path(self, name, script):
-        self.write(f"bin/{name}", f"#!/bin/sh\n{script}\n").chmod(0o755)
+        self.write_program(f"bin/{name}", script)
         self.env["PATH"] = f"{self.folder}/bin:{self.env['PATH']}"
 
 

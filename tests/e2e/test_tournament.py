@@ -4,16 +4,16 @@ import json
 import shlex
 import shutil
 import signal
-import subprocess
 
-from arena_support import BUNDLED, Arena, bot, data, hall, logged, tiled
-from support import CARTC, PROJECT, Case, needs_programs
+from support import CARTC, PROJECT, needs_programs
+from support.arena import BUNDLED, ArenaCase, bot, hall, logged, tiled
+from support.wat import data
 
 BOTS = [path.name for path in BUNDLED]
 SHORT = (*BOTS, "--frames", 100)
 
 
-class Field(Arena):
+class FieldCase(ArenaCase):
     """The bundled bots are in the working folder."""
 
     def setUp(self):
@@ -25,7 +25,7 @@ class Field(Arena):
         return self.cartc("tournament", "-O0", *argv, "--seeds", seeds, "-o", output, **options)
 
     def text(self, name="results.jsonl"):
-        return (self.folder / name).read_text()
+        return self.read_text(name)
 
     def matches(self, name="results.jsonl"):
         return [json.loads(line) for line in self.text(name).splitlines()]
@@ -38,7 +38,7 @@ class Field(Arena):
             self.cartc("standings", "--json", *files or ["results.jsonl"]).stdout)}
 
 
-class Playing(Field, Case):
+class Playing(FieldCase):
     def test_the_explorer_beats_the_walker_and_twins_overlap(self):
         (self.folder / "twin").mkdir()
         shutil.copy(BUNDLED[0], self.folder / "twin")
@@ -112,12 +112,12 @@ class Playing(Field, Case):
         self.assertIn("limit", self.tournament(*BOTS, seeds=f"0-{2**64 - 1}", status=2).stderr)
         self.assertFalse((self.folder / "results.jsonl").exists())
         for name in ("walker.wasm", "map.tmj"):
-            before = (self.folder / name).read_bytes()
+            before = self.read(name)
             self.tournament(*BOTS, "--map", "map.tmj", output=name, status=2)
-            self.assertEqual((self.folder / name).read_bytes(), before)
+            self.assertEqual(self.read(name), before)
 
 
-class Resuming(Field, Case):
+class Resuming(FieldCase):
     def test_a_file_cut_anywhere_resumes_to_the_same_file(self):
         table = self.tournament(*SHORT).stdout
         whole = self.text()
@@ -149,17 +149,14 @@ class Resuming(Field, Case):
             self.assertEqual(path.read_bytes(), other)
 
     def test_an_interrupted_tournament_stops_cleanly_and_holds_its_file_meanwhile(self):
-        argv = [CARTC, "tournament", "-O0", *BOTS, "--frames=100", "--seeds=1-100000000",
-                "--jobs=1"]
-        with subprocess.Popen(argv, cwd=self.folder, env=self.env, stderr=subprocess.PIPE,
-                              text=True) as process:
-            self.addCleanup(process.kill)
-            path = self.folder / "results.jsonl"
-            self.wait_for(lambda: process.poll() is not None
-                          or (path.exists() and path.stat().st_size), "a result")
-            second = self.tournament(*SHORT, status=None)
-            process.send_signal(signal.SIGINT)
-            errors = process.stderr.read()
+        process = self.spawn(CARTC, "tournament", "-O0", *BOTS, "--frames=100",
+                             "--seeds=1-100000000", "--jobs=1")
+        path = self.folder / "results.jsonl"
+        self.wait_for(lambda: process.poll() is not None
+                      or (path.exists() and path.stat().st_size), "a result")
+        second = self.tournament(*SHORT, status=None)
+        process.send_signal(signal.SIGINT)
+        errors = process.communicate()[1]
         self.assertIn("another process is writing", second.stderr)
         self.assertEqual(process.returncode, 4)
         numbers = [match["match"] for match in self.matches()]
@@ -167,7 +164,7 @@ class Resuming(Field, Case):
         self.assertEqual(numbers, list(range(1, len(numbers) + 1)))
 
 
-class Merging(Field, Case):
+class Merging(FieldCase):
     def test_repeats_count_once_and_gaps_are_warned_of(self):
         table = self.tournament(*SHORT).stdout
         self.write("saved.jsonl", "\ufeff" + self.text().replace("\n", "\r\n\r\n"))
@@ -222,7 +219,7 @@ class Merging(Field, Case):
 
 
 @needs_programs("parallel")
-class Sharding(Field, Case):
+class Sharding(FieldCase):
     def test_shards_run_by_gnu_parallel_merge_to_the_unsharded_result(self):
         table = self.tournament(*SHORT, seeds="1-7").stdout
         self.env["PARALLEL_HOME"] = str(self.folder)
@@ -235,7 +232,7 @@ class Sharding(Field, Case):
         self.assertEqual((merged.stdout, merged.stderr), (table, ""))
 
 
-class Rematch(Field, Case):
+class Rematch(FieldCase):
     def setUp(self):
         super().setUp()
         self.write("talker.wat", bot("(call $say (call $random (i32.const 0) (i32.const 9999)))"

@@ -5,7 +5,8 @@ import struct
 import wave
 
 from support import BUILD, PROJECT
-from wasm4_support import MEMORY, PALETTE, Wasm4Case, by_mouse, cart, data, invoke
+from support.wasm4 import MEMORY, PALETTE, Wasm4Case, by_mouse, cart, invoke
+from support.wat import data
 
 
 class Lifecycle(Wasm4Case):
@@ -186,7 +187,7 @@ class Disk(Wasm4Case):
         self.assertEqual(self.session("", "--import-disk", self.write("in.disk", "xy")), "2 xy....")
         self.assertEqual(self.session("1 a mouse=1500,0"), "2 xy....")
         self.session("", "--export-disk", "out.disk")
-        self.assertEqual((self.folder / "out.disk").read_bytes(), b"abcdefgh" * 128)
+        self.assertEqual(self.read("out.disk"), b"abcdefgh" * 128)
 
 
 class Sound(Wasm4Case):
@@ -226,5 +227,5 @@ class Owlets(Wasm4Case):
         first_title = self.picture(game, 1, "--data-dir", "saves")
         won = self.play(game, 2260, "--data-dir", "saves", "--export-disk", "best", script=script)
         self.assertIn("The owlets win.", won.stderr)
-        self.assertEqual(struct.unpack("<i", (self.folder / "best").read_bytes()), (17880,))
+        self.assertEqual(struct.unpack("<i", self.read("best")), (17880,))
         self.assertNotEqual(self.picture(game, 1, "--data-dir", "saves"), first_title)

@@ -5,7 +5,8 @@ import random
 from PIL import Image
 
 from support import CARTC, PROJECT, SHARED, needs_shared
-from wasm4_support import PALETTE, Wasm4Case, cart, data, invoke
+from support.wasm4 import PALETTE, Wasm4Case, cart, invoke
+from support.wat import data
 
 LINES = [bytes(range(first, first + 16)) for first in range(32, 256, 16)]
 EVERY_GLYPH = cart(data(8000, b"\n".join(LINES)) +
@@ -67,7 +68,7 @@ class Fonts(Wasm4Case):
     def test_other_files_are_refused_with_the_reason(self):
         Image.new("RGB", (130, 112)).save(self.folder / "wide.png")
         Image.new("RGB", (128, 112)).save(self.folder / "plain.png")
-        self.write("cut.png", (self.folder / "plain.png").read_bytes()[:60])
+        self.write("cut.png", self.read("plain.png")[:60])
         self.write("short.bin", RAW_FONT[:-1])
         reasons = {"wide.png": "130x112", "plain.png": "one colour", "cut.png": "PNG",
                    "short.bin": "1791"}

@@ -4,8 +4,8 @@ import re
 import signal
 import time
 
-from desktop import PATIENCE, DesktopCase, keep_libraries_loaded, needs_desktop
 from support import BUILD, Case
+from support.desktop import PATIENCE, DesktopCase, keep_libraries_loaded, needs_desktop
 
 WHITE = (255, 255, 255)
 

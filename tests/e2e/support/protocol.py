@@ -1,6 +1,5 @@
 """Talking to a served game."""
 import json
-import subprocess
 import threading
 
 from support import Case
@@ -25,21 +24,17 @@ def parse(line):
     return response
 
 
-class Served(Case):
+class ServedCase(Case):
     def serve(self, game, requests, *options, status=0):
         """Sends all the requests at once, and returns the responses."""
         result = self.call(game, "--serve", *options, stdin=as_lines(requests), status=status)
         return [parse(line) for line in result.stdout.split("\n")[:-1]]
 
-    def start(self, game, *options):
+    def start_serving(self, game, *options):
         """Starts a conversation, which fails rather than hangs if a response never comes."""
-        process = subprocess.Popen([game, "--serve", *options], cwd=self.folder, env=self.env,
-                                   stdin=subprocess.PIPE, stdout=subprocess.PIPE,
-                                   stderr=subprocess.PIPE, encoding="utf-8")
+        process = self.spawn(game, "--serve", *options)
         watchdog = threading.Timer(120, process.kill)
         watchdog.start()
-        self.addCleanup(process.__exit__, None, None, None)
-        self.addCleanup(process.kill)
         self.addCleanup(watchdog.cancel)
         return process
 

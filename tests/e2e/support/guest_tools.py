@@ -10,7 +10,6 @@ from support import PROJECT, Case
 
 FIXTURES = PROJECT / "tests" / "sdk"
 EXAMPLES = PROJECT / "examples"
-CONSOLES = sorted(path.parent.name for path in PROJECT.glob("runtime/consoles/*/console.c"))
 
 
 @functools.cache

@@ -1,13 +1,11 @@
 """One Vectron cart that does many things, so that many tests can share a build."""
-import os
 import re
 import subprocess
 import unittest
 
-from support import Case
+from support import OTHER_WABT, Case
 
 BUTTONS = "a b start select up down left right".split()
-OTHER_WABT = os.environ.get("CARTC_OTHER_WABT")
 
 # AssemblyScript's trace is the shortest way to print a number.
 TRACE = '(import "env" "trace" (func $trace (param i32 i32 f64 f64 f64 f64 f64)))'

@@ -6,12 +6,15 @@ import tempfile
 import time
 import unittest
 from pathlib import Path
+from subprocess import PIPE
 
-PROJECT = Path(__file__).resolve().parents[2]
+PROJECT = Path(__file__).resolve().parents[3]
 BUILD = Path(os.environ.get("CARTC_BUILD", PROJECT / "build"))
 CARTC = BUILD / "cartc"
 SHARED = PROJECT.parent / "shared"
 SANITIZED = "CARTC_SANITIZE:BOOL=ON" in (BUILD / "CMakeCache.txt").read_text()
+CONSOLES = sorted(path.parent.name for path in PROJECT.glob("runtime/consoles/*/console.c"))
+OTHER_WABT = os.environ.get("CARTC_OTHER_WABT")
 
 
 def needs_shared(*parts):
@@ -42,8 +45,16 @@ class Case(unittest.TestCase):
         path.write_bytes(contents.encode() if isinstance(contents, str) else contents)
         return path
 
+    def write_program(self, name, shell_script):
+        path = self.write(name, f"#!/bin/sh\n{shell_script}\n")
+        path.chmod(0o755)
+        return path
+
     def read(self, name):
         return (self.folder / name).read_bytes()
+
+    def read_text(self, name):
+        return (self.folder / name).read_text("utf-8")
 
     def wait_for(self, probe, what):
         """Returns the probe's first true result."""
@@ -62,6 +73,15 @@ class Case(unittest.TestCase):
         if status is not None:
             self.assertEqual(result.returncode, status, f"{argv}\n{result.stdout}{result.stderr}")
         return result
+
+    def spawn(self, *argv, **options):
+        """Starts a program with pipes for its streams. It is killed when the test ends."""
+        options = {"cwd": self.folder, "env": self.env, "stdin": PIPE, "stdout": PIPE,
+                   "stderr": PIPE, **options}
+        process = self.enterContext(
+            subprocess.Popen([str(word) for word in argv], encoding="utf-8", **options))
+        self.addCleanup(process.kill)
+        return process
 
     def strace(self, *argv, **options):
         """Leaves the system calls in the file "trace". The leak checker cannot be traced."""

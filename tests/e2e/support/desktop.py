@@ -17,11 +17,6 @@ class ClientMessage(ctypes.Structure):
                 ("data", ctypes.c_ulong * 17)]
 
 
-def stop(process):
-    process.kill()
-    process.communicate()
-
-
 def keep_libraries_loaded(env):
     """SDL unloads these at the end, and a sanitizer would take their globals for leaks."""
     if SANITIZED:
@@ -57,10 +52,7 @@ class DesktopCase(Case):
                          status=None).stdout.split()
 
     def launch(self, *argv):
-        self.game = subprocess.Popen([str(word) for word in argv], cwd=self.folder,
-                                     env=self.env, stdin=subprocess.DEVNULL, text=True,
-                                     stdout=subprocess.PIPE, stderr=subprocess.PIPE)
-        self.addCleanup(stop, self.game)
+        self.game = self.spawn(*argv)
         self.window = self.wait_for(self.find_window, "the window")[0]
         self.xdotool("windowfocus", "--sync", self.window)
         self.measure()

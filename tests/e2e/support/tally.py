@@ -1,6 +1,5 @@
 """Tests that play tests/carts/tally.wat."""
 import json
-import subprocess
 
 from support import PROJECT, Case
 
@@ -42,9 +41,5 @@ class TallyCase(Case):
         return json.loads(self.cartc("inspect", name, status=status).stdout)
 
     def start(self, *options, script):
-        self.write("started.input", script)
-        process = subprocess.Popen([self.game, "--headless", "--input", "started.input", *options],
-                                   cwd=self.folder, env=self.env, stderr=subprocess.PIPE, text=True)
-        self.addCleanup(process.communicate)
-        self.addCleanup(process.kill)
-        return process
+        return self.spawn(self.game, "--headless", "--input", self.write("started.input", script),
+                          *options)

@@ -2,8 +2,9 @@
 import json
 import struct
 
-from protocol import CHECK, Served, command
 from support import BUILD
+from support.protocol import CHECK, ServedCase, command
+from support.wat import data
 
 BUNDLED = [BUILD / f"{name}.wasm" for name in ("walker", "follower", "explorer")]
 BLOCK = 1024
@@ -24,11 +25,6 @@ def open_door(dx, dy):
 
 def close_door(dx, dy):
     return struct.pack("<Bhh", 8, dx, dy)
-
-
-def data(address, contents):
-    spelt = "".join(f"\\{byte:02x}" for byte in contents)
-    return f'(data (i32.const {address}) "{spelt}")'
 
 
 def bot(tick=WAITS, name=b"Test bot", setup=f"(i32.const {BLOCK})", params="(i32.const 1)",
@@ -96,7 +92,7 @@ def logged(errors, seat):
             if line.removeprefix("error: ").removeprefix("warn: ").startswith(f"[{seat} ")]
 
 
-class Arena(Served):
+class ArenaCase(ServedCase):
     def write_map(self, description, name="map.tmj"):
         return self.write(name, json.dumps(description))
 

@@ -2,6 +2,7 @@
 from PIL import Image
 
 from support import Case
+from support.wat import call
 
 PALETTE = [(0xe0, 0xf8, 0xcf), (0x86, 0xc0, 0x6c), (0x30, 0x68, 0x50), (0x07, 0x18, 0x21)]
 ARITIES = {"blit": 6, "blitSub": 9, "line": 4, "hline": 3, "vline": 3, "rect": 4, "oval": 4,
@@ -16,13 +17,9 @@ def cart(body, *imports):
     return f'(module {MEMORY} {" ".join(lines)} {body})'
 
 
-def data(address, contents):
-    return f'(data (i32.const {address}) "' + "".join(f"\\{byte:02x}" for byte in contents) + '")'
-
-
 def invoke(name, *numbers):
-    call = f'(call ${name} {" ".join(f"(i32.const {number})" for number in numbers)})'
-    return f"(drop {call})" if name.startswith("disk") else call
+    code = call(name, *numbers)
+    return f"(drop {code})" if name.startswith("disk") else code
 
 
 def by_mouse(cases):
