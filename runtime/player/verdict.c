@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/text.h"
+#include "player/supervisor.h"
 
 static void report_trap(player_t *player)
 {
@@ -12,6 +13,17 @@ static void report_trap(player_t *player)
     problem_set(&problem, STATUS_TRAPPED, "%s", buffer_text(&text));
     player_fail(player, &problem);
     buffer_free(&text);
+}
+
+/* For a frame that ended by itself, since its time went on work that cannot be interrupted. */
+static void report_overrun(player_t *player)
+{
+    problem_t problem;
+    problem_set(&problem, STATUS_TRAPPED,
+                "the game ran past the time limit of %" PRIu64
+                " s, and was stopped before frame %" PRIu64,
+                player->options.time_limit.value, session_game(player->session)->frame);
+    player_fail(player, &problem);
 }
 
 static void print_success(const player_t *player, const playback_report_t *report)
@@ -66,6 +78,10 @@ void verdict_give(player_t *player)
     bool verifies = player->options.verify;
     if (report && report->is_broken) {
         player_fail(player, &report->breakage);
+        return;
+    }
+    if (supervisor_has_timed_out(player) && !game_has_failed(game)) {
+        report_overrun(player);
         return;
     }
     if (verifies && report && report->cart_change) {
