@@ -195,7 +195,6 @@ static bool finish(gif_file_t *file, problem_t *problem)
     }
     write_held(file, file->frame_count);
     check(file, EGifCloseFile(file->encoder, NULL));
-    file->encoder = NULL;
     return file->has_failed ? FAIL(problem, STATUS_SYSTEM, "%s: cannot encode it", file->path)
                             : os_write_file(file->path, buffer_bytes(&file->contents), 0, problem);
 }
@@ -203,22 +202,11 @@ static bool finish(gif_file_t *file, problem_t *problem)
 bool gif_file_close(gif_file_t *file, problem_t *problem)
 {
     bool ok = finish(file, problem);
-    gif_file_discard(file);
-    return ok;
-}
-
-void gif_file_discard(gif_file_t *file)
-{
-    if (!file) {
-        return;
-    }
-    if (file->encoder) {
-        EGifCloseFile(file->encoder, NULL);
-    }
     canvas_free(&file->latest);
     canvas_free(&file->held);
     canvas_free(&file->shown);
     buffer_free(&file->contents);
     free(file->path);
     free(file);
+    return ok;
 }

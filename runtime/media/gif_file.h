@@ -13,5 +13,3 @@ gif_file_t *gif_file_open(const char *path);
 void gif_file_add(gif_file_t *file, const canvas_t *canvas);
 /* Writes the file, and frees it either way. Having no frame is status 2. */
 MUST_USE bool gif_file_close(gif_file_t *file, problem_t *problem);
-/* Frees it, and writes nothing. */
-void gif_file_discard(gif_file_t *file);

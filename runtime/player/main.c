@@ -1,6 +1,5 @@
 #include <stdio.h>
 
-#include "base/os_streams.h"
 #include "player/headless.h"
 
 static front_end_t *choose_front_end(const player_t *player)
@@ -25,9 +24,6 @@ static status_t play(player_t *player)
     problem_t problem;
     if (!guest_check_processor(&problem)) {
         return problem_report(&problem);
-    }
-    if (player->options.serve) {
-        os_reserve_output();
     }
     os_catch_stop_requests();
     return front_end(player);

@@ -157,14 +157,11 @@ static void a_screen_that_changes_size_is_stretched(void **state)
     }
 }
 
-static void nothing_is_written_without_a_frame_or_when_discarded(void **state)
+static void nothing_is_written_without_a_frame(void **state)
 {
     (void)state;
     assert_false(gif_file_close(gif_file_open(path), &problem));
     assert_int_equal(problem.status, STATUS_BAD_INPUT);
-    gif_file_t *file = gif_file_open(path);
-    gif_file_add(file, &canvas);
-    gif_file_discard(file);
     assert_false(os_file_info(path, NULL));
 }
 
@@ -178,7 +175,7 @@ int main(void)
         TEST(colours_are_exact_up_to_255_and_close_beyond),
         TEST(a_background_stays_exact_among_too_many_colours),
         TEST(a_screen_that_changes_size_is_stretched),
-        TEST(nothing_is_written_without_a_frame_or_when_discarded),
+        TEST(nothing_is_written_without_a_frame),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

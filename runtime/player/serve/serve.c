@@ -197,6 +197,7 @@ static status_t play(player_t *player, void *context)
 
 status_t serve_play(player_t *player)
 {
+    os_reserve_output();
     player_job_t job = {.play = play, .picture_size = screenshot_size(player), .owns_output = true};
     return player_run(player, &job);
 }

@@ -38,9 +38,9 @@ static bool begin(player_t *player, problem_t *problem)
 {
     struct tool_run *run = player->tool_run;
     const player_options_t *options = &player->options;
-    run->gif = options->gif ? gif_file_open(options->gif) : NULL;
     run->wav = options->wav ? wav_file_open(options->wav, problem) : NULL;
     run->has_begun = run->wav || !options->wav;
+    run->gif = options->gif && run->has_begun ? gif_file_open(options->gif) : NULL;
     return run->has_begun;
 }
 
@@ -128,10 +128,8 @@ static void finish(player_t *player)
     if (run->wav) {
         stop_unless(player, wav_file_close(run->wav, &problem), &problem);
     }
-    if (run->gif && run->has_begun) {
+    if (run->gif) {
         stop_unless(player, gif_file_close(run->gif, &problem), &problem);
-    } else if (run->gif) {
-        gif_file_discard(run->gif);
     }
     if (player->options.report) {
         stop_unless(player, test_report_write(player, player->options.report, &problem), &problem);
