@@ -46,7 +46,7 @@ static char *make_users_scratch(cache_t *cache)
 cache_t *cache_open(problem_t *problem)
 {
     uint64_t size_limit = DEFAULT_SIZE_LIMIT;
-    const char *setting = getenv("CARTC_CACHE_SIZE");
+    const char *setting = os_setting("CARTC_CACHE_SIZE");
     if (setting && *setting && !options_parse_size(bytes_of_text(setting), &size_limit)) {
         problem_set(problem, STATUS_BAD_INPUT,
                     "CARTC_CACHE_SIZE takes a size such as 500M, not '%s'", setting);

@@ -19,7 +19,7 @@ void pictures_remove(const char *replay, const console_t *console)
 {
     for (picture_role_t role = 0; role < COUNT_OF(role_names); role++) {
         char *path = picture_path(replay, console, role);
-        remove(path);
+        os_remove_file(path);
         free(path);
     }
 }

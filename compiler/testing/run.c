@@ -65,7 +65,7 @@ static os_process_t *start_stage(job_t *job)
     strings_add_format(&argv, "--time-limit=%" PRIu64, job->plan->time_limit);
     strings_add_format(&argv, "--report=%s", job->report_path);
     (job->stage == STAGE_JUDGE ? add_judging_arguments : add_picture_arguments)(job, &argv);
-    remove(job->report_path);
+    os_remove_file(job->report_path);
     problem_t problem;
     os_process_t *process = os_process_start(&(os_command_t){.argv = argv.items}, &problem);
     if (!process) {

@@ -1,11 +1,15 @@
-/* Files and folders. Every returned string is the caller's to free. */
+/* Files and folders. Every returned `char *` is the caller's to free. */
 #pragma once
+
+#include <stdio.h>
 
 #include "base/alloc.h"
 #include "base/bytes.h"
 
 /* Appends the whole file. One that is missing or over `limit` bytes is status 2. */
 MUST_USE bool os_read_file(const char *path, size_t limit, buffer_t *contents, problem_t *problem);
+/* For reading a piece at a time, and seeking. NULL, with status 2, unless it is a regular file. */
+FILE *os_open_stream(const char *path, problem_t *problem);
 
 enum { OS_WRITE_EXECUTABLE = 1, OS_WRITE_SYNCED = 2 };
 /* Begins the name of a file that is being written, beside the one that it will replace. */
@@ -22,6 +26,8 @@ MUST_USE bool os_check_destination(const char *path, problem_t *problem);
 
 /* Writes a file that must not exist yet, and leaves none behind after a failure. */
 MUST_USE bool os_create_file(const char *path, bytes_t contents, problem_t *problem);
+/* If it can; never a folder. */
+void os_remove_file(const char *path);
 /* Whether anything has that name, even a link to nothing. */
 bool os_name_is_taken(const char *path);
 
@@ -51,6 +57,8 @@ char *os_make_temporary_folder(const char *parent, problem_t *problem);
 /* Removes a file, or a folder and all in it, as far as it can. Links are not followed. */
 void os_remove_tree(const char *path);
 
+/* An environment variable, or NULL. */
+const char *os_setting(const char *variable);
 /* The user's folders for data and for caches; NULL if the user has no home. */
 char *os_data_folder(void);
 char *os_cache_folder(void);

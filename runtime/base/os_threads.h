@@ -12,6 +12,9 @@
 /* A clock that never goes back, and the calendar's. */
 int64_t os_now_ns(void);
 int64_t os_calendar_ns(void);
+/* UTC as YYYYMMDD-HHMMSS-mmm, for names that sort by age. The caller frees it. */
+char *os_time_stamp(void);
+/* Returns at once unless the duration is positive. */
 void os_sleep_ns(int64_t duration);
 uint64_t os_random_seed(void);
 unsigned os_processor_count(void);
@@ -39,7 +42,8 @@ void os_monitor_unlock(os_monitor_t *monitor);
 void os_monitor_wait(os_monitor_t *monitor, int64_t timeout_ns);
 void os_monitor_notify(os_monitor_t *monitor);
 
-/* Makes a closed pipe or a file size limit a failed write rather than a fatal signal. */
+/* Makes a closed pipe, a closed standard stream or a file size limit just a failed write. Call it
+ * before any file is opened. */
 void os_survive_write_failures(void);
 /* Makes Ctrl-C, termination and hang-up set a flag. They also fail the blocking read, if any, of
  * the thread that receives them. */

@@ -97,5 +97,6 @@ class FileFormat(TallyCase):
         for options, cause in [(["--verify", "bad"], "it is for the grid console"),
                                (["--verify", "a.save"], "it is a saved game, not a replay"),
                                (["--load-state", "a.replay"], "it is a replay, not a snapshot"),
+                               (["--verify", "/proc/self/mem"], "the file cannot be read"),
                                (["--verify", "."], "it is a folder")]:
             self.assertIn(cause, self.play(*options, status=2).stderr)

@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/posix/transfer.h"
 #include "base/text.h"
 
 bool os_file_failure(problem_t *problem, const char *action, const char *path)
@@ -40,15 +41,10 @@ static bool read_all(int file, const char *path, size_t limit, buffer_t *content
     size_t expected = !fstat(file, &info) && S_ISREG(info.st_mode) ? (size_t)info.st_size : 0;
     size_t start = contents->size;
     while (expected <= limit && contents->size - start <= limit) {
-        size_t before = contents->size;
-        size_t wanted = expected > before - start ? expected - (before - start) + 1 : 4096;
-        ssize_t got = read(file, buffer_extend(contents, wanted), wanted);
-        buffer_truncate(contents, before + (got > 0 ? (size_t)got : 0));
-        if (!got) {
-            return true;
-        }
-        if (got < 0 && errno != EINTR) {
-            return os_file_failure(problem, "read", path);
+        size_t done = contents->size - start;
+        ssize_t got = transfer_read(file, contents, expected > done ? expected - done + 1 : 4096);
+        if (got <= 0) {
+            return !got || os_file_failure(problem, "read", path);
         }
     }
     return too_large(problem, path, limit);
@@ -65,15 +61,24 @@ bool os_read_file(const char *path, size_t limit, buffer_t *contents, problem_t 
     return ok;
 }
 
+FILE *os_open_stream(const char *path, problem_t *problem)
+{
+    os_file_info_t info;
+    if (os_file_info(path, &info) && !info.is_regular) {
+        problem_set(problem, STATUS_BAD_INPUT, "%s: it is a %s, not a file", path,
+                    info.is_folder ? "folder" : "pipe or device");
+        return NULL;
+    }
+    FILE *stream = fopen(path, "rbe");
+    if (!stream) {
+        os_input_failure(problem, path);
+    }
+    return stream;
+}
+
 static bool write_and_close(int file, bytes_t contents, bool synced)
 {
-    bool ok = true;
-    for (size_t done = 0; ok && done < contents.size;) {
-        ssize_t written = write(file, contents.data + done, contents.size - done);
-        ok = written >= 0 || errno == EINTR;
-        done += written > 0 ? (size_t)written : 0;
-    }
-    ok = ok && (!synced || !fsync(file));
+    bool ok = transfer_write(file, contents, ON_STOP_PERSIST) && (!synced || !fsync(file));
     int cause = errno;
     if (close(file) && ok) {
         return false;
@@ -169,6 +174,11 @@ bool os_create_file(const char *path, bytes_t contents, problem_t *problem)
     return ok;
 }
 
+void os_remove_file(const char *path)
+{
+    unlink(path);
+}
+
 bool os_name_is_taken(const char *path)
 {
     struct stat found;
@@ -234,6 +244,11 @@ bool os_list_folder(const char *path, strings_t *names, problem_t *problem)
     closedir(folder);
     strings_sort(names);
     return true;
+}
+
+const char *os_setting(const char *variable)
+{
+    return getenv(variable);
 }
 
 static const char *absolute_setting(const char *variable)

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/os_files.h"
+#include "base/posix/transfer.h"
 #include "base/text.h"
 
 enum { CHUNK_SIZE = 1 << 16 };
@@ -46,12 +47,10 @@ static bool visit_ended_lines(line_reader_t *reader, problem_t *problem)
 static bool read_to_end(int file, line_reader_t *reader, problem_t *problem)
 {
     for (ssize_t got = 1; got;) {
-        size_t before = reader->pending.size;
-        got = read(file, buffer_extend(&reader->pending, CHUNK_SIZE), CHUNK_SIZE);
+        got = transfer_read(file, &reader->pending, CHUNK_SIZE);
         if (got < 0) {
             return os_file_failure(problem, "read", reader->path);
         }
-        buffer_truncate(&reader->pending, before + (size_t)got);
         if (!visit_ended_lines(reader, problem)) {
             return false;
         }

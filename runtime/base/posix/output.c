@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/os_files.h"
+#include "base/posix/transfer.h"
 
 struct os_output {
     int file;
@@ -57,18 +58,9 @@ bool os_output_is_seekable(const os_output_t *output)
 
 bool os_output_write(os_output_t *output, uint64_t offset, bytes_t bytes, problem_t *problem)
 {
-    for (size_t done = 0; done < bytes.size;) {
-        const uint8_t *from = bytes.data + done;
-        size_t size = bytes.size - done;
-        ssize_t written = output->is_seekable
-                              ? pwrite(output->file, from, size, (off_t)(offset + done))
-                              : write(output->file, from, size);
-        if (written < 0 && errno != EINTR) {
-            return os_file_failure(problem, "write", output->path);
-        }
-        done += written > 0 ? (size_t)written : 0;
-    }
-    return true;
+    bool is_placed = !output->is_seekable || lseek(output->file, (off_t)offset, SEEK_SET) >= 0;
+    return (is_placed && transfer_write(output->file, bytes, ON_STOP_PERSIST)) ||
+           os_file_failure(problem, "write", output->path);
 }
 
 bool os_output_truncate(os_output_t *output, uint64_t size, problem_t *problem)

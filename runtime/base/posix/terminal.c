@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "base/os_threads.h"
+#include "base/posix/transfer.h"
 
 /* Signal handlers use this, so all that they call here is safe in one. */
 static struct {
@@ -27,19 +28,9 @@ static struct {
     FILE *held;
 } terminal;
 
-static bool write_all(int file, bytes_t bytes)
+bool os_terminal_write(bytes_t bytes)
 {
-    while (bytes.size) {
-        ssize_t written = write(file, bytes.data, bytes.size);
-        if (written > 0) {
-            bytes = (bytes_t){bytes.data + written, bytes.size - (size_t)written};
-        } else if (errno == EAGAIN) {
-            poll(&(struct pollfd){.fd = file, .events = POLLOUT}, 1, -1);
-        } else if (errno != EINTR || os_stop_requested()) {
-            return false;
-        }
-    }
-    return true;
+    return transfer_write(terminal.output, bytes, ON_STOP_GIVE_UP);
 }
 
 /* Ctrl-C stays a signal, so that it stops even a game that never returns. */
@@ -49,13 +40,13 @@ static void enter_game_mode(void)
     cfmakeraw(&mode);
     mode.c_lflag |= ISIG | NOFLSH;
     tcsetattr(STDIN_FILENO, TCSADRAIN, &mode);
-    write_all(terminal.output, terminal.enter);
+    os_terminal_write(terminal.enter);
 }
 
 /* Unread mouse reports are dropped, or the shell would get them. */
 static void leave_game_mode(void)
 {
-    write_all(terminal.output, terminal.leave);
+    os_terminal_write(terminal.leave);
     tcsetattr(STDIN_FILENO, TCSAFLUSH, &terminal.original);
 }
 
@@ -80,7 +71,7 @@ static void print_what_was_held(void)
     if (terminal.held && !lseek(STDOUT_FILENO, 0, SEEK_SET)) {
         uint8_t chunk[4096];
         for (ssize_t size; (size = read(STDOUT_FILENO, chunk, sizeof chunk)) > 0;) {
-            write_all(terminal.output, (bytes_t){chunk, (size_t)size});
+            os_terminal_write((bytes_t){chunk, (size_t)size});
         }
     }
     dup2(terminal.output, STDOUT_FILENO);
@@ -200,9 +191,4 @@ bool os_terminal_read(buffer_t *typed, int64_t timeout_ns)
         buffer_add(typed, chunk, (size_t)size);
     }
     return size > 0 || (size < 0 && (errno == EINTR || errno == EAGAIN));
-}
-
-bool os_terminal_write(bytes_t bytes)
-{
-    return write_all(terminal.output, bytes);
 }

@@ -1,17 +1,19 @@
 #include "base/os_threads.h"
 
+#include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <sys/random.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "base/alloc.h"
 #include "base/os_memory.h"
 #include "base/posix/signals.h"
 
-enum { STACK_GUARD_SIZE = OS_STACK_GUARD_SIZE, SIGNAL_STACK_SIZE = 1 << 17 };
+enum { SIGNAL_STACK_SIZE = 1 << 17 };
 
 struct os_thread {
     pthread_t handle;
@@ -48,6 +50,15 @@ int64_t os_now_ns(void)
 int64_t os_calendar_ns(void)
 {
     return read_clock(CLOCK_REALTIME);
+}
+
+char *os_time_stamp(void)
+{
+    struct timespec now = to_timespec(os_calendar_ns());
+    struct tm date;
+    char text[32];
+    strftime(text, sizeof text, "%Y%m%d-%H%M%S", gmtime_r(&now.tv_sec, &date));
+    return alloc_format("%s-%03d", text, (int)(now.tv_nsec / NS_PER_MS));
 }
 
 void os_sleep_ns(int64_t duration)
@@ -90,11 +101,11 @@ os_thread_t *os_thread_start(void (*run)(void *context), void *context, size_t s
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     if (stack_size) {
-        thread->stack = os_reserve(STACK_GUARD_SIZE + stack_size);
-        if (!os_protect(thread->stack + STACK_GUARD_SIZE, stack_size, OS_READ_WRITE)) {
+        thread->stack = os_reserve(OS_STACK_GUARD_SIZE + stack_size);
+        if (!os_protect(thread->stack + OS_STACK_GUARD_SIZE, stack_size, OS_READ_WRITE)) {
             alloc_failed("memory for a stack");
         }
-        pthread_attr_setstack(&attributes, thread->stack + STACK_GUARD_SIZE, stack_size);
+        pthread_attr_setstack(&attributes, thread->stack + OS_STACK_GUARD_SIZE, stack_size);
     }
     if (pthread_create(&thread->handle, &attributes, run_thread, thread)) {
         alloc_failed("room for another thread");
@@ -112,7 +123,7 @@ void os_thread_join(os_thread_t *thread)
 {
     pthread_join(thread->handle, NULL);
     if (thread->stack) {
-        os_release(thread->stack, STACK_GUARD_SIZE + thread->stack_size);
+        os_release(thread->stack, OS_STACK_GUARD_SIZE + thread->stack_size);
     }
     free(thread);
 }
@@ -161,8 +172,20 @@ void os_monitor_notify(os_monitor_t *monitor)
     pthread_cond_broadcast(&monitor->changed);
 }
 
+/* Otherwise the next file to be opened would take the number, and receive what is printed. Each is
+ * opened the wrong way round, so that using it still fails. */
+static void occupy_closed_streams(void)
+{
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+        if (fcntl(stream, F_GETFD) < 0) {
+            open("/dev/full", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+        }
+    }
+}
+
 void os_survive_write_failures(void)
 {
+    occupy_closed_streams();
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 }

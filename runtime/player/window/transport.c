@@ -80,9 +80,11 @@ static void use_files(transport_t *transport)
         use_file(transport, snapshot_name, "Loaded", load_snapshot);
     }
     if (presses[ACTION_SCREENSHOT]) {
-        char *name = alloc_format("screenshot-%" PRId64 ".png", os_calendar_ns() / NS_PER_MS);
+        char *stamp = os_time_stamp();
+        char *name = alloc_format("screenshot-%s.png", stamp);
         use_file(transport, name, "Saved", transport->player->parts->tools->screenshot);
         free(name);
+        free(stamp);
     }
 }
 
@@ -267,7 +269,7 @@ status_t transport_play(player_t *player, void *links)
         if (now < next_tick || now - last_shown > 3 * tick_ns) {
             show(&transport);
             last_shown = os_now_ns();
-            os_sleep_ns(SDL_max(next_tick - last_shown, 0));
+            os_sleep_ns(next_tick - last_shown);
         }
     }
     report_free(&transport.report);

@@ -194,7 +194,9 @@ static bool check_version(container_t *file, problem_t *problem)
 {
     cbor_cursor_t cursor = {.rest = unread(file)};
     if (!cursor.rest.size) {
-        return FAIL(problem, STATUS_BAD_INPUT, "%s: the file is empty", file->path);
+        return ferror(file->stream)
+                   ? stopped_short(file, problem)
+                   : FAIL(problem, STATUS_BAD_INPUT, "%s: the file is empty", file->path);
     }
     header_t header = {0};
     bool is_tagged = cbor_take_tag(&cursor) == TAG_SELF_DESCRIBED;
@@ -238,16 +240,8 @@ bool container_open_stream(container_t *file, FILE *stream, const char *path, pr
 bool container_open(container_t *file, const char *path, problem_t *problem)
 {
     *file = (container_t){0};
-    os_file_info_t info;
-    if (os_file_info(path, &info) && !info.is_regular) {
-        return FAIL(problem, STATUS_BAD_INPUT, "%s: it is a %s, not a file", path,
-                    info.is_folder ? "folder" : "pipe or device");
-    }
-    FILE *stream = fopen(path, "rb");
-    if (!stream) {
-        return os_input_failure(problem, path);
-    }
-    return container_open_stream(file, stream, path, problem);
+    FILE *stream = os_open_stream(path, problem);
+    return stream && container_open_stream(file, stream, path, problem);
 }
 
 void container_close(container_t *file)

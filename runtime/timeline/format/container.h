@@ -53,7 +53,7 @@ void container_close(container_t *file);
 /* Checks that the file is of this kind and for the cart's console. */
 MUST_USE bool container_expect(const container_t *file, file_kind_t kind, const cart_t *cart,
                                problem_t *problem);
-/* How the cart differs from the one that made the file, such as "its font is another"; or NULL. */
+/* How the cart differs from the one that made the file, such as "its font differs"; or NULL. */
 const char *container_cart_change(const container_t *file, const cart_t *cart);
 
 /* Moves to the next chunk of a type that this version knows. The last is chunk_end. */
