@@ -1,10 +1,9 @@
 #include "player/keeper.h"
 
-#include <time.h>
-
 #include "base/os_files.h"
 #include "base/os_upkeep.h"
 #include "base/text.h"
+#include "player/overwriting.h"
 #include "timeline/format/save_file.h"
 #include "timeline/saver.h"
 
@@ -53,16 +52,14 @@ static char *new_recording_path(const char *folder, const char *prefix)
     size_t kept = 1;
     for (size_t i = paths.count; i--;) {
         if (is_recording(path_name(paths.items[i]), prefix) && ++kept > KEPT_RECORDINGS) {
-            remove(paths.items[i]);
+            os_remove_file(paths.items[i]);
         }
     }
     strings_free(&paths);
-    int64_t now = os_calendar_ns();
-    time_t seconds = now / NS_PER_SECOND;
-    char stamp[32];
-    strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", gmtime(&seconds));
-    return alloc_format("%s/%s%s-%03d.replay", folder, prefix, stamp,
-                        (int)(now % NS_PER_SECOND / NS_PER_MS));
+    char *stamp = os_time_stamp();
+    char *path = alloc_format("%s/%s%s.replay", folder, prefix, stamp);
+    free(stamp);
+    return path;
 }
 
 static void start_standing_recording(player_t *player, session_config_t *config)
@@ -100,7 +97,7 @@ bool keeper_prepare(player_t *player, bool always_records, session_config_t *con
     }
     if (player->folder && player->cart->console->take_save) {
         keeper->save_path = alloc_format("%s/game.save", player->folder);
-        if (!player_options_spare(&player->options, keeper->save_path, problem) ||
+        if (!overwriting_check_input(&player->options, keeper->save_path, problem) ||
             !saver_load(keeper->save_path, player->cart, &keeper->saved_game, problem)) {
             return false;
         }

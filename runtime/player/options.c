@@ -4,7 +4,7 @@
 
 #include "base/os_files.h"
 #include "base/text.h"
-#include "timeline/game_start.h"
+#include "player/overwriting.h"
 
 #define TEXT(member) OPTION_TEXT, offsetof(player_options_t, member), 0, 0
 #define FLAG(member) OPTION_FLAG, offsetof(player_options_t, member), 0, 0
@@ -100,6 +100,11 @@ static void make_console_tables(const console_t *console, console_tables_t *tabl
     }
 }
 
+static bool has_vector_screen(const console_t *console)
+{
+    return console->draw && console->screen == SCREEN_VECTOR;
+}
+
 static size_t choose_groups(const console_t *console, const player_parts_t *parts,
                             console_tables_t *tables, player_options_t *options,
                             option_group_t *groups)
@@ -112,8 +117,7 @@ static size_t choose_groups(const console_t *console, const player_parts_t *part
         {true, {tables->parameters, tables->arguments}},
         {true, {tables->saves, options}},
         {parts->window && console->draw, {window_options, options}},
-        {parts->window && console->draw && console->screen == SCREEN_VECTOR,
-         {glow_options, options}},
+        {parts->window && has_vector_screen(console), {glow_options, options}},
         {parts->terminal, {terminal_options, options}},
         {parts->tools, {tool_options, options}},
         {parts->serve, {serve_options, options}},
@@ -182,92 +186,33 @@ static bool check_combination(const player_options_t *options, const console_tab
             FAIL(problem, STATUS_BAD_INPUT, "--gif-frames needs --gif FILE"));
 }
 
-/* Neither file need exist yet. Devices and pipes may be shared. */
-static bool is_same_place(const char *left, const char *right)
-{
-    os_file_info_t info;
-    if (!left || !right) {
-        return false;
-    }
-    if (os_file_info(left, &info)) {
-        return info.is_regular && os_is_same_file(left, right);
-    }
-    char *left_folder = path_folder(left);
-    char *right_folder = path_folder(right);
-    bool is_same =
-        !strcmp(path_name(left), path_name(right)) && os_is_same_file(left_folder, right_folder);
-    free(left_folder);
-    free(right_folder);
-    return is_same;
-}
-
-static bool refuse_output(const char *output, problem_t *problem)
-{
-    return FAIL(problem, STATUS_BAD_INPUT,
-                "%s: writing it would overwrite another file of this run; choose another name",
-                output);
-}
-
-bool player_options_allow_output(const player_options_t *options, const char *output,
-                                 problem_t *problem)
-{
-    const char *in_use[] = {options->record, options->replay, options->input, options->wav,
-                            options->gif};
-    for (size_t i = 0; i < COUNT_OF(in_use); i++) {
-        if (is_same_place(output, in_use[i])) {
-            return refuse_output(output, problem);
-        }
-    }
-    return true;
-}
-
-#define OUTPUTS_OF(options)                                                   \
-    (options)->record, (options)->screenshot, (options)->wav, (options)->gif, \
-        (options)->save_state, (options)->export_save
-
-bool player_options_spare(const player_options_t *options, const char *path, problem_t *problem)
-{
-    const char *outputs[] = {OUTPUTS_OF(options)};
-    for (size_t i = 0; i < COUNT_OF(outputs); i++) {
-        if (is_same_place(path, outputs[i])) {
-            return refuse_output(outputs[i], problem);
-        }
-    }
-    return true;
-}
-
-/* A snapshot may be saved over the one that was loaded, and likewise an exported saved game. */
 static bool check_outputs(const player_options_t *options, const console_tables_t *tables,
-                          const char *program, problem_t *problem)
+                          problem_t *problem)
 {
-    const char *outputs[] = {OUTPUTS_OF(options)};
-    const char *inputs[] = {options->replay,      options->verify,     options->input,
-                            options->import_save, options->load_state, program};
-    for (size_t i = 0; i < COUNT_OF(outputs); i++) {
-        const char *output = outputs[i];
-        const char *renewed = output == options->save_state    ? options->load_state
-                              : output == options->export_save ? options->import_save
-                                                               : NULL;
-        bool is_taken = false;
-        for (size_t j = 0; j < COUNT_OF(inputs); j++) {
-            is_taken |= inputs[j] != renewed && is_same_place(output, inputs[j]);
-        }
-        for (size_t j = 0; j < CONSOLE_OPTION_LIMIT; j++) {
-            for (size_t k = 0; k < tables->arguments[j].count; k++) {
-                is_taken |= is_same_place(output, tables->arguments[j].items[k]);
-            }
-        }
-        for (size_t j = 0; j < i; j++) {
-            is_taken |= is_same_place(output, outputs[j]);
-        }
-        if (is_taken) {
-            return refuse_output(output, problem);
-        }
-        if (!os_check_destination(output, problem)) {
-            return false;
-        }
+    strings_t inputs = {0};
+    for (size_t i = 0; i < CONSOLE_OPTION_LIMIT; i++) {
+        strings_add_all(&inputs, &tables->arguments[i]); /* which may name files, as --map does */
     }
-    return true;
+    char *program = os_executable_path();
+    if (program) {
+        strings_add(&inputs, program);
+    }
+    bool ok = overwriting_check_options(options, &inputs, problem);
+    free(program);
+    strings_free(&inputs);
+    return ok;
+}
+
+static void mention_idle_options(const player_options_t *options, const console_tables_t *tables,
+                                 const console_t *console)
+{
+    const char *start = start_option(options, tables);
+    if (start && options->load_state) {
+        log_notice("%s has no effect: a snapshot holds its own start", start);
+    }
+    if (options->size.given && !has_vector_screen(console)) {
+        log_notice("--size has no effect: this game has no vector screen");
+    }
 }
 
 static bool set_log_level(const char *name, problem_t *problem)
@@ -289,23 +234,22 @@ bool player_options_parse(player_options_t *options, const cart_t *cart,
     option_group_t groups[GROUP_LIMIT];
     command_line_t line = {
         groups, .group_count = choose_groups(cart->console, parts, &tables, options, groups)};
-    const char *program = argc ? argv[0] : cart->title;
     problem_t problem;
     bool ok = options_parse(&line, argc ? argc - 1 : 0, argv + 1, &problem) && !line.wants_help &&
               (options->matches || !line.operands.count ||
                FAIL(&problem, STATUS_BAD_INPUT, "unexpected '%s'; --help lists the options",
                     line.operands.items[0])) &&
               check_combination(options, &tables, &problem) &&
-              check_outputs(options, &tables, program, &problem) &&
+              check_outputs(options, &tables, &problem) &&
               set_log_level(options->log_level, &problem) &&
               parse_parameters(cart->console, &tables, options, &problem);
     if (line.wants_help) {
-        printf("usage: %s [OPTIONS]\n\nPlays %s.\n\n", path_name(program), cart->title);
+        printf("usage: %s [OPTIONS]\n\nPlays %s.\n\n", argc ? path_name(argv[0]) : cart->title,
+               cart->title);
         options_print_help(&line, stdout);
     }
-    if (ok && options->load_state && start_option(options, &tables)) {
-        log_notice("%s has no effect: a snapshot holds its own start",
-                   start_option(options, &tables));
+    if (ok) {
+        mention_idle_options(options, &tables, cart->console);
     }
     *status = ok || line.wants_help ? STATUS_OK : problem_report(&problem);
     options->operands = line.operands;

@@ -47,11 +47,3 @@ MUST_USE bool player_options_parse(player_options_t *options, const cart_t *cart
                                    const player_parts_t *parts, int argc, char **argv,
                                    status_t *status);
 void player_options_free(player_options_t *options);
-
-/* For a file written during play: it must not be the script, a replay, the sound or the GIF. */
-MUST_USE bool player_options_allow_output(const player_options_t *options, const char *output,
-                                          problem_t *problem);
-
-/* Refuses any output option that names this file. */
-MUST_USE bool player_options_spare(const player_options_t *options, const char *path,
-                                   problem_t *problem);

@@ -1,4 +1,6 @@
 """A game's command line, without a window."""
+import fcntl
+import os
 import signal
 import wave
 
@@ -48,6 +50,57 @@ class Headless(TallyCase):
         self.assertIn("verified 5 frames", self.play("--verify", "a.replay").stdout)
         result = self.play("--time-limit", 1, script="9 up", status=3)
         self.assertRegex(result.stderr, "frame 9.*time limit of 1 s")
+
+    def test_a_frame_that_cannot_be_interrupted_still_fails_the_time_limit(self):
+        self.write("deaf.c", """#include <cartc/host.h>
+            #include <signal.h>
+            static void wait_for_interrupt(void) {
+                sigset_t all;
+                int number;
+                sigfillset(&all);
+                pthread_sigmask(SIG_BLOCK, &all, NULL);
+                sigwait(&all, &number);
+            }
+            typedef struct { int unused; } deaf_t;
+            CARTC_CLASS(deaf, "deaf", deaf_t, "Swallows interrupts.",
+                INLINE(wait, VOID, "Waits for one.", BODY(wait_for_interrupt();)))""")
+        game = self.build_wat("""(module (import "deaf" "wait" (func $wait))
+            (func (export "update") (call $wait)))""",
+                              "--console", "vectron", "--host", "deaf.c", name="deaf")
+        result = self.play("--time-limit", 1, "--frames", 9, game=game, status=3)
+        self.assertIn("time limit of 1 s, and was stopped before frame 1", result.stderr)
+
+    def test_logs_do_not_land_in_the_recording_when_standard_error_is_closed(self):
+        self.play("--record", "a.replay", script="0 down", preexec_fn=lambda: os.close(2))
+        self.assertIn("verified 1 frame", self.play("--verify", "a.replay").stdout)
+
+    def test_an_output_waits_for_a_pipe_that_is_non_blocking(self):
+        def narrow_the_pipe():
+            os.set_blocking(1, False)
+            fcntl.fcntl(1, fcntl.F_SETPIPE_SZ, 4096)
+        self.play("--frames", 3000, "--gif", "a.gif")
+        piped = self.spawn(self.game, "--headless", "--frames", 3000, "--gif", "/dev/stdout",
+                           preexec_fn=narrow_the_pipe)
+        self.assertEqual(piped.stdout.buffer.read(), self.read("a.gif"))
+        self.assertEqual(piped.wait(), 0)
+
+    def test_ctrl_c_ends_the_wait_for_a_script(self):
+        os.mkfifo(self.folder / "pipe")
+        process = self.spawn(self.game, "--headless", "--input", "pipe")
+        with open(self.folder / "pipe", "w"):
+            process.send_signal(signal.SIGINT)
+            self.assertIn("pipe: cannot read it", process.stderr.read())
+
+    def test_size_is_accepted_with_a_warning_on_a_pixel_screen(self):
+        result = self.play("--frames", 1, "--screenshot", "a.png", "--size", 32)
+        self.assertIn("--size has no effect", result.stderr)
+        self.assertEqual(Image.open(self.folder / "a.png").size, (160, 160))
+
+    def test_an_output_may_have_the_name_of_a_game_that_is_on_the_path(self):
+        (self.folder / "elsewhere").mkdir()
+        self.env["PATH"] += f":{self.folder}"
+        self.play("--frames", 7, "--record", "game", game="game", cwd=self.folder / "elsewhere")
+        self.assertEqual(self.inspect("elsewhere/game")["frames"], 7)
 
     def test_help_is_in_the_name_of_the_game(self):
         text = self.call(self.game, "--help").stdout

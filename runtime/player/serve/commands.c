@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "consoles/commands.h"
+#include "player/overwriting.h"
 #include "player/serve/server.h"
 #include "timeline/tokens.h"
 
@@ -60,8 +61,7 @@ static const char *read_output_path(const server_t *server, const json_t *argume
                                     problem_t *problem)
 {
     const char *path = read_path(arguments, problem);
-    return path && player_options_allow_output(&server->player->options, path, problem) ? path
-                                                                                        : NULL;
+    return path && overwriting_check_output(&server->player->options, path, problem) ? path : NULL;
 }
 
 static bool takes_input(const server_t *server, problem_t *problem)
