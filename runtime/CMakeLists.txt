@@ -6,18 +6,14 @@ list(FILTER window_sources INCLUDE REGEX "/player/window/")
 
 add_library(cartc_runtime STATIC ${sources})
 target_include_directories(cartc_runtime PUBLIC . api/include)
-target_compile_options(cartc_runtime PRIVATE ${CARTC_WARNINGS})
 target_link_libraries(cartc_runtime PUBLIC cartc_libraries)
 set_target_properties(cartc_runtime PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY "${CARTC_RUNTIME_FOLDER}/core")
 
-if(window_sources)
-  add_library(cartc_window STATIC ${window_sources})
-  target_compile_options(cartc_window PRIVATE ${CARTC_WARNINGS})
-  target_link_libraries(cartc_window PUBLIC cartc_runtime cartc_sdl2)
-  set_target_properties(cartc_window PROPERTIES
-    ARCHIVE_OUTPUT_DIRECTORY "${CARTC_RUNTIME_FOLDER}/window")
-endif()
+add_library(cartc_window STATIC ${window_sources})
+target_link_libraries(cartc_window PUBLIC cartc_runtime cartc_sdl2)
+set_target_properties(cartc_window PROPERTIES
+  ARCHIVE_OUTPUT_DIRECTORY "${CARTC_RUNTIME_FOLDER}/window")
 
 # Lets the rasteriser take four square roots in one instruction.
 set_source_files_properties(consoles/vectron/raster.c PROPERTIES COMPILE_OPTIONS -fno-math-errno)

@@ -61,7 +61,7 @@ def an_hour(bench: Bench) -> None:
 
 
 def snapshots(bench: Bench) -> None:
-    program = bench.build_folder / "tests/speed/timeline_speed"
+    program = bench.build_folder / "build-tools/benchmarks/timeline_speed"
     rounds = [[int(word) for word in bench.call(program, "large.replay").output.split()]
               for _ in range(bench.rounds)]
     capture, restore, slowest = (min(each[i] for each in rounds) for i in range(3))

@@ -6,8 +6,15 @@ install(DIRECTORY "${CARTC_FILES}/" DESTINATION lib/cartc REGEX "/lib/cartc/incl
 install(DIRECTORY runtime/ DESTINATION lib/cartc/include FILES_MATCHING PATTERN "*.h"
   REGEX "/runtime/(player/window|base/posix)$" EXCLUDE)
 install(FILES LICENSE DESTINATION share/doc/cartc RENAME copyright)
-install(FILES README.md DESTINATION share/doc/cartc OPTIONAL)
-install(DIRECTORY docs DESTINATION share/doc/cartc OPTIONAL)
+install(FILES README.md DESTINATION share/doc/cartc)
+install(DIRECTORY docs examples DESTINATION share/doc/cartc PATTERN CMakeLists.txt EXCLUDE)
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(cartc-config-version.cmake
+  COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+install(FILES "${CMAKE_CURRENT_LIST_DIR}/cartc-config.cmake"
+  "${CMAKE_CURRENT_LIST_DIR}/CartcCarts.cmake" "${PROJECT_BINARY_DIR}/cartc-config-version.cmake"
+  DESTINATION lib/cmake/cartc)
 
 # Games keep working without cartc's own copies, since the packages that own them are installed.
 function(list_debian_dependencies result)

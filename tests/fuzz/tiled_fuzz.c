@@ -1,8 +1,6 @@
 /* Tiled maps: any file is refused, or gives a map that a match accepts as its parameter. */
 #include "consoles/arena/tiled/tiled.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     map_t map = {0};

@@ -41,8 +41,9 @@ static void generate(const program_t *program, size_t variant)
 static void check_and_generate(const input_t *input)
 {
     const console_t *console = check_detect_console(input, 1);
+    host_files_t no_hosts = {0};
     check_rules_t rules = {.console = console ? console : all_consoles[0],
-                           .hosts = &(host_files_t){0},
+                           .hosts = &no_hosts,
                            .memory_limit = MEMORY_LIMIT};
     input_t second = *input;
     second.path = "second.wasm";

@@ -137,7 +137,8 @@ static double coverage_at(line_t line, uint32_t size, uint32_t column, uint32_t 
     double y = (row + 0.5) / size - line.from[1];
     double dx = line.to[0] - line.from[0];
     double dy = line.to[1] - line.from[1];
-    double along = dx || dy ? fmin(fmax((x * dx + y * dy) / (dx * dx + dy * dy), 0), 1) : 0;
+    double along =
+        dx != 0 || dy != 0 ? fmin(fmax((x * dx + y * dy) / (dx * dx + dy * dy), 0), 1) : 0;
     double distance = sqrt(pow(x - along * dx, 2) + pow(y - along * dy, 2)) * size;
     return fmin(fmax(fmax(size / 512.0, 1) / 2 + 0.5 - distance, 0), 1);
 }

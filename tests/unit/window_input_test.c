@@ -133,7 +133,8 @@ static void every_letter_digit_and_arrow_is_typed_in_order(void **state)
     (void)state;
     use(&typing_console, "");
     for (int i = 0; i < 26; i++) {
-        tap((SDL_Keysym){.scancode = SDL_SCANCODE_A + i, .sym = SDLK_a + i, .mod = KMOD_LCTRL});
+        tap((SDL_Keysym){
+            .scancode = (SDL_Scancode)(SDL_SCANCODE_A + i), .sym = SDLK_a + i, .mod = KMOD_LCTRL});
     }
     static const SDL_Scancode others[] = {SDL_SCANCODE_1,      SDL_SCANCODE_9,  SDL_SCANCODE_0,
                                           SDL_SCANCODE_LEFT,   SDL_SCANCODE_UP, SDL_SCANCODE_KP_4,

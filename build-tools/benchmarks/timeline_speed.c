@@ -83,7 +83,7 @@ static void run_cart(const console_t *console, uint32_t page_count, session_conf
     problem_t problem;
     session_t *session = session_open(&config, &problem);
     if (!session) {
-        exit(problem_report(&problem));
+        exit((int)problem_report(&problem));
     }
     measure(session);
     session_close(session);

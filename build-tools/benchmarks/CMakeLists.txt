@@ -1,3 +1,3 @@
-# Run by build-tools/benchmarks/replays.py.
+# Run by replays.py.
 add_executable(timeline_speed timeline_speed.c)
 target_link_libraries(timeline_speed PRIVATE cartc_runtime)
