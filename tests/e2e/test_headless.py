@@ -1,7 +1,9 @@
 """A game's command line, without a window."""
 import fcntl
 import os
+import select
 import signal
+import time
 import wave
 
 from PIL import Image
@@ -81,6 +83,8 @@ class Headless(TallyCase):
         self.play("--frames", 3000, "--gif", "a.gif")
         piped = self.spawn(self.game, "--headless", "--frames", 3000, "--gif", "/dev/stdout",
                            preexec_fn=narrow_the_pipe)
+        select.select([piped.stdout], [], [])
+        time.sleep(0.1)  # so that the pipe is still full at the next write
         self.assertEqual(piped.stdout.buffer.read(), self.read("a.gif"))
         self.assertEqual(piped.wait(), 0)
 
