@@ -2,9 +2,7 @@
 
 #include <ctype.h>
 
-#include "base/alloc.h"
-
-enum { INVALID = 0x110000, LONGEST_COMPARED_NAME = 64 };
+enum { INVALID = 0x110000 };
 
 static bytes_t after_first(bytes_t text, size_t count)
 {
@@ -227,69 +225,4 @@ bool text_to_i64(bytes_t text, int64_t *value)
     }
     *value = (int64_t)(negative ? 0 - magnitude : magnitude);
     return true;
-}
-
-static size_t smaller(size_t left, size_t right)
-{
-    return left < right ? left : right;
-}
-
-/* Levenshtein distance, with letter case free. */
-static size_t edit_distance(bytes_t left, bytes_t right)
-{
-    left.size = smaller(left.size, LONGEST_COMPARED_NAME);
-    right.size = smaller(right.size, LONGEST_COMPARED_NAME);
-    size_t row[LONGEST_COMPARED_NAME + 1];
-    for (size_t j = 0; j <= right.size; j++) {
-        row[j] = j;
-    }
-    for (size_t i = 0; i < left.size; i++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 0; j < right.size; j++) {
-            size_t replaced = diagonal + (tolower(left.data[i]) != tolower(right.data[j]));
-            diagonal = row[j + 1];
-            row[j + 1] = smaller(replaced, smaller(row[j], row[j + 1]) + 1);
-        }
-    }
-    return row[right.size];
-}
-
-void nearest_offer(nearest_t *nearest, bytes_t known)
-{
-    size_t distance = edit_distance(nearest->typed, known);
-    if (!nearest->best.data || distance < nearest->distance) {
-        nearest->best = known;
-        nearest->distance = distance;
-    }
-}
-
-bool nearest_is_close(const nearest_t *nearest)
-{
-    return nearest->best.data && nearest->distance <= 1 + nearest->typed.size / 3;
-}
-
-const char *path_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-bytes_t path_stem(const char *path)
-{
-    const char *name = path_name(path);
-    const char *dot = strrchr(name, '.');
-    return dot && dot != name ? (bytes_t){(const uint8_t *)name, (size_t)(dot - name)}
-                              : bytes_of_text(name);
-}
-
-bool path_has_extension(const char *path, const char *extension_without_dot)
-{
-    const char *dot = strrchr(path_name(path), '.');
-    return dot && text_is_word(bytes_of_text(dot + 1), extension_without_dot);
-}
-
-char *path_folder(const char *path)
-{
-    int length = (int)(path_name(path) - path);
-    return length ? alloc_format("%.*s", length > 1 ? length - 1 : 1, path) : alloc_string(".");
 }

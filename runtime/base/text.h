@@ -1,7 +1,10 @@
-/* Text from guests and users: UTF-8, escaping, lines, numbers and spelling. */
+/* Text from guests and users: UTF-8, escaping, lines and numbers. */
 #pragma once
 
 #include "base/bytes.h"
+/* This header is installed, and programs rely on it for these two as well. */
+#include "base/nearest.h"
+#include "base/path.h"
 
 enum { TEXT_REPLACEMENT = 0xFFFD, TEXT_LINE_LIMIT = 1 << 20 };
 
@@ -33,21 +36,3 @@ bool text_lists_word(const char *words, const char *name);
 /* All of the text must be a decimal number that fits. */
 MUST_USE bool text_to_u64(bytes_t text, uint64_t *value);
 MUST_USE bool text_to_i64(bytes_t text, int64_t *value);
-
-/* Finds what a misspelt name meant: set `typed`, offer every known name, then read `best`. */
-typedef struct {
-    bytes_t typed;
-    bytes_t best; /* data is NULL until a name is offered */
-    size_t distance;
-} nearest_t;
-
-void nearest_offer(nearest_t *nearest, bytes_t known);
-/* Whether `best` is near enough to be a likely slip. */
-bool nearest_is_close(const nearest_t *nearest);
-
-/* The last part of a path, and that part without its extension. */
-const char *path_name(const char *path);
-bytes_t path_stem(const char *path);
-bool path_has_extension(const char *path, const char *extension_without_dot);
-/* All but the last part, or "."; the caller frees it. */
-char *path_folder(const char *path);

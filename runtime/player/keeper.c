@@ -2,7 +2,7 @@
 
 #include "base/os_files.h"
 #include "base/os_upkeep.h"
-#include "base/text.h"
+#include "base/path.h"
 #include "player/overwriting.h"
 #include "timeline/format/save_file.h"
 #include "timeline/saver.h"

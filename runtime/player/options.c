@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "base/os_files.h"
-#include "base/text.h"
+#include "base/path.h"
 #include "player/overwriting.h"
 
 #define TEXT(member) OPTION_TEXT, offsetof(player_options_t, member), 0, 0

@@ -1,7 +1,7 @@
 #include "player/overwriting.h"
 
 #include "base/os_files.h"
-#include "base/text.h"
+#include "base/path.h"
 
 #define OUTPUTS_OF(options)                                                   \
     (options)->record, (options)->screenshot, (options)->wav, (options)->gif, \

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <stdio.h>
 
+#include "base/nearest.h"
 #include "base/text.h"
 #include "consoles/keys.h"
 

@@ -9,8 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/path.h"
 #include "base/posix/transfer.h"
-#include "base/text.h"
 
 bool os_file_failure(problem_t *problem, const char *action, const char *path)
 {

@@ -8,7 +8,7 @@
 
 #include "base/os_files.h"
 #include "base/os_threads.h"
-#include "base/text.h"
+#include "base/path.h"
 
 struct os_claim {
     int folder;

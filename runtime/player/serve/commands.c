@@ -1,7 +1,7 @@
 /* The commands of the control protocol. */
 #include <inttypes.h>
 
-#include "base/text.h"
+#include "base/nearest.h"
 #include "consoles/commands.h"
 #include "player/overwriting.h"
 #include "player/serve/server.h"

@@ -1,7 +1,7 @@
 #include "player/tools/screenshot.h"
 
 #include "base/os_files.h"
-#include "base/text.h"
+#include "base/path.h"
 #include "media/png_file.h"
 
 static bool is_text(const console_t *console, const char *path)

@@ -1,5 +1,5 @@
 /* The development tools, as the player drives them through one run. */
-#include "base/text.h"
+#include "base/path.h"
 #include "media/gif_file.h"
 #include "media/wav_file.h"
 #include "player/tools/screenshot.h"

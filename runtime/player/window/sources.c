@@ -1,5 +1,6 @@
 #include "player/window/sources.h"
 
+#include "base/nearest.h"
 #include "base/text.h"
 
 /* By position, since makers disagree about which button is A. */

@@ -1,7 +1,7 @@
 #include "timeline/format/save_file.h"
 
 #include "base/os_files.h"
-#include "base/text.h"
+#include "base/path.h"
 #include "timeline/format/chunks.h"
 
 bool save_file_write(const char *path, const cart_t *cart, bytes_t saved_game, problem_t *problem)
