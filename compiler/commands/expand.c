@@ -1,7 +1,7 @@
 #include "wat/expand.h"
 #include "base/os_files.h"
 #include "command.h"
-#include "design/build_options.h"
+#include "outputs.h"
 
 extern const command_t command_expand;
 
@@ -22,8 +22,7 @@ static bool expand(const strings_t *inputs, const char *output, problem_t *probl
     if (inputs->count > 1) {
         return FAIL(problem, STATUS_BAD_INPUT, "expand takes one file; name the output with -o");
     }
-    if (output &&
-        !build_options_allow_output(&(build_options_t){.inputs = *inputs}, output, problem)) {
+    if (output && !output_spares(output, input, problem)) {
         return false;
     }
     buffer_t source = {0};

@@ -4,6 +4,7 @@
 #include "base/os_threads.h"
 #include "base/text.h"
 #include "command.h"
+#include "outputs.h"
 
 extern const command_t command_package;
 
@@ -54,13 +55,10 @@ static bool check_request(const build_options_t *build, const package_options_t 
             return os_file_failure(problem, "read", licence);
         }
     }
-    if (options->readme && os_is_same_file(options->readme, output)) {
-        return FAIL(problem, STATUS_BAD_INPUT, "%s: the output would overwrite --readme", output);
-    }
-    build_options_t papers = {.inputs = options->licences};
     return os_check_destination(output, problem) &&
            build_options_allow_output(build, output, problem) &&
-           build_options_allow_output(&papers, output, problem);
+           output_spares(output, options->readme, problem) &&
+           output_spares_all(output, &options->licences, problem);
 }
 
 static bool build_and_pack(const build_options_t *build, const package_options_t *options,

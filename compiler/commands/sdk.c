@@ -3,9 +3,9 @@
 #include "base/log.h"
 #include "base/os_files.h"
 #include "command.h"
-#include "design/build_options.h"
 #include "design/console_registry.h"
 #include "hosts/host_files.h"
+#include "outputs.h"
 
 extern const command_t command_sdk;
 
@@ -47,10 +47,7 @@ static void keep_offered_classes(host_files_t *hosts, const console_t *console)
 static bool read_hosts(host_files_t *hosts, const strings_t *paths, problem_t *problem)
 {
     cache_t *cache = cache_open(problem);
-    if (!cache) {
-        return false;
-    }
-    bool ok = host_files_read(hosts, paths, cache, problem);
+    bool ok = cache && host_files_read(hosts, paths, cache, problem);
     cache_close(cache);
     return ok;
 }
@@ -62,8 +59,7 @@ static bool deliver(const buffer_t *text, const char *output, const host_files_t
         fputs(buffer_text(text), stdout);
         return true;
     }
-    return build_options_allow_output(&(build_options_t){.hosts = hosts->sources}, output,
-                                      problem) &&
+    return output_spares_all(output, &hosts->sources, problem) &&
            os_write_file(output, buffer_bytes(text), 0, problem);
 }
 

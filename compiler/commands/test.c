@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "command.h"
 #include "native/pipeline.h"
+#include "outputs.h"
 #include "testing/suite.h"
 
 enum { DEFAULT_TIME_LIMIT = 10 };
@@ -51,13 +52,14 @@ static bool sort_operands(const strings_t *operands, request_t *request, problem
 
 static bool allow_junit(const request_t *request, problem_t *problem)
 {
-    build_options_t others = {.inputs = request->places, .hosts = request->baseline};
-    return !request->junit ||
-           (build_options_allow_output(&request->build, request->junit, problem) &&
-            build_options_allow_output(&others, request->junit, problem) &&
-            (!path_has_extension(request->junit, "replay") ||
-             FAIL(problem, STATUS_BAD_INPUT, "%s: --junit writes XML, not a replay",
-                  request->junit)));
+    const char *junit = request->junit;
+    return !junit ||
+           (os_check_destination(junit, problem) &&
+            build_options_allow_output(&request->build, junit, problem) &&
+            output_spares_all(junit, &request->places, problem) &&
+            output_spares_all(junit, &request->baseline, problem) &&
+            (!path_has_extension(junit, "replay") ||
+             FAIL(problem, STATUS_BAD_INPUT, "%s: --junit writes XML, not a replay", junit)));
 }
 
 static bool build_games(const request_t *request, cache_t *cache, built_game_t *game,
@@ -108,9 +110,7 @@ static status_t test(request_t *request, const strings_t *operands)
     os_catch_stop_requests();
     cache_t *cache = is_ready ? cache_open(&problem) : NULL;
     status_t status = cache ? build_and_run(request, &suite, cache) : problem_report(&problem);
-    if (cache) {
-        cache_close(cache);
-    }
+    cache_close(cache);
     suite_free(&suite);
     return status;
 }

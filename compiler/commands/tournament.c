@@ -93,7 +93,8 @@ static bool check_options(tournament_t *self, problem_t *problem)
     }
     self->build.console = self->game_options.console->name;
     self->results_path = results_path(self);
-    return build_options_allow_output(&self->build, self->results_path, problem) &&
+    return os_check_destination(self->results_path, problem) &&
+           build_options_allow_output(&self->build, self->results_path, problem) &&
            game_options_read(&self->game_options, problem) && check_seats(self, problem);
 }
 
@@ -115,8 +116,8 @@ static bool build_game(tournament_t *self, problem_t *problem)
     for (size_t i = 0; i < self->entrants.count; i++) {
         strings_add(&options.inputs, self->entrants.items[i].file);
     }
-    bool ok = pipeline_build(&options, (build_kind_t){.has_tools = true}, self->cache, &self->game,
-                             problem);
+    build_kind_t kind = {.has_tools = true, .output = self->results_path};
+    bool ok = pipeline_build(&options, kind, self->cache, &self->game, problem);
     strings_free(&options.inputs);
     return ok;
 }
@@ -178,9 +179,7 @@ static void tournament_free(tournament_t *self)
     built_game_free(&self->game);
     schedule_free(&self->schedule);
     free(self->entrants.items);
-    if (self->cache) {
-        cache_close(self->cache);
-    }
+    cache_close(self->cache);
     free(self->results_path);
     game_options_free(&self->game_options);
     build_options_free(&self->build);

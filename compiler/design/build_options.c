@@ -1,6 +1,6 @@
 #include "design/build_options.h"
 
-#include "base/os_files.h"
+#include "outputs.h"
 
 #define FIELD(name) offsetof(build_options_t, name)
 
@@ -40,23 +40,12 @@ void build_options_free(build_options_t *options)
     strings_free(&options->hosts);
 }
 
-static bool is_not(const char *input, const char *output, problem_t *problem)
-{
-    return !input || !os_is_same_file(input, output) ||
-           FAIL(problem, STATUS_BAD_INPUT,
-                "%s: the output would overwrite the input %s; choose another name", output, input);
-}
-
 bool build_options_allow_output(const build_options_t *options, const char *output,
                                 problem_t *problem)
 {
-    const strings_t *lists[] = {&options->inputs, &options->profiles, &options->hosts};
-    for (size_t list = 0; list < COUNT_OF(lists); list++) {
-        for (size_t i = 0; i < lists[list]->count; i++) {
-            if (!is_not(lists[list]->items[i], output, problem)) {
-                return false;
-            }
-        }
-    }
-    return is_not(options->icon, output, problem) && is_not(options->font, output, problem);
+    return output_spares_all(output, &options->inputs, problem) &&
+           output_spares_all(output, &options->profiles, problem) &&
+           output_spares_all(output, &options->hosts, problem) &&
+           output_spares(output, options->icon, problem) &&
+           output_spares(output, options->font, problem);
 }
