@@ -139,6 +139,15 @@ bool host_files_read(host_files_t *hosts, const strings_t *paths, cache_t *cache
     return ok;
 }
 
+bool host_files_list(const strings_t *paths, cache_t *cache, strings_t *sources, problem_t *problem)
+{
+    host_files_t hosts;
+    bool ok = host_files_read(&hosts, paths, cache, problem);
+    strings_add_all(sources, &hosts.sources);
+    host_files_free(&hosts);
+    return ok;
+}
+
 bool host_files_compile(const host_files_t *hosts, const toolchain_t *toolchain, cache_t *cache,
                         strings_t *objects, problem_t *problem)
 {

@@ -17,6 +17,10 @@ typedef struct {
 MUST_USE bool host_files_read(host_files_t *hosts, const strings_t *paths, cache_t *cache,
                               problem_t *problem);
 
+/* The same for `sources` alone. After a failure it has added those that it found. */
+MUST_USE bool host_files_list(const strings_t *paths, cache_t *cache, strings_t *sources,
+                              problem_t *problem);
+
 /* Adds the objects to link into a game. The name of each changes whenever its contents do. */
 MUST_USE bool host_files_compile(const host_files_t *hosts, const toolchain_t *toolchain,
                                  cache_t *cache, strings_t *objects, problem_t *problem);

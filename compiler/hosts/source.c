@@ -67,7 +67,8 @@ bool host_source_run_cc(const host_source_t *source, const toolchain_t *toolchai
         ok = FAIL(problem, STATUS_SYSTEM, "%s was stopped by a signal", toolchain->cc);
     } else if (ok && result.exit_status) {
         ok = FAIL(problem, STATUS_BAD_INPUT, "%s: this host file does not compile", source->path);
-    } else if (ok && output) {
+    }
+    if (output) {
         buffer_add_bytes(output, buffer_bytes(&result.output));
     }
     os_result_free(&result);

@@ -16,7 +16,7 @@ MUST_USE bool host_source_read(host_source_t *source, const char *path, const to
 void host_source_free(host_source_t *source);
 
 /* Runs the compiler on the file with further arguments, which end with NULL, and prints what it
- * says. Its refusal is status 2. */
+ * says. Its refusal is status 2, and `output` still gets what it wrote. */
 MUST_USE bool host_source_run_cc(const host_source_t *source, const toolchain_t *toolchain,
                                  const char *const *arguments, buffer_t *output,
                                  problem_t *problem);

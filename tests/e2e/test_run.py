@@ -40,7 +40,7 @@ class Once(RunCase):
 
     def test_the_game_does_not_write_over_its_sources(self):
         self.write("cart.wat", cart(1))
-        for output in (["--record", "./cart.wat"], ["--wav=voice.c"]):
+        for output in (["--record", "./cart.wat"], ["--wav=voice.c"], ["--gif", "word.h"]):
             result = self.cartc(*self.command, "--", "--headless", "--frames", 1, *output, status=2)
             self.assertIn("would overwrite the input", result.stderr)
 
@@ -93,9 +93,12 @@ class Watching(RunCase):
         self.process.send_signal(signal.SIGINT)
         self.assertEqual(self.process.wait(timeout=60), 0)
 
-    def test_waits_for_a_missing_input_and_after_the_game_ends(self):
+    def test_waits_for_a_bad_header_a_missing_input_and_after_the_game_ends(self):
+        self.write("word.h", "#error unfinished\n")
         self.watch("--headless", "--frames", "1")
         self.expect("the build failed")
+        self.write("word.h", '#define WORD "cart"\n')
+        self.expect("cart.wat: cannot read")
         self.write("cart.wat", cart(1, "unreachable"))
         self.expect("ended with status 3")
         self.write("cart.wat", cart(2))
