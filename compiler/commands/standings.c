@@ -1,154 +1,36 @@
-#include <inttypes.h>
-
-#include "base/log.h"
 #include "command.h"
-#include "tournament/rules.h"
-#include "tournament/tally.h"
+#include "tournament/merge.h"
 
 extern const command_t command_standings;
 
-typedef struct {
-    uint64_t seed;
-    uint32_t round;
-    uint64_t outcome_hash;
-    size_t first_placing;
-} match_summary_t;
-
-typedef struct {
-    bool wants_json;
-    const char *path; /* of the file being read */
-
-    /* These come from the first match. */
-    json_t *rules;
-    char *rules_source;
-    uint32_t entrant_count;
-    uint32_t seat_count;
-    tally_t *tally;
-
-    ARRAY_OF(match_summary_t) matches;
-    ARRAY_OF(placing_t) placings;
-} merge_t;
-
-static const option_t table[] = {
-    {"--json", NULL, "print JSON instead of a table", OPTION_FLAG, offsetof(merge_t, wants_json), 0,
-     0},
-    {0},
-};
-
-static bool collect(void *context, const match_record_t *match, problem_t *problem)
+static bool rank(const strings_t *paths, bool wants_json, problem_t *problem)
 {
-    merge_t *merge = context;
-    if (!merge->rules) {
-        merge->rules = json_incref(match->rules);
-        merge->rules_source = alloc_format("at the start of %s", merge->path);
-        merge->entrant_count = match->entrant_count;
-        merge->seat_count = match->seat_count;
-        merge->tally = tally_new(match->entrant_count);
-    }
-    if (!rules_match(match->rules, merge->rules, merge->rules_source, problem)) {
-        return false;
-    }
-    ARRAY_PUSH(&merge->matches,
-               (match_summary_t){match->seed, match->round, results_outcome_hash(match),
-                                 merge->placings.count});
-    for (size_t seat = 0; seat < match->seat_count; seat++) {
-        ARRAY_PUSH(&merge->placings, placing_of(match, seat));
-    }
-    return tally_introduce(merge->tally, match, problem);
-}
-
-static bool read_files(merge_t *merge, const strings_t *paths, problem_t *problem)
-{
-    for (size_t i = 0; i < paths->count; i++) {
-        merge->path = paths->items[i];
-        results_end_t end;
-        if (!results_read(merge->path, collect, merge, &end, problem)) {
-            return false;
-        }
-        if (end.is_torn) {
-            log_notice("warning: %s: its last line is cut short, and is left out", merge->path);
-        }
-    }
-    return merge->matches.count ||
-           FAIL(problem, STATUS_BAD_INPUT, "%s: there is no match in it", merge->path);
-}
-
-static int compare_matches(const void *left, const void *right)
-{
-    const match_summary_t *one = left;
-    const match_summary_t *other = right;
-    if (one->seed != other->seed) {
-        return one->seed < other->seed ? -1 : 1;
-    }
-    return (one->round > other->round) - (one->round < other->round);
-}
-
-static void warn_of_imbalance(const merge_t *merge, uint64_t seed_count, uint64_t repeats)
-{
-    uint64_t missing = seed_count * merge->entrant_count - (merge->matches.count - repeats);
-    if (repeats) {
-        log_notice("warning: matches that appear more than once count once (repeats: %" PRIu64 ")",
-                   repeats);
-    }
-    if (missing) {
-        log_notice("warning: these seeds lack %" PRIu64 " of their %" PRIu64
-                   " matches, so the seats are uneven; is a shard missing or unfinished?",
-                   missing, seed_count * merge->entrant_count);
-    }
-}
-
-static bool count_matches(merge_t *merge, problem_t *problem)
-{
-    match_summary_t *matches = merge->matches.items;
-    qsort(matches, merge->matches.count, sizeof *matches, compare_matches);
-    uint64_t seed_count = 0;
-    uint64_t repeats = 0;
-    for (size_t i = 0; i < merge->matches.count; i++) {
-        const match_summary_t *match = &matches[i];
-        if (!i || compare_matches(match - 1, match)) {
-            seed_count += !i || match[-1].seed != match->seed;
-            tally_add(merge->tally, match->seed, merge->placings.items + match->first_placing,
-                      merge->seat_count);
-        } else if (match[-1].outcome_hash == match->outcome_hash) {
-            repeats++;
-        } else {
-            return FAIL(problem, STATUS_BAD_INPUT,
-                        "round %" PRIu32 " of seed %" PRIu64 " appears twice with different "
-                        "results; `cartc rematch` shows which is right",
-                        match->round, match->seed);
-        }
-    }
-    warn_of_imbalance(merge, seed_count, repeats);
-    return true;
-}
-
-static bool rank(merge_t *merge, const strings_t *paths, problem_t *problem)
-{
-    if (!read_files(merge, paths, problem) || !count_matches(merge, problem)) {
+    tally_t *tally = merge_results(paths, problem);
+    if (!tally) {
         return false;
     }
     buffer_t text = {0};
-    (merge->wants_json ? tally_add_json : tally_add_table)(merge->tally, &text);
+    (wants_json ? tally_add_json : tally_add_table)(tally, &text);
     fputs(buffer_text(&text), stdout);
     buffer_free(&text);
+    tally_free(tally);
     return true;
 }
 
 static status_t run(int argc, char **argv)
 {
-    merge_t merge = {0};
-    command_line_t line = {.groups = &(option_group_t){table, &merge}, .group_count = 1};
+    static const option_t options[] = {
+        {"--json", NULL, "print JSON instead of a table", OPTION_FLAG, 0, 0, 0},
+        {0},
+    };
+    bool wants_json = false;
+    command_line_t line = {.groups = &(option_group_t){options, &wants_json}, .group_count = 1};
     status_t status;
     problem_t problem;
     if (command_parse(&command_standings, &line, 1, argc, argv, &status) &&
-        !rank(&merge, &line.operands, &problem)) {
+        !rank(&line.operands, wants_json, &problem)) {
         status = problem_report(&problem);
     }
-    json_decref(merge.rules);
-    free(merge.rules_source);
-    tally_free(merge.tally);
-    free(merge.matches.items);
-    free(merge.placings.items);
     strings_free(&line.operands);
     return status;
 }

@@ -1,4 +1,4 @@
-#include "dispatch.h"
+#include "tournament/dispatch.h"
 
 #include <inttypes.h>
 

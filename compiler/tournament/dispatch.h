@@ -2,8 +2,8 @@
  * is the same for any number of jobs. */
 #pragma once
 
-#include "ledger.h"
-#include "worker.h"
+#include "tournament/ledger.h"
+#include "tournament/worker.h"
 
 typedef struct {
     worker_game_t game; /* whose guests are the entrants */

@@ -1,4 +1,4 @@
-#include "entrants.h"
+#include "tournament/entrants.h"
 
 #include "base/log.h"
 #include "base/os_files.h"

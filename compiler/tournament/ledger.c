@@ -1,7 +1,7 @@
-#include "ledger.h"
+#include "tournament/ledger.h"
 
 #include "base/os_files.h"
-#include "rules.h"
+#include "tournament/rules.h"
 
 enum { WRITE_SIZE = 1 << 16 };
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/os_output.h"
-#include "schedule.h"
-#include "tally.h"
+#include "tournament/schedule.h"
+#include "tournament/tally.h"
 
 typedef struct {
     /* Set these, and zero the rest. */

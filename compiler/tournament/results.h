@@ -4,7 +4,7 @@
 
 #include "base/json.h"
 #include "consoles/seats.h"
-#include "entrants.h"
+#include "tournament/entrants.h"
 
 /* It owns nothing. The arrays are by seat. */
 typedef struct {

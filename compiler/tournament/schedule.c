@@ -1,4 +1,4 @@
-#include "schedule.h"
+#include "tournament/schedule.h"
 
 #include <inttypes.h>
 

@@ -1,4 +1,4 @@
-#include "tally.h"
+#include "tournament/tally.h"
 
 #include <inttypes.h>
 #include <math.h>

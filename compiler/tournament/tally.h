@@ -4,7 +4,7 @@
  * each seed, not each match, as one sample. */
 #pragma once
 
-#include "results.h"
+#include "tournament/results.h"
 
 typedef struct {
     uint32_t entrant;

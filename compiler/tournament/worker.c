@@ -1,4 +1,4 @@
-#include "worker.h"
+#include "tournament/worker.h"
 
 #include "base/os_files.h"
 #include "base/text.h"

@@ -27,6 +27,13 @@ class FieldCase(ArenaCase):
     def text(self, name="results.jsonl"):
         return self.read_text(name)
 
+    def write_host(self, header):
+        """Returns the options for a host file that includes an empty header of that name."""
+        self.write(header, "")
+        return "--host", self.write("host.c", f"""#include <cartc/host.h>
+            #include "{header}"
+            CARTC_CLASS(box, "box", int, "A box.", CONSTANT(ONE, 1, "One."))""")
+
     def matches(self, name="results.jsonl"):
         return [json.loads(line) for line in self.text(name).splitlines()]
 
@@ -111,9 +118,11 @@ class Playing(FieldCase):
         self.assertIn("--seeds", self.cartc("tournament", *BOTS, status=2).stderr)
         self.assertIn("limit", self.tournament(*BOTS, seeds=f"0-{2**64 - 1}", status=2).stderr)
         self.assertFalse((self.folder / "results.jsonl").exists())
-        for name in ("walker.wasm", "map.tmj"):
+        self.assertIn("no folder gone", self.tournament(*BOTS, output="gone/a", status=2).stderr)
+        host = self.write_host("box.h")
+        for name in ("walker.wasm", "map.tmj", "box.h"):
             before = self.read(name)
-            self.tournament(*BOTS, "--map", "map.tmj", output=name, status=2)
+            self.tournament(*BOTS, "--map", "map.tmj", *host, output=name, status=2)
             self.assertEqual(self.read(name), before)
 
 
@@ -258,6 +267,14 @@ class Rematch(FieldCase):
         self.assertEqual(self.text(f"out/match-4-seat-{seat}-talker.log"), "".join(
             f"log: {number}\ndebug: \\x1b!\n" for number in logged(played.stderr, seat)))
         self.assertEqual(self.text(f"out/match-4-seat-{3 - seat}-walker.log"), "")
+
+    def test_it_writes_over_no_input(self):
+        shutil.copy(self.folder / "results.jsonl", self.folder / "match-1.replay")
+        self.assertIn("would overwrite", self.rematch("match-1.replay", 1, status=2).stderr)
+        self.assertEqual(self.text("match-1.replay"), self.text())
+        host = self.write_host("match-2-seat-1-talker.log")
+        self.tournament("talker.wat", "--frames", 1, *host, output="hosted.jsonl")
+        self.assertIn("would overwrite", self.rematch("hosted.jsonl", 2, *host, status=2).stderr)
 
     def test_it_tells_of_a_false_record_or_a_changed_file(self):
         forged = self.matches()[0]
