@@ -4,10 +4,11 @@
 #include "base/os_process.h"
 #include "base/text.h"
 #include "native/toolchain.h"
+#include "wasm/module.h"
 #include "wat/expand.h"
 #include "wat/syntax.h"
 
-enum { MODULE_LIMIT = 64 << 20, ERRORS_SHOWN = 4, EXCERPT_LIMIT = 120 };
+enum { ERRORS_SHOWN = 4, EXCERPT_LIMIT = 120 };
 /* wat2wasm recurses, and runs out of stack some way past this. */
 enum { SAFE_DEPTH = 1000 };
 
@@ -81,6 +82,25 @@ static void describe_complaint(const job_t *job, const complaint_t *complaint, b
     }
 }
 
+/* Each parenthesis is a level, and so is each block that is written without one. */
+static size_t deepest_nesting(bytes_t text)
+{
+    size_t depth = 0;
+    size_t deepest = 0;
+    bool is_folded = false;
+    for (bytes_t lexeme; (lexeme = wat_take_lexeme(&text)).size;) {
+        bool is_block = bytes_equal_text(lexeme, "block") || bytes_equal_text(lexeme, "loop") ||
+                        bytes_equal_text(lexeme, "if");
+        if (lexeme.data[0] == '(' || (is_block && !is_folded)) {
+            deepest = ++depth > deepest ? depth : deepest;
+        } else if (depth && (lexeme.data[0] == ')' || bytes_equal_text(lexeme, "end"))) {
+            depth--;
+        }
+        is_folded = lexeme.data[0] == '(';
+    }
+    return deepest;
+}
+
 /* Restates the assembler's first few errors in terms of what the author wrote. */
 static bool explain_failure(const job_t *job, const os_result_t *result, problem_t *problem)
 {
@@ -96,13 +116,15 @@ static bool explain_failure(const job_t *job, const os_result_t *result, problem
             previous = complaint.message;
         }
     }
+    size_t depth =
+        result->exit_status < 0 ? deepest_nesting(buffer_bytes(&job->expansion.text)) : 0;
     if (shown) {
         problem_set(problem, STATUS_BAD_INPUT, "%s", buffer_text(&all));
-    } else if (result->exit_status < 0 && job->expansion.depth > SAFE_DEPTH) {
-        problem_set(
-            problem, STATUS_BAD_INPUT,
-            "%s: parentheses nest %zu deep, which is too much for wat2wasm; unfold the code",
-            job->path, job->expansion.depth);
+    } else if (depth > SAFE_DEPTH) {
+        problem_set(problem, STATUS_BAD_INPUT,
+                    "%s: the code nests %zu deep, which is too much for wat2wasm; unfold long "
+                    "expressions, and keep to the limit of %d nested blocks",
+                    job->path, depth, FUNCTION_NESTING_LIMIT);
     } else {
         const char *said = buffer_text(&result->errors);
         problem_set(problem, strstr(said, "error:") ? STATUS_BAD_INPUT : STATUS_SYSTEM,
@@ -163,7 +185,7 @@ bool wat_assemble(const char *path, bytes_t source, cache_t *cache, buffer_t *mo
     bool expanded = wat_expand(path, source, &job.expansion, problem);
     wat_print_warnings(&job.expansion);
     char *stored = expanded ? find_or_assemble(&job, cache, problem) : NULL;
-    bool read = stored && os_read_file(stored, MODULE_LIMIT, module, problem);
+    bool read = stored && os_read_file(stored, MODULE_SIZE_LIMIT, module, problem);
     free(stored);
     wat_expansion_free(&job.expansion);
     return read;

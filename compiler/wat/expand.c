@@ -270,7 +270,7 @@ bool wat_expand(const char *path, bytes_t source, wat_expansion_t *expansion, pr
     bool expanded = expand_lines(&expander, text_without_mark(source), &text);
     if (expanded) {
         warn_of_lost_strings(&expander);
-        expansion->depth = wat_modernise(buffer_bytes(&text), &expansion->text);
+        wat_modernise(buffer_bytes(&text), &expansion->text);
     } else {
         problem_add_context(problem, "%s:%u", path, expander.line);
     }

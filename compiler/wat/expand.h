@@ -10,7 +10,6 @@ enum { WAT_SOURCE_LIMIT = 64 << 20 };
 typedef struct {
     buffer_t text;                   /* standard WAT */
     ARRAY_OF(uint32_t) source_lines; /* for each line of the text, the one it came from; from 1 */
-    size_t depth;                    /* of its parentheses */
     strings_t warnings;
 } wat_expansion_t;
 

@@ -25,7 +25,6 @@ typedef struct {
 
 typedef struct {
     size_t depth;
-    size_t deepest;
     ARRAY_OF(open_if_t) ifs;
     ARRAY_OF(edit_t) edits;
 } scan_t;
@@ -71,13 +70,8 @@ static void wrap(scan_t *scan, span_t arm, const char *opening)
 
 static void open_list(scan_t *scan, const uint8_t *start, bytes_t rest)
 {
-    size_t comment_depth = 0;
-    do {
-        wat_skip_spaces(&rest);
-    } while (rest.size && wat_take_comment(&rest, &comment_depth));
-    bytes_t keyword = wat_take_token(&rest);
+    bytes_t keyword = wat_take_lexeme(&rest);
     open_if_t *parent = if_at(scan, scan->depth++);
-    scan->deepest = scan->depth > scan->deepest ? scan->depth : scan->deepest;
     if (parent) {
         begin_operand(parent, start, keyword);
     }
@@ -102,23 +96,12 @@ static void close_list(scan_t *scan, const uint8_t *end)
 
 static void find_edits(scan_t *scan, bytes_t text)
 {
-    size_t comment_depth = 0;
-    for (wat_skip_spaces(&text); text.size; wat_skip_spaces(&text)) {
-        const uint8_t *start = text.data;
-        if (wat_take_comment(&text, &comment_depth)) {
-            continue;
-        }
-        bytes_t token = wat_take_token(&text);
-        if (bytes_equal_text(token, "anyfunc")) {
-            ARRAY_PUSH(&scan->edits, (edit_t){start, token.size, "funcref"});
-        } else if (*start == '"') {
-            wat_take_quoted(&text);
-        } else if (!token.size) {
-            wat_take(&text, 1);
-        }
-        if (*start == '(') {
-            open_list(scan, start, text);
-        } else if (*start == ')' && scan->depth) {
+    for (bytes_t lexeme; (lexeme = wat_take_lexeme(&text)).size;) {
+        if (bytes_equal_text(lexeme, "anyfunc")) {
+            ARRAY_PUSH(&scan->edits, (edit_t){lexeme.data, lexeme.size, "funcref"});
+        } else if (lexeme.data[0] == '(') {
+            open_list(scan, lexeme.data, text);
+        } else if (lexeme.data[0] == ')' && scan->depth) {
             close_list(scan, text.data);
         }
     }
@@ -135,7 +118,7 @@ static int compare_edits(const void *left_edit, const void *right_edit)
     return (right->added[0] == ')') - (left->added[0] == ')');
 }
 
-size_t wat_modernise(bytes_t text, buffer_t *out)
+void wat_modernise(bytes_t text, buffer_t *out)
 {
     scan_t scan = {0};
     find_edits(&scan, text);
@@ -151,5 +134,4 @@ size_t wat_modernise(bytes_t text, buffer_t *out)
     buffer_add_bytes(out, text);
     free(scan.ifs.items);
     free(scan.edits.items);
-    return scan.deepest;
 }

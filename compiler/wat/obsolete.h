@@ -4,6 +4,5 @@
 
 #include "base/bytes.h"
 
-/* Appends the text in today's syntax. Every line stays where it was. Returns how deep its
- * parentheses go. */
-size_t wat_modernise(bytes_t text, buffer_t *out);
+/* Appends the text in today's syntax. Every line stays where it was. */
+void wat_modernise(bytes_t text, buffer_t *out);

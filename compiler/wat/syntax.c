@@ -76,6 +76,22 @@ bool wat_take_comment(bytes_t *text, size_t *depth)
     return true;
 }
 
+bytes_t wat_take_lexeme(bytes_t *text)
+{
+    size_t comment_depth = 0;
+    do {
+        wat_skip_spaces(text);
+    } while (text->size && wat_take_comment(text, &comment_depth));
+    bytes_t lexeme = *text;
+    if (wat_starts_with(*text, "\"")) {
+        wat_take_quoted(text);
+    } else if (text->size && !wat_take_token(text).size) {
+        wat_take(text, 1);
+    }
+    lexeme.size -= text->size;
+    return lexeme;
+}
+
 bool wat_to_unsigned(bytes_t text, uint64_t *value)
 {
     bool is_hex = wat_take_text(&text, "0x") || wat_take_text(&text, "0X");

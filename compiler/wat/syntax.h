@@ -33,6 +33,9 @@ bytes_t wat_take_name(bytes_t *text);
 bool wat_take_quoted(bytes_t *text);
 /* Takes a comment, or the rest of one if `*depth` block comments are open. */
 bool wat_take_comment(bytes_t *text, size_t *depth);
+/* Passes over spaces and comments, then takes a token, a string or else one character. Empty at the
+ * end of the text. */
+bytes_t wat_take_lexeme(bytes_t *text);
 
 /* Digits and underscores, in decimal or after 0x. False if it is not that or exceeds 64 bits. */
 MUST_USE bool wat_to_unsigned(bytes_t text, uint64_t *value);

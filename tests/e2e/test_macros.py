@@ -62,6 +62,12 @@ class Macros(Case):
         self.assertIn("overwrite", self.cartc("expand", source, "-o", "in.wat", status=2).stderr)
         self.assertEqual((source.read_text(), kept.read_text()), ("[[= nope]]", "kept"))
 
+    def test_nesting_that_the_assembler_cannot_take_is_named(self):
+        for opening, closing in ("block ", "end "), ("(block ", ")"):
+            self.write("deep.wat", f"(module (func {opening * 200_000}{closing * 200_000}))")
+            self.assertRegex(self.cartc("check", "deep.wat", status=2).stderr,
+                             "deep.wat: the code nests 200002 deep.*limit of 7000 nested blocks")
+
     def test_the_assembler_points_at_the_line_that_was_written(self):
         mistakes = [("(call $sysAll)", "(call $sysAl)", '"$sysAl"'),
                     ("(call $visit [[= $eid]])", "(call $visit [[= $id]])", '"$id"'),
