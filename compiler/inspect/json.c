@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "consoles/commands.h"
 #include "inspect/inspect.h"
+#include "inspect/replays.h"
 #include "timeline/format/save_file.h"
 #include "timeline/format/snapshot.h"
 
