@@ -49,7 +49,7 @@ static status_t run(int argc, char **argv)
 
 const command_t command_new = {
     "new",
-    "FOLDER --console NAME --lang LANG",
+    "FOLDER --console NAME [--lang LANG]",
     "Start a game from a small working one.",
     run,
 };

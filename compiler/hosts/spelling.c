@@ -5,7 +5,8 @@
 #include "base/text.h"
 #include "sdk/names.h"
 
-enum { MOST_ARGUMENTS = 4 + 64 };
+/* Those of a full class, and the empty one after a final comma. */
+enum { MOST_ARGUMENTS = 4 + 64 + 1 };
 
 /* WORD, or WORD(arguments...). */
 typedef struct {

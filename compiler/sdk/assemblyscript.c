@@ -1,6 +1,7 @@
 /* An AssemblyScript module, with a namespace for each host class. */
 #include <inttypes.h>
 
+#include "base/text.h"
 #include "sdk/bindings.h"
 
 static void write_constant(bindings_t *bindings, const api_member_t *constant)
@@ -85,6 +86,11 @@ static void write_export(bindings_t *bindings, const api_member_t *member)
     write_signature(bindings, "// export", member->name, &function, USE_IMPORTED, "");
 }
 
+static bool is_reserved(const char *name)
+{
+    return text_lists_word("of override", name);
+}
+
 #define RANGE "$: usize, $_size: usize"
 #define UTF8_RANGE "changetype<usize>($_utf8), $_utf8.byteLength"
 #define ENCODE "const $_utf8 = String.UTF8.encode($);"
@@ -96,6 +102,7 @@ static const dialect_t dialect = {
                 "private protected public return static super switch this throw true try typeof "
                 "var void while with yield",
     .builtins = "changetype load store String Uint8Array Vec2",
+    .is_reserved = is_reserved,
     .function_case = CASE_CAMEL,
     .variable_case = CASE_CAMEL,
     .indent = "  ",

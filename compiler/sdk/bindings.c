@@ -67,11 +67,17 @@ static sdk_name_t avoiding(sdk_name_t name, bool is_taken)
     return is_taken ? sdk_name_format("%s_", name.text) : name;
 }
 
+static bool is_reserved(const bindings_t *bindings, const char *spelt)
+{
+    return bindings->dialect->is_reserved && bindings->dialect->is_reserved(spelt);
+}
+
 sdk_name_t bindings_name(const bindings_t *bindings, const char *name, sdk_case_t style)
 {
     sdk_name_t spelt = sdk_recase(name, style);
     return avoiding(spelt, text_lists_word(bindings->dialect->keywords, spelt.text) ||
-                               text_lists_word(bindings->dialect->builtins, spelt.text));
+                               text_lists_word(bindings->dialect->builtins, spelt.text) ||
+                               is_reserved(bindings, spelt.text));
 }
 
 sdk_name_t bindings_function_name(const bindings_t *bindings, const char *name)
@@ -128,6 +134,13 @@ sdk_name_t bindings_type_name(const bindings_t *bindings, const api_part_t *scal
                : name;
 }
 
+sdk_name_t bindings_field_type(const bindings_t *bindings, const api_part_t *field)
+{
+    return field->type == API_ENUM && sdk_enum_is_byte(bindings->owner, field->detail)
+               ? sdk_name_format("%s", sdk_scalar_name(field->type))
+               : bindings_type_name(bindings, field);
+}
+
 static bool is_in_scope(const bindings_t *bindings, const char *spelt)
 {
     for (size_t i = 0; i < bindings->request->host_count; i++) {
@@ -141,7 +154,8 @@ static bool is_in_scope(const bindings_t *bindings, const char *spelt)
 static sdk_name_t parameter_name(const bindings_t *bindings, const sdk_value_t *parameter)
 {
     sdk_name_t name = bindings_field_name(bindings, &parameter->part);
-    while (bindings->dialect->forbids_shadowing && is_in_scope(bindings, name.text)) {
+    while (is_reserved(bindings, name.text) ||
+           (bindings->dialect->forbids_shadowing && is_in_scope(bindings, name.text))) {
         name = avoiding(name, true);
     }
     return name;
@@ -357,7 +371,7 @@ void bindings_write(const dialect_t *dialect, const sdk_request_t *request, buff
     }
     for (size_t i = 0; sdk_class(request, i); i++) {
         bindings.owner = sdk_class(request, i);
-        bindings.is_host_class = i || !request->console;
+        bindings.is_host_class = sdk_is_host_class(request, i);
         write_class(&bindings);
     }
     for (size_t use = 0; use < USE_COUNT; use++) {

@@ -31,6 +31,8 @@ typedef void member_writer_t(bindings_t *bindings, const api_member_t *member);
 struct dialect {
     const char *keywords;
     const char *builtins; /* names that nothing at the top level may have */
+    /* If set, finds further names that a field may have, but no function or parameter. */
+    bool (*is_reserved)(const char *name);
     bool forbids_shadowing;
     sdk_case_t function_case;
     sdk_case_t variable_case;
@@ -66,6 +68,8 @@ sdk_name_t bindings_name(const bindings_t *bindings, const char *name, sdk_case_
 sdk_name_t bindings_function_name(const bindings_t *bindings, const char *name);
 sdk_name_t bindings_field_name(const bindings_t *bindings, const api_part_t *field);
 sdk_name_t bindings_type_name(const bindings_t *bindings, const api_part_t *scalar);
+/* For a language that gives an enum one size: where that is a byte, a wider field is a number. */
+sdk_name_t bindings_field_type(const bindings_t *bindings, const api_part_t *field);
 
 /* A function's parameters with commas between, valid until the next list for the same use. */
 const char *bindings_list(bindings_t *bindings, const sdk_function_t *function, bindings_use_t use);

@@ -120,7 +120,7 @@ void sdk_write_json(const sdk_request_t *request, buffer_t *out)
         json_object_set_new(root, sections[i].key, json_object());
     }
     for (size_t i = 0; sdk_class(request, i); i++) {
-        add_class(root, sdk_class(request, i), i || !request->console);
+        add_class(root, sdk_class(request, i), sdk_is_host_class(request, i));
     }
     json_add_to_buffer(out, root, JSON_INDENT(2));
     buffer_add_byte(out, '\n');

@@ -154,6 +154,6 @@ void sdk_write_markdown(const sdk_request_t *request, buffer_t *out)
     buffer_add_text(out, "<!-- " SDK_NOTICE " -->\n");
     for (size_t i = 0; sdk_class(request, i); i++) {
         write_class(sdk_class(request, i),
-                    !i && request->console ? request->console->memory_pages : 0, out);
+                    sdk_is_host_class(request, i) ? 0 : request->console->memory_pages, out);
     }
 }

@@ -24,7 +24,7 @@ static void write_enum(bindings_t *bindings, const api_member_t *member)
 static sdk_name_t array_of(const bindings_t *bindings, const api_part_t *element, bool is_array,
                            size_t count)
 {
-    sdk_name_t type = bindings_type_name(bindings, element);
+    sdk_name_t type = bindings_field_type(bindings, element);
     return is_array ? sdk_name_format("[%s; %zu]", type.text, count) : type;
 }
 

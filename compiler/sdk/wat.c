@@ -98,7 +98,7 @@ void sdk_write_wat(const sdk_request_t *request, buffer_t *out)
     }
     for (size_t i = 0; sdk_class(request, i); i++) {
         const api_class_t *owner = sdk_class(request, i);
-        bool is_host_class = i || !request->console;
+        bool is_host_class = sdk_is_host_class(request, i);
         buffer_add_byte(out, '\n');
         if (is_host_class) {
             const char *note = sdk_class_note(owner);

@@ -38,7 +38,7 @@ static void write_field(bindings_t *bindings, const api_part_t *field, size_t of
     (void)offset;
     bindings_line(bindings, "%s: %s%s%s,", bindings_field_name(bindings, field).text,
                   extent(sdk_field_is_array(field), (size_t)field->value).text,
-                  bindings_type_name(bindings, field).text,
+                  bindings_field_type(bindings, field).text,
                   api_type_size(field->type) > 1 ? " align(1)" : "");
 }
 
@@ -50,6 +50,16 @@ static void write_layout(bindings_t *bindings, const api_member_t *layout)
     bindings_line(bindings, "};");
 }
 
+/* There are integers of every width, such as u3. */
+static bool is_primitive(const char *name)
+{
+    uint64_t bits;
+    return ((*name == 'i' || *name == 'u') && text_to_u64(bytes_of_text(name + 1), &bits)) ||
+           text_lists_word("c_char c_int c_long c_longdouble c_longlong c_short c_uint c_ulong "
+                           "c_ulonglong c_ushort comptime_float comptime_int f80 f128",
+                           name);
+}
+
 static void write_import(bindings_t *bindings, const api_member_t *member)
 {
     sdk_function_t function = sdk_function(member);
@@ -58,7 +68,8 @@ static void write_import(bindings_t *bindings, const api_member_t *member)
                   bindings_list(bindings, &function, USE_DECLARED),
                   bindings_result(bindings, &function, USE_DECLARED).text);
     bindings->depth++;
-    bool is_keyword = text_lists_word(bindings->dialect->keywords, member->name);
+    bool is_keyword =
+        text_lists_word(bindings->dialect->keywords, member->name) || is_primitive(member->name);
     sdk_name_t import = sdk_name_format(is_keyword ? "@\"%s\"" : "%s", member->name);
     bindings_line(bindings, "const import = struct {");
     bindings_line(bindings, "    extern \"%s\" fn %s(%s) %s;", bindings->owner->module, import.text,
@@ -87,6 +98,7 @@ static const dialect_t dialect = {
                 "u1 u2 u8 u16 u32 u64 undefined union unreachable usingnamespace usize var void "
                 "volatile while",
     .builtins = "Vec2",
+    .is_reserved = is_primitive,
     .forbids_shadowing = true,
     .function_case = CASE_CAMEL,
     .variable_case = CASE_SNAKE,

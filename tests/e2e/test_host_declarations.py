@@ -100,6 +100,11 @@ class Sources(Case):
             self.write('my "api"/limit.h', f"#define LIMIT {limit}\n")
             self.assertEqual(self.constants(host, host), {"box.MOST": limit})
 
+    def test_a_full_class_may_end_with_a_comma(self):
+        self.write("box.c", PRELUDE + declare("".join(f'CONSTANT(N{i}, {i}, "Doc."),'
+                                                      for i in range(64))))
+        self.assertEqual(self.constants("box.c"), {f"box.N{i}": i for i in range(64)})
+
     def test_a_file_saved_on_windows(self):
         source = PRELUDE + declare('CONSTANT(MOST, 3,\n"Doc."),')
         self.write("-box.c", "\ufeff" + source.replace("\n", "\r\n"))

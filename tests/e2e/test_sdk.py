@@ -10,7 +10,7 @@ EXAMPLE_HOSTS = ("--host", EXAMPLES / "achievements.c", "--host", EXAMPLES / "de
 KIT_LOG = [
     "-8 200 -1600 60000 -3 4000000000 -5000000000 18446744073709551615 1.5 -2.25 1",
     "-5", "1", "21", "1", "hello, Zoë", "11", "bytes 050607", "10.5", "too lon",
-    "bytes 01feffffff0304", "128",
+    "bytes 01feffffff03040100000001", "128",
 ]
 
 

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 typedef enum { MEDAL_GOLD = 1, MEDAL_SILVER, THIRD_PLACE = -7 } medal_t;
+typedef enum { SIDE_LEFT, SIDE_RIGHT } side_t;
 
 typedef struct {
     int32_t score;
@@ -76,14 +77,18 @@ CARTC_CLASS(kit, "test:kit", kit_t, "Tries everything, even */ and <b> | in its 
         VALUE(MEDAL_GOLD, "First."),
         VALUE(MEDAL_SILVER, "Second."),
         VALUE_AS(THIRD_PLACE, MEDAL_BRONZE, "Third, by another name.")),
+    ENUM(side, side_t, "Stored in two sizes.", VALUE(SIDE_LEFT, "One."), VALUE(SIDE_RIGHT, "Other.")),
     LAYOUT(record, "Packed, with nothing aligned.",
         ARG(U8, tag, "One byte."),
         ARG(I32, amount, "At an odd address."),
-        ARRAY(U8, mark, 2, "Two bytes.")),
+        ARRAY(U8, mark, 2, "Two bytes."),
+        ARG(ENUM(side), wide, "Four bytes."),
+        ARG(ENUM8(side), narrow, "One byte.")),
     INLINE(numbers, VOID, "Logs one of each.",
         BODY(cartc_log(LOG_LOG, "%d %d %d %d %d %u %" PRId64 " %" PRIu64 " %g %g %d",
-                       a, b, c, d, e, f, g, h, i, j, type);),
-        ARG(I8, a, "A."), ARG(U8, b, "B."), ARG(I16, c, "C."), ARG(U16, d, "D."),
+                       a, b, i3, of, e, f, g, h, i, j, type);),
+        ARG(I8, a, "A."), ARG(U8, b, "B."),
+        ARG(I16, i3, "A type in Zig."), ARG(U16, of, "A keyword in AssemblyScript."),
         ARG(I32, e, "E."), ARG(U32, f, "F."), ARG(I64, g, "G."), ARG(U64, h, "H."),
         ARG(F32, i, "I."), ARG(F64, j, "J."), ARG(BOOL, type, "A keyword in some languages.")),
     INLINE(report, VOID, "Logs a number.", BODY(cartc_log(LOG_LOG, "%.17g", number);),

@@ -17,7 +17,7 @@ void init(void)
     kit_report(kit_get_half());
     kit_set_name("too long to fit");
     kit_say(room, kit_get_name(room, sizeof room));
-    kit_record_t record = {.tag = 1, .amount = -2, .mark = {3, 4}};
+    kit_record_t record = {1, -2, {3, 4}, KIT_SIDE_RIGHT, KIT_SIDE_RIGHT};
     kit_dump(&record, sizeof record);
 }
 

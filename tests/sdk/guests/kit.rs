@@ -26,8 +26,9 @@ pub extern "C" fn init() {
     kit::set_name("too long to fit");
     let size = kit::get_name(&mut room);
     say(&room[..size]);
-    let record = kit::Record { tag: 1, amount: -2, mark: [3, 4] };
-    kit::dump(&unsafe { std::mem::transmute::<kit::Record, [u8; 7]>(record) });
+    let side = kit::Side::Right;
+    let record = kit::Record { tag: 1, amount: -2, mark: [3, 4], wide: side as i32, narrow: side };
+    kit::dump(&unsafe { std::mem::transmute::<kit::Record, [u8; 12]>(record) });
 }
 
 #[no_mangle]

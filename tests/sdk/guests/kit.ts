@@ -24,7 +24,9 @@ export function init(): void {
   record.tag = 1;
   record.amount = -2;
   store<u16>(record.mark, 0x0403);
-  kit.dump(room.subarray(0, 7));
+  record.wide = kit.Side.Right;
+  record.narrow = kit.Side.Right;
+  kit.dump(room.subarray(0, 12));
 }
 
 export function update(): void {

@@ -17,7 +17,7 @@ export fn init() void {
     kit.report(kit.getHalf());
     kit.setName("too long to fit");
     kit.say(room[0..kit.getName(&room)]);
-    kit.dump(std.mem.asBytes(&kit.Record{ .tag = 1, .amount = -2, .mark = .{ 3, 4 } }));
+    kit.dump(std.mem.asBytes(&kit.Record{ .tag = 1, .amount = -2, .mark = .{ 3, 4 }, .wide = 1, .narrow = .right }));
 }
 
 export fn update() void {
