@@ -15,17 +15,42 @@ static const char *const button_names[] = {"a",    "b",    "start", "select", "u
 static const char *const mouse_names[] = {"lmb", "rmb", "mmb", NULL};
 static const char *const modifier_names[] = {"shift", "ctrl", "alt", NULL};
 
-/* By a browser's keyCode. key_name spells the keys that come in runs. */
+/* key_name spells the keys that come in runs. */
 static const char *const key_names[256] = {
-    [8] = "backspace",      [9] = "tab",         [12] = "clear",        [13] = "enter",
-    [19] = "pause",         [20] = "capslock",   [27] = "escape",       [32] = "space",
-    [33] = "pageup",        [34] = "pagedown",   [35] = "end",          [36] = "home",
-    [37] = "left",          [38] = "up",         [39] = "right",        [40] = "down",
-    [45] = "insert",        [46] = "delete",     [106] = "multiply",    [107] = "add",
-    [109] = "subtract",     [110] = "decimal",   [111] = "divide",      [186] = "semicolon",
-    [187] = "equal",        [188] = "comma",     [189] = "minus",       [190] = "period",
-    [191] = "slash",        [192] = "backquote", [219] = "bracketleft", [220] = "backslash",
-    [221] = "bracketright", [222] = "quote",
+    [KEY_BACKSPACE] = "backspace",
+    [KEY_TAB] = "tab",
+    [KEY_CLEAR] = "clear",
+    [KEY_ENTER] = "enter",
+    [KEY_PAUSE] = "pause",
+    [KEY_CAPS_LOCK] = "capslock",
+    [KEY_ESCAPE] = "escape",
+    [KEY_SPACE] = "space",
+    [KEY_PAGE_UP] = "pageup",
+    [KEY_PAGE_DOWN] = "pagedown",
+    [KEY_END] = "end",
+    [KEY_HOME] = "home",
+    [KEY_LEFT] = "left",
+    [KEY_UP] = "up",
+    [KEY_RIGHT] = "right",
+    [KEY_DOWN] = "down",
+    [KEY_INSERT] = "insert",
+    [KEY_DELETE] = "delete",
+    [KEY_MULTIPLY] = "multiply",
+    [KEY_ADD] = "add",
+    [KEY_SUBTRACT] = "subtract",
+    [KEY_DECIMAL] = "decimal",
+    [KEY_DIVIDE] = "divide",
+    [KEY_SEMICOLON] = "semicolon",
+    [KEY_EQUAL] = "equal",
+    [KEY_COMMA] = "comma",
+    [KEY_MINUS] = "minus",
+    [KEY_PERIOD] = "period",
+    [KEY_SLASH] = "slash",
+    [KEY_BACKQUOTE] = "backquote",
+    [KEY_BRACKET_LEFT] = "bracketleft",
+    [KEY_BACKSLASH] = "backslash",
+    [KEY_BRACKET_RIGHT] = "bracketright",
+    [KEY_QUOTE] = "quote",
 };
 
 enum { KEY_F1 = KEY_F0 + 1 };

@@ -20,8 +20,13 @@ static controls_t decode_punctuation(uint8_t character)
 {
     static const uint8_t plain[] = "0123456789;=,-./`[\\]'";
     static const uint8_t shifted[] = ")!@#$%^&*(:+<_>?~{|}\"";
-    static const uint8_t keys[] = {48,  49,  50,  51,  52,  53,  54,  55,  56,  57, 186,
-                                   187, 188, 189, 190, 191, 192, 219, 220, 221, 222};
+    /* clang-format off */
+    static const uint8_t keys[] = {
+        '0', '1', '2', '3', '4', '5', '6', '7', '8', '9',
+        KEY_SEMICOLON, KEY_EQUAL, KEY_COMMA, KEY_MINUS, KEY_PERIOD, KEY_SLASH, KEY_BACKQUOTE,
+        KEY_BRACKET_LEFT, KEY_BACKSLASH, KEY_BRACKET_RIGHT, KEY_QUOTE,
+    };
+    /* clang-format on */
     if (character == '+') {
         return (controls_t){.key = KEY_ADD};
     }

@@ -2,6 +2,7 @@
 
 #include "base/nearest.h"
 #include "base/text.h"
+#include "consoles/keys.h"
 
 /* By position, since makers disagree about which button is A. */
 static const char *const button_names[SOURCE_COUNT - SOURCE_FIRST_BUTTON] = {
@@ -94,42 +95,42 @@ bool source_take(bytes_t *names, int *source, problem_t *problem)
 }
 
 static const uint8_t codes_by_position[SDL_NUM_SCANCODES] = {
-    [SDL_SCANCODE_BACKSPACE] = 8,
-    [SDL_SCANCODE_TAB] = 9,
-    [SDL_SCANCODE_CLEAR] = 12,
-    [SDL_SCANCODE_KP_CLEAR] = 12,
-    [SDL_SCANCODE_RETURN] = 13,
-    [SDL_SCANCODE_KP_ENTER] = 13,
-    [SDL_SCANCODE_ESCAPE] = 27,
-    [SDL_SCANCODE_SPACE] = 32,
-    [SDL_SCANCODE_PAGEUP] = 33,
-    [SDL_SCANCODE_PAGEDOWN] = 34,
-    [SDL_SCANCODE_END] = 35,
-    [SDL_SCANCODE_HOME] = 36,
-    [SDL_SCANCODE_LEFT] = 37,
-    [SDL_SCANCODE_UP] = 38,
-    [SDL_SCANCODE_RIGHT] = 39,
-    [SDL_SCANCODE_DOWN] = 40,
-    [SDL_SCANCODE_INSERT] = 45,
-    [SDL_SCANCODE_DELETE] = 46,
-    [SDL_SCANCODE_0] = 48,
-    [SDL_SCANCODE_KP_0] = 96,
-    [SDL_SCANCODE_KP_MULTIPLY] = 106,
-    [SDL_SCANCODE_KP_PLUS] = 107,
-    [SDL_SCANCODE_KP_MINUS] = 109,
-    [SDL_SCANCODE_KP_PERIOD] = 110,
-    [SDL_SCANCODE_KP_DIVIDE] = 111,
-    [SDL_SCANCODE_SEMICOLON] = 186,
-    [SDL_SCANCODE_EQUALS] = 187,
-    [SDL_SCANCODE_COMMA] = 188,
-    [SDL_SCANCODE_MINUS] = 189,
-    [SDL_SCANCODE_PERIOD] = 190,
-    [SDL_SCANCODE_SLASH] = 191,
-    [SDL_SCANCODE_GRAVE] = 192,
-    [SDL_SCANCODE_LEFTBRACKET] = 219,
-    [SDL_SCANCODE_BACKSLASH] = 220,
-    [SDL_SCANCODE_RIGHTBRACKET] = 221,
-    [SDL_SCANCODE_APOSTROPHE] = 222,
+    [SDL_SCANCODE_BACKSPACE] = KEY_BACKSPACE,
+    [SDL_SCANCODE_TAB] = KEY_TAB,
+    [SDL_SCANCODE_CLEAR] = KEY_CLEAR,
+    [SDL_SCANCODE_KP_CLEAR] = KEY_CLEAR,
+    [SDL_SCANCODE_RETURN] = KEY_ENTER,
+    [SDL_SCANCODE_KP_ENTER] = KEY_ENTER,
+    [SDL_SCANCODE_ESCAPE] = KEY_ESCAPE,
+    [SDL_SCANCODE_SPACE] = KEY_SPACE,
+    [SDL_SCANCODE_PAGEUP] = KEY_PAGE_UP,
+    [SDL_SCANCODE_PAGEDOWN] = KEY_PAGE_DOWN,
+    [SDL_SCANCODE_END] = KEY_END,
+    [SDL_SCANCODE_HOME] = KEY_HOME,
+    [SDL_SCANCODE_LEFT] = KEY_LEFT,
+    [SDL_SCANCODE_UP] = KEY_UP,
+    [SDL_SCANCODE_RIGHT] = KEY_RIGHT,
+    [SDL_SCANCODE_DOWN] = KEY_DOWN,
+    [SDL_SCANCODE_INSERT] = KEY_INSERT,
+    [SDL_SCANCODE_DELETE] = KEY_DELETE,
+    [SDL_SCANCODE_0] = '0',
+    [SDL_SCANCODE_KP_0] = KEY_NUMPAD_0,
+    [SDL_SCANCODE_KP_MULTIPLY] = KEY_MULTIPLY,
+    [SDL_SCANCODE_KP_PLUS] = KEY_ADD,
+    [SDL_SCANCODE_KP_MINUS] = KEY_SUBTRACT,
+    [SDL_SCANCODE_KP_PERIOD] = KEY_DECIMAL,
+    [SDL_SCANCODE_KP_DIVIDE] = KEY_DIVIDE,
+    [SDL_SCANCODE_SEMICOLON] = KEY_SEMICOLON,
+    [SDL_SCANCODE_EQUALS] = KEY_EQUAL,
+    [SDL_SCANCODE_COMMA] = KEY_COMMA,
+    [SDL_SCANCODE_MINUS] = KEY_MINUS,
+    [SDL_SCANCODE_PERIOD] = KEY_PERIOD,
+    [SDL_SCANCODE_SLASH] = KEY_SLASH,
+    [SDL_SCANCODE_GRAVE] = KEY_BACKQUOTE,
+    [SDL_SCANCODE_LEFTBRACKET] = KEY_BRACKET_LEFT,
+    [SDL_SCANCODE_BACKSLASH] = KEY_BACKSLASH,
+    [SDL_SCANCODE_RIGHTBRACKET] = KEY_BRACKET_RIGHT,
+    [SDL_SCANCODE_APOSTROPHE] = KEY_QUOTE,
 };
 
 static const struct {
@@ -138,8 +139,8 @@ static const struct {
     uint8_t code;
 } code_runs[] = {
     {SDL_SCANCODE_1, SDL_SCANCODE_9, '1'},
-    {SDL_SCANCODE_KP_1, SDL_SCANCODE_KP_9, 97},
-    {SDL_SCANCODE_F1, SDL_SCANCODE_F12, 112},
+    {SDL_SCANCODE_KP_1, SDL_SCANCODE_KP_9, KEY_NUMPAD_0 + 1},
+    {SDL_SCANCODE_F1, SDL_SCANCODE_F12, KEY_F0 + 1},
 };
 
 uint8_t source_typed_key(SDL_Keysym key)
@@ -148,7 +149,7 @@ uint8_t source_typed_key(SDL_Keysym key)
         return (uint8_t)('A' + key.sym - SDLK_a);
     }
     if (key.sym == SDLK_PERIOD || key.sym == SDLK_SLASH) {
-        return codes_by_position[key.sym == SDLK_PERIOD ? SDL_SCANCODE_PERIOD : SDL_SCANCODE_SLASH];
+        return key.sym == SDLK_PERIOD ? KEY_PERIOD : KEY_SLASH;
     }
     /* A layout with another alphabet types the Latin letter of that position. */
     if (key.scancode >= SDL_SCANCODE_A && key.scancode <= SDL_SCANCODE_Z) {
