@@ -84,7 +84,7 @@ void verdict_give(player_t *player)
         report_overrun(player);
         return;
     }
-    if (verifies && report && report->cart_change) {
+    if (report && report->cart_change && (verifies || report->differs)) {
         log_notice("%s: recorded with another build of the cart (%s), so comparing output only",
                    path, report->cart_change);
     }

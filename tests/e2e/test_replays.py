@@ -36,6 +36,13 @@ class Replays(TallyCase):
             game = self.changed_game(change)
             self.assertIn(message, self.call(game, "--verify", "a.replay", status=status).stderr)
 
+    def test_playback_names_a_change_of_cart_only_when_the_output_differs(self):
+        self.record()
+        same = self.play("--replay", "a.replay", game=self.changed_game(MOVED_TALLY))
+        self.assertEqual(same.stderr, "")
+        other = self.play("--replay", "a.replay", game=self.changed_game(WIDER_SQUARE))
+        self.assertRegex(other.stderr, "its modules differ.*\n.*differently now.*frame 100")
+
     def test_state_is_compared_at_checkpoints(self):
         header, chunks = container.decode(self.record().read_bytes())
         checkpoint = [payload for name, payload in chunks if name == "checkpoint"][2]

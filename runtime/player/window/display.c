@@ -48,7 +48,8 @@ static bool start_video(problem_t *problem)
     const char *driver = SDL_InitSubSystem(SDL_INIT_VIDEO) ? NULL : SDL_GetCurrentVideoDriver();
     bool is_unseen = driver && (!strcmp(driver, "offscreen") || !strcmp(driver, "dummy"));
     return (driver && (!is_unseen || SDL_getenv("SDL_VIDEODRIVER"))) ||
-           FAIL(problem, STATUS_SYSTEM, "there is no display to open a window on%s%s",
+           FAIL(problem, STATUS_SYSTEM,
+                "there is no display to open a window on%s%s; --headless runs without one",
                 driver ? "" : ": ", driver ? "" : SDL_GetError());
 }
 
