@@ -120,8 +120,8 @@ os_process_t *os_process_start(const os_command_t *command, problem_t *problem)
         }
         close_stream(&output[0]);
         close_stream(&errors[0]);
-        problem_set(problem, STATUS_SYSTEM, "%s: cannot run it: %s", command->argv[0],
-                    strerror(cause));
+        problem_set(problem, STATUS_SYSTEM, "%s: cannot run it: %s%s", command->argv[0],
+                    strerror(cause), cause == ENOEXEC ? "; was it built for another CPU?" : "");
         return NULL;
     }
     os_process_t *process = alloc_zeroed(1, sizeof *process);
