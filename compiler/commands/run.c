@@ -38,7 +38,9 @@ static status_t run(int argc, char **argv)
     bool watches = false;
     launch_request_t request = {0};
     option_group_t groups[] = {{option_table, &watches}, build_option_group(&request.build)};
-    command_line_t line = {.groups = groups, .group_count = COUNT_OF(groups)};
+    command_line_t line = {.groups = groups,
+                           .group_count = COUNT_OF(groups),
+                           .advice = "the game's own options go after --"};
     status_t status;
     if (command_parse(&command_run, &line, 1, argc, argv, &status)) {
         problem_t problem;

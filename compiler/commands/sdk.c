@@ -94,9 +94,11 @@ static status_t run(int argc, char **argv)
         problem_t problem;
         bool is_complete =
             !line.operands.count && options.language && (options.console || options.hosts.count);
-        bool done = is_complete ? generate(&options, &problem)
-                                : FAIL(&problem, STATUS_BAD_INPUT, "usage: cartc sdk %s",
-                                       command_sdk.usage);
+        bool done = is_complete
+                        ? generate(&options, &problem)
+                        : FAIL(&problem, STATUS_BAD_INPUT,
+                               "give a language, and a console or a host file; usage: cartc sdk %s",
+                               command_sdk.usage);
         status = done ? STATUS_OK : problem_report(&problem);
     }
     strings_free(&options.hosts);
@@ -106,7 +108,7 @@ static status_t run(int argc, char **argv)
 
 const command_t command_sdk = {
     "sdk",
-    "--console NAME --lang c|rust|zig|assemblyscript|wat|json|markdown [--host FILE.c]...",
+    "[--console NAME] [--host FILE.c]... --lang LANG [-o FILE]",
     "Print a console's API as bindings or as a reference.",
     run,
 };

@@ -3,6 +3,8 @@
 #include "base/log.h"
 #include "base/os_files.h"
 #include "command.h"
+#include "hosts/host_files.h"
+#include "outputs.h"
 #include "tournament/dispatch.h"
 #include "tournament/rules.h"
 
@@ -98,6 +100,16 @@ static bool check_options(tournament_t *self, problem_t *problem)
            game_options_read(&self->game_options, problem) && check_seats(self, problem);
 }
 
+/* A fault of theirs would otherwise disqualify each entrant in turn. */
+static bool check_host_files(const tournament_t *self, problem_t *problem)
+{
+    strings_t sources = {0};
+    bool ok = host_files_list(&self->build.hosts, self->cache, &sources, problem) &&
+              output_spares_all(self->results_path, &sources, problem);
+    strings_free(&sources);
+    return ok;
+}
+
 static bool make_schedule(tournament_t *self, problem_t *problem)
 {
     uint32_t count = (uint32_t)self->entrants.count;
@@ -116,7 +128,7 @@ static bool build_game(tournament_t *self, problem_t *problem)
     for (size_t i = 0; i < self->entrants.count; i++) {
         strings_add(&options.inputs, self->entrants.items[i].file);
     }
-    build_kind_t kind = {.has_tools = true, .output = self->results_path};
+    build_kind_t kind = {.has_tools = true};
     bool ok = pipeline_build(&options, kind, self->cache, &self->game, problem);
     strings_free(&options.inputs);
     return ok;
@@ -128,7 +140,7 @@ static bool prepare(tournament_t *self, problem_t *problem)
                                    NS_PER_SECOND,
                                value_or(self->compile_memory, DEFAULT_COMPILE_MEMORY)};
     self->cache = cache_open(problem);
-    return self->cache &&
+    return self->cache && check_host_files(self, problem) &&
            entrants_qualify(&self->entrants, &self->build, limits, self->cache, problem) &&
            make_schedule(self, problem) && build_game(self, problem);
 }

@@ -91,11 +91,12 @@ static const option_t *find(const command_line_t *line, bytes_t name, void **fie
         }
     }
     if (name.size > 2 && nearest_is_close(&nearest)) {
-        problem_set(problem, STATUS_BAD_INPUT, "unknown option %.*s; did you mean %.*s?",
-                    BYTES_ARGS(name), BYTES_ARGS(nearest.best));
+        problem_set(problem, STATUS_BAD_INPUT, "unknown option %.*s; did you mean %.*s?%s%s",
+                    BYTES_ARGS(name), BYTES_ARGS(nearest.best), line->advice ? " If not, " : "",
+                    line->advice ? line->advice : "");
     } else {
-        problem_set(problem, STATUS_BAD_INPUT, "unknown option %.*s; --help lists the options",
-                    BYTES_ARGS(name));
+        problem_set(problem, STATUS_BAD_INPUT, "unknown option %.*s; %s", BYTES_ARGS(name),
+                    line->advice ? line->advice : "--help lists the options");
     }
     return NULL;
 }

@@ -60,6 +60,7 @@ typedef struct {
     strings_t operands;
     size_t operands_before_dashes; /* the rest followed "--" */
     bool wants_help;
+    const char *advice; /* follows "unknown option"; may be NULL */
 } command_line_t;
 
 /* `argv` holds only arguments, not the program. Takes "--name value", "--name=value" and "-O2".

@@ -47,6 +47,9 @@ class Once(RunCase):
     def test_bad_usage(self):
         self.assertIn("cart.wat", self.cartc(*self.command, status=2).stderr)
         self.assertIn("usage", self.cartc("run", "--", "--headless", status=2).stderr)
+        for option in "--headless", "--font", "--fonts":
+            said = self.cartc(*self.command, option, status=2).stderr
+            self.assertEqual("game's own options go after --" in said, option != "--font", said)
         self.assertIn("--watch", self.cartc("help", "run").stdout)
 
 

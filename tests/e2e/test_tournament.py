@@ -119,6 +119,8 @@ class Playing(FieldCase):
         self.assertIn("limit", self.tournament(*BOTS, seeds=f"0-{2**64 - 1}", status=2).stderr)
         self.assertFalse((self.folder / "results.jsonl").exists())
         self.assertIn("no folder gone", self.tournament(*BOTS, output="gone/a", status=2).stderr)
+        said = self.tournament(*BOTS, "--host", self.write("bad.c", "#error"), status=2).stderr
+        self.assertTrue(said.endswith("bad.c: this host file does not compile\n"), said)
         host = self.write_host("box.h")
         for name in ("walker.wasm", "map.tmj", "box.h"):
             before = self.read(name)
