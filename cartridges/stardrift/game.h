@@ -95,7 +95,7 @@ extern int frame;
 extern const vec_t ship_outline[5];
 void ship_launch(void);
 void ship_update(uint32_t buttons);
-/* Wrecks it, unless it is protected. Returns whether it was. */
+/* True if it is protected; otherwise the blow wrecks it. */
 bool ship_withstands_blow(void);
 void ship_draw(void);
 

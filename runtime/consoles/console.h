@@ -26,7 +26,6 @@ typedef struct {
     size_t parameter_count;
     bytes_t saved_game;
     uint32_t picture_size; /* the size that `draw` will be asked for; 0 if none is expected */
-    bool will_mix;         /* whether `mix` will follow each step */
 } console_setup_t;
 
 typedef enum {

@@ -36,7 +36,6 @@ game_t *game_new(const game_config_t *config, const game_start_t *start, problem
         .parameter_count = game->start.parameters.count,
         .saved_game = game->start.saved_game,
         .picture_size = config->picture_size,
-        .will_mix = config->will_mix,
     };
     game->state = game->console->create(&setup, problem);
     if (!game->state) {

@@ -1,3 +1,4 @@
+/* The arena console: its options, and how they become a match. */
 #include <inttypes.h>
 
 #include "base/text.h"
@@ -178,8 +179,6 @@ static const console_option_t options[] = {
     {0},
 };
 
-static const key_binding_t no_keys[] = {{0}};
-
 static const struct console_seats seats = {
     .rules_version = 1,
     .capacity = capacity,
@@ -195,7 +194,6 @@ const console_t console_arena = {
     .fuel = BOT_TURN_FUEL,
     .review = review,
     .options = options,
-    .keys = no_keys,
     .create = create,
     .destroy = destroy,
     .boot = boot,

@@ -74,7 +74,7 @@ static int choose_step(digger_t *digger, int node, int last_step)
 {
     int x = node % WIDTH;
     int y = node / WIDTH;
-    const bool has_neighbour[] = {y > 1, x < WIDTH - 2, y<HEIGHT - 2, x> 1};
+    const bool has_neighbour[] = {y > 1, x < WIDTH - 2, y < HEIGHT - 2, (x > 1)};
     int choices[COUNT_OF(steps)];
     int count = 0;
     bool can_go_straight = false;

@@ -1,8 +1,8 @@
 /* What a WASM-4 cart imports, exports and finds in memory, and the checks on what it passes. */
 #include "api/declare.h"
 #include "base/text.h"
-#include "consoles/wasm4/game.h"
 #include "consoles/wasm4/trace.h"
+#include "consoles/wasm4/wasm4.h"
 
 /* A negative size is a huge one, and so traps. */
 static bytes_t cart_bytes(const wasm4_t *game, api_pointer_t start, int32_t size)

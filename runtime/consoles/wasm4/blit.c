@@ -14,8 +14,7 @@ typedef struct {
     unsigned depth; /* bits a source pixel */
 } grid_t;
 
-/* Eight one-bit pixels, leftmost highest, as eight framebuffer masks in the same or reverse order.
- */
+/* Eight one-bit pixels, leftmost highest, as framebuffer masks in the same or reverse order. */
 #define SPREAD_BIT(byte, bit, place) (((byte) >> (bit)&1) * 3 << 2 * (place))
 #define SPREAD(byte, flip)                                               \
     (SPREAD_BIT(byte, 7, 0 ^ (flip)) | SPREAD_BIT(byte, 6, 1 ^ (flip)) | \

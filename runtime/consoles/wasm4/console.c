@@ -1,8 +1,8 @@
 /* The WASM-4 console: a cart's life from start to trap, and what each frame leaves behind. */
 #include "base/alloc.h"
 #include "consoles/wasm4/font_file.h"
-#include "consoles/wasm4/game.h"
 #include "consoles/wasm4/input.h"
+#include "consoles/wasm4/wasm4.h"
 
 enum { OFFICIAL_CART_LIMIT = 65536, FIRST_DRAW_COLORS = 0x1203, RGB_BITS = 0xffffff };
 

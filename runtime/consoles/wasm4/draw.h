@@ -1,6 +1,5 @@
 /* WASM-4's drawing calls. Each takes the whole page of memory, reads DRAW_COLORS from it, and
- * paints its framebuffer. Any coordinates are allowed, and the time taken is bounded by the screen.
- */
+ * paints its framebuffer. Any coordinates are allowed; the time is bounded by the screen. */
 #pragma once
 
 #include "consoles/wasm4/memory_map.h"

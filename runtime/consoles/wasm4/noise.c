@@ -9,8 +9,7 @@ static uint32_t step(uint32_t state)
     return state ^ (uint32_t)((int32_t)state >> 13);
 }
 
-/* A step is linear in the state's bits, so any number of them is a matrix: the image of each bit.
- */
+/* A step is linear in the state's bits, so any number of them is a matrix: each bit's image. */
 static uint32_t apply(const uint32_t *matrix, uint32_t state)
 {
     uint32_t result = 0;

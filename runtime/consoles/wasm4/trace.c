@@ -39,8 +39,7 @@ static int shortest_digits(double value, number_text_t *digits)
     for (int precision = 0;; precision++) {
         snprintf(digits->text, sizeof digits->text, "%#.*e", precision, value);
         char *exponent = strchr(digits->text, 'e');
-        /* Just above a power of two, doubles lie further apart, so rounding up may succeed alone.
-         */
+        /* Doubles lie further apart just above a power of two, so only rounding up may work. */
         if (strtod(digits->text, NULL) < value && exponent[-1] >= '0' && exponent[-1] < '9') {
             exponent[-1]++;
         }

@@ -1,5 +1,4 @@
-#include "consoles/arena/protocol.h"
-
+/* What a bot imports and exports, and the layouts of the messages in its block. */
 #include "api/declare.h"
 #include "consoles/arena/bot.h"
 
