@@ -9,7 +9,9 @@
 
 #include "base/alloc.h"
 #include "base/pcg32.h"
+#include "consoles/vectron/overdraw.h"
 #include "consoles/vectron/pen.h"
+#include "consoles/vectron/raster.h"
 #include "consoles/vectron/screen.h"
 #include "consoles/vectron/svg.h"
 #include "consoles/vectron/tones.h"
@@ -181,6 +183,36 @@ static void faint_clears_blend_and_leave_no_ghost(void **state)
     vectron_scene_free(&scene);
 }
 
+/* Returns how many of the lines were left out, having checked that no pixel shows it. */
+static size_t draw_long_lines(double rise)
+{
+    enum { LINES = 1100, SIZE = 16 };
+    pcg32_t random = pcg32_seeded(4, 1);
+    scene_t scene = {0};
+    add(&scene, (operation_t){{{0, 0.1}, {1, 0.1}}, WHITE, WRAP_NONE});
+    for (int i = 0; i < LINES; i++) {
+        line_t line = {{0, 0.5}, {1000, 0.5 + between(&random, 0, rise)}};
+        add(&scene, (operation_t){line, pcg32_next(&random), WRAP_BOTH});
+    }
+    const operation_t *operations = vectron_scene_operations(&scene);
+    canvas_t whole = {0};
+    canvas_resize(&whole, SIZE, SIZE);
+    vectron_raster_draw(&whole, operations, scene.count);
+    assert_memory_equal(vectron_scene_draw(&scene, SIZE)->pixels, whole.pixels,
+                        sizeof *whole.pixels * SIZE * SIZE);
+    size_t hidden = vectron_count_hidden(operations, scene.count, SIZE);
+    canvas_free(&whole);
+    vectron_scene_free(&scene);
+    return hidden;
+}
+
+static void long_lines_are_left_out_only_where_later_ones_hide_them(void **state)
+{
+    (void)state;
+    assert_in_range(draw_long_lines(700), 1000, 1100);
+    assert_int_equal(draw_long_lines(0), 0);
+}
+
 static const operation_t top_line = {{{0, 0.5 / 16}, {1, 0.5 / 16}}, WHITE, WRAP_NONE};
 static const operation_t middle_dot = {{{0.5, 0.5}, {0.5, 0.5}}, WHITE, WRAP_NONE};
 
@@ -348,6 +380,7 @@ int main(void)
         cmocka_unit_test(lines_of_any_length_are_drawn),
         cmocka_unit_test(lines_match_a_plain_rasteriser),
         cmocka_unit_test(faint_clears_blend_and_leave_no_ghost),
+        cmocka_unit_test(long_lines_are_left_out_only_where_later_ones_hide_them),
         cmocka_unit_test(the_picture_outlasts_the_operations_that_are_kept),
         cmocka_unit_test(nothing_is_rasterised_unless_a_picture_is_expected),
         cmocka_unit_test(an_svg_of_many_wrapped_lines_keeps_the_newest),

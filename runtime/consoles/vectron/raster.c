@@ -173,24 +173,9 @@ static void draw_wrapped_line(canvas_t *canvas, const operation_t *operation)
     }
 }
 
-/* How many operations are out of sight behind later clears, each of which hides part of the
- * picture and moves every level at least one step. */
-static size_t count_hidden(const operation_t *operations, size_t count)
-{
-    unsigned contrast = 255;
-    while (count && contrast) {
-        const operation_t *operation = &operations[--count];
-        if (operation->kind == OPERATION_CLEAR) {
-            contrast =
-                level_after_clear((uint8_t)contrast, 0, (uint8_t)colour_alpha(operation->colour));
-        }
-    }
-    return count;
-}
-
 void vectron_raster_draw(canvas_t *canvas, const operation_t *operations, size_t count)
 {
-    for (size_t i = count_hidden(operations, count); i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         const operation_t *operation = &operations[i];
         if (!colour_alpha(operation->colour)) {
             continue;

@@ -1,6 +1,7 @@
 #include "consoles/vectron/scene.h"
 
 #include "base/alloc.h"
+#include "consoles/vectron/overdraw.h"
 #include "consoles/vectron/raster.h"
 
 static void start_afresh(scene_t *scene, uint32_t background)
@@ -85,8 +86,10 @@ const canvas_t *vectron_scene_draw(scene_t *scene, uint32_t size)
         scene->drawn = 0;
     }
     if (scene->drawn < scene->count) {
-        vectron_raster_draw(&scene->picture, vectron_scene_operations(scene) + scene->drawn,
-                            scene->count - scene->drawn);
+        const operation_t *fresh = vectron_scene_operations(scene) + scene->drawn;
+        size_t count = scene->count - scene->drawn;
+        size_t hidden = vectron_count_hidden(fresh, count, size);
+        vectron_raster_draw(&scene->picture, fresh + hidden, count - hidden);
         scene->drawn = scene->count;
     }
     return &scene->picture;
