@@ -111,6 +111,16 @@ class Protocol(CartCase):
             self.assertIn(f"'{next(iter(args))}' must be", response["error"])
         self.assertEqual(good["game_data"], {"chips": [1, 2], "odds": None, "on": None})
 
+    def test_a_command_may_be_repeated_with_or_without_an_idle_frame_between(self):
+        first, second = (command("echo", value=[{"a": number}]) for number in (1, 2))
+        other, idle = command("other"), command("step")
+        responses = self.serve(self.build_c(MIRROR),
+                               [first, first, second, other, other, idle, idle, other, first])
+        self.assertEqual([each["game_data"]["value"][0]["a"] for each in responses],
+                         [1, 1, 2, 2, 2, 2, 2, 2, 1])
+        self.assertEqual([index for index, each in enumerate(responses)
+                          if "Nothing." in each["message"]], [3, 4, 7])
+
     def test_parameters(self):
         game = self.build_c(MIRROR)
         [first] = self.serve(game, [CHECK], "--seed", 2**40, "--param", "names=Ann, Mary Lou,é=",

@@ -58,7 +58,7 @@ static uint32_t declare_parameter(table_t *table, const char *name, table_shape_
             problem_t problem;
             json_t *value = table_read_parameter(declared, given->value, &problem);
             if (value) {
-                return table_values_add(&table->frame.values, value);
+                return table_values_add(&table->values, value);
             }
             refuse(table, problem.text);
         }
@@ -68,13 +68,13 @@ static uint32_t declare_parameter(table_t *table, const char *name, table_shape_
 
 static table_value_t look_up(const table_t *table, uint32_t value)
 {
-    return table_value(&table->frame.values, value);
+    return table_value(&table->values, value);
 }
 
 static uint32_t member_of(const table_t *table, uint32_t object, const char *name)
 {
     guest_charge(look_up(table, object).count);
-    return table_value_member(&table->frame.values, object, bytes_of_text(name));
+    return table_value_member(&table->values, object, bytes_of_text(name));
 }
 
 static uint32_t item_of(const table_t *table, uint32_t list, uint32_t index)
@@ -193,14 +193,14 @@ CARTC_CLASS(table, "table", table_t,
            ARG(STRING, help, "A line for help.")),
 
     PROPERTY(command, TEXT, "The name of the command being played.",
-             GET_BODY(return self->frame.command;)),
+             GET_BODY(return self->command.name;)),
     INLINE(is_command, RETURNS(BOOL, "Whether it is."),
            "Tests the name of the command being played.",
-           BODY(return bytes_equal_text(self->frame.command, name);),
+           BODY(return bytes_equal_text(self->command.name, name);),
            ARG(STRING, name, "The name to compare with.")),
     INLINE(argument, RETURNS(U32, "Its value, or NO_VALUE."),
            "Finds an argument of the command being played.",
-           BODY(return member_of(self, self->frame.arguments, name);),
+           BODY(return member_of(self, self->command.arguments, name);),
            ARG(STRING, name, "The argument's name.")),
 
     METHOD(kind_of, kind_of, RETURNS(ENUM(value_kind), "Its kind."), "Tells what a value is.",

@@ -54,15 +54,16 @@ static void destroy(void *game)
     table_declarations_free(&table->declarations);
     free_output(&table->output);
     free_output(&table->frame.output);
-    free(table->frame.values.items);
+    buffer_free(&table->command.input);
+    json_decref(table->command.json);
+    table_values_clear(&table->values);
+    free(table->values.items);
     free(table);
 }
 
 static void begin_frame(table_frame_t *frame, bool is_start)
 {
     frame->is_start = is_start;
-    frame->command = (bytes_t){0};
-    frame->arguments = 0;
     frame->nesting = 0;
     frame->ends_game = false;
     frame->refuses = false;
@@ -81,7 +82,6 @@ static void swap(buffer_t *left, buffer_t *right)
 static void end_frame(table_t *table, bool completed, outcome_t *outcome)
 {
     table_output_t *fresh = &table->frame.output;
-    table_values_clear(&table->frame.values);
     if (!completed) {
         return;
     }
@@ -128,22 +128,30 @@ static void boot(void *game, outcome_t *outcome)
     }
 }
 
+static void read_command(table_t *table, bytes_t input)
+{
+    table_command_t *command = &table->command;
+    if (bytes_equal(input, buffer_bytes(&command->input))) {
+        return;
+    }
+    buffer_set(&command->input, input);
+    table_values_clear(&table->values);
+    json_decref(command->json);
+    command->json = table_unpack(input);
+    command->name = json_to_text(json_array_get(command->json, 0));
+    command->arguments =
+        table_values_add(&table->values, json_incref(json_array_get(command->json, 1)));
+}
+
 static void step(void *game, bytes_t input, outcome_t *outcome)
 {
     table_t *table = game;
-    table_frame_t *frame = &table->frame;
-    begin_frame(frame, false);
-    json_t *command = table_unpack(input);
-    bool completed = true;
-    if (command) {
-        frame->command = json_to_text(json_array_get(command, 0));
-        frame->arguments =
-            table_values_add(&frame->values, json_incref(json_array_get(command, 1)));
-        completed = console_survived(guest_call(table->guest, table->run_command, NULL),
-                                     table->guest, outcome);
-    }
+    begin_frame(&table->frame, false);
+    read_command(table, input);
+    bool completed =
+        !table->command.json ||
+        console_survived(guest_call(table->guest, table->run_command, NULL), table->guest, outcome);
     end_frame(table, completed, outcome);
-    json_decref(command);
 }
 
 static uint64_t output_hash(void *game)

@@ -14,12 +14,17 @@ typedef struct {
     buffer_t description;
 } table_output_t;
 
+/* The latest input, parsed. It is kept, since a replay can repeat 1 MiB of it in a few bytes. */
+typedef struct {
+    buffer_t input;
+    json_t *json; /* NULL if the input is not a command */
+    bytes_t name;
+    uint32_t arguments; /* the number of the object that holds them */
+} table_command_t;
+
 /* What lasts only while the guest is being called. */
 typedef struct {
     bool is_start;
-    bytes_t command;
-    uint32_t arguments; /* the number of the object that holds them */
-    table_values_t values;
     table_output_t output;
     unsigned nesting;
     bool ends_game;
@@ -31,6 +36,8 @@ typedef struct {
     console_setup_t setup;
     guest_t *guest;
     const guest_export_t *run_command;
+    table_command_t command;
+    table_values_t values; /* the parameters during start, and then the command's arguments */
     table_frame_t frame;
 
     /* Saved. */
