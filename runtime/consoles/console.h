@@ -97,7 +97,8 @@ struct console {
     void (*sync)(void *game, archive_t *archive);
     void (*sync_unhashed)(void *game, archive_t *archive);
 
-    /* What the cart itself stores. `take_save` is true once after each frame that wrote it. */
+    /* What the cart itself stores. `take_save` is true once after each frame that wrote it, even if
+     * the frame then exited. It is not called after any other trap. */
     size_t save_limit;
     const char *raw_save_name; /* "disk" gives the game --import-disk and --export-disk */
     bool (*take_save)(void *game, bytes_t *saved_game);

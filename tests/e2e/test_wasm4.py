@@ -183,6 +183,14 @@ class Disk(Wasm4Case):
         self.session("0 a mouse=2,0\n1 a mouse=4,0 lmb", status=3)
         self.assertEqual(self.session(), "2 ab....")
 
+    def test_a_write_just_before_an_exit_is_kept(self):
+        game = self.build_wat(cart(f"""
+            (import "wasi_snapshot_preview1" "proc_exit" (func $exit (param i32)))
+            {data(8000, b"bye")}
+            (func (export "update") {invoke("diskw", 8000, 3)} {invoke("exit", 0)})""", "diskw"))
+        self.play(game, 2, "--export-disk", "out.disk")
+        self.assertEqual(self.read("out.disk"), b"bye")
+
     def test_official_disk_files_go_in_and_out(self):
         self.assertEqual(self.session("", "--import-disk", self.write("in.disk", "xy")), "2 xy....")
         self.assertEqual(self.session("1 a mouse=1500,0"), "2 xy....")

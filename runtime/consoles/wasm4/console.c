@@ -72,12 +72,6 @@ static void destroy(void *state)
     free(game);
 }
 
-static void begin_call(wasm4_t *game)
-{
-    game->tones = (wasm4_tones_t){0};
-    game->wrote_disk = false;
-}
-
 /* Takes the picture, the tones and the disk of a call that completed. */
 static void keep_results(wasm4_t *game)
 {
@@ -94,7 +88,6 @@ static void keep_results(wasm4_t *game)
     }
     if (game->wrote_disk) {
         game->saved_disk = game->disk;
-        game->has_new_save = true;
     }
 }
 
@@ -107,7 +100,6 @@ static void boot(void *state, outcome_t *outcome)
     store_u16(memory + WASM4_DRAW_COLORS, FIRST_DRAW_COLORS);
     wasm4_write_input(memory, (bytes_t){0});
 
-    begin_call(game);
     bool started = guest_instantiate(game->guest) && guest_call_each(game->guest, "_start") &&
                    guest_call_each(game->guest, "_initialize") &&
                    guest_call(game->guest, guest_find(game->guest, "start", GUEST_FUNCTION), NULL);
@@ -124,7 +116,7 @@ static void step(void *state, bytes_t input, outcome_t *outcome)
     if (!(memory[WASM4_SYSTEM_FLAGS] & WASM4_KEEP_FRAMEBUFFER)) {
         memset(memory + WASM4_FRAMEBUFFER, 0, WASM4_FRAMEBUFFER_SIZE);
     }
-    begin_call(game);
+    game->tones = (wasm4_tones_t){0};
     if (console_survived(guest_call(game->guest, game->update, NULL), game->guest, outcome)) {
         keep_results(game);
         wasm4_synth_end_frame(&game->synth);
@@ -153,7 +145,7 @@ static void sync_disk(void *state, archive_t *archive)
     archive_bytes(archive, game->saved_disk.bytes, game->saved_disk.size);
     if (archive_is_loading(archive)) {
         game->disk = game->saved_disk;
-        game->has_new_save = false;
+        game->wrote_disk = false;
     }
 }
 
@@ -172,12 +164,13 @@ static void sync_output(void *state, archive_t *archive)
     wasm4_synth_sync(&game->synth, archive);
 }
 
+/* Not `saved_disk`, which lacks what a frame wrote before it exited. */
 static bool take_save(void *state, bytes_t *saved_game)
 {
     wasm4_t *game = state;
-    bool is_new = game->has_new_save;
-    game->has_new_save = false;
-    *saved_game = (bytes_t){game->saved_disk.bytes, game->saved_disk.size};
+    bool is_new = game->wrote_disk;
+    game->wrote_disk = false;
+    *saved_game = (bytes_t){game->disk.bytes, game->disk.size};
     return is_new;
 }
 

@@ -30,14 +30,13 @@ typedef struct {
     guest_memory_t memory;
     wasm4_font_t font;
 
-    /* The work of the call in progress, which counts only if that call completes. */
+    /* The work of the call in progress, which a trap drops. */
     wasm4_tones_t tones;
     wasm4_disk_t disk;
-    bool wrote_disk;
+    bool wrote_disk; /* since take_save */
 
     wasm4_output_t output;
     wasm4_disk_t saved_disk;
-    bool has_new_save;
     wasm4_synth_t synth;
 
     /* Scratch space, owned here because a trap leaves a host call at any point. */
