@@ -3,7 +3,7 @@ import struct
 
 from PIL import Image
 
-from support import needs_programs
+from support import PROJECT, needs_programs
 from support.arena import (BLOCK, BUNDLED, EAST, NORTH, RESIGN, SOUTH, WAIT, WAITS, WEST, ArenaCase,
                            bot, close_door, hall, logged, open_door, scripted, step, tiled)
 from support.protocol import command
@@ -325,6 +325,15 @@ class Watching(ArenaCase):
                      for options in (["--cc=gcc"], ["--cc=gcc", "-O2"], ["--cc=clang", "-O2"])]
         self.assertEqual(responses[0], responses[1])
         self.assertEqual(responses[0], responses[2])
+
+    def test_the_explorer_finishes_in_the_full_match_and_not_in_the_sprint(self):
+        game = self.build(*BUNDLED)
+        for name, frames, status in ("full-match", 5000, "resigned"), ("sprint", 200, "playing"):
+            result = self.call(game, "--verify", PROJECT / f"cartridges/bots/replays/{name}.replay",
+                               "--screenshot", "end.txt")
+            self.assertIn(f"verified {frames} frames", result.stdout + result.stderr)
+            self.assertRegex((self.folder / "end.txt").read_text(),
+                             rf"\n +1 +3 +Explorer +1.0.0 +\d+ +{status} ")
 
     def test_the_explorer_stands_on_every_tile(self):
         game = self.build(BUNDLED[2])

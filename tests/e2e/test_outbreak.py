@@ -2,7 +2,7 @@
 import hashlib
 import json
 
-from support import BUILD, SHARED, needs_shared
+from support import BUILD, PROJECT, SHARED, needs_shared
 from support.protocol import CHECK, ServedCase, command
 
 PAIR = ("--seed", 42, "--param", "players=Ann,Ben")
@@ -47,6 +47,16 @@ class Rules(OutbreakCase):
                          ["Beijing MexicoCity Karachi Jakarta", "Madrid Osaka Atlanta Algiers"])
         data = self.serve(self.game, [CHECK])[0]["game_data"]
         self.assertEqual(names(data["characters"]), "Alpha Bravo Charlie Delta")
+
+    def test_each_replay_ends_as_its_name_says(self):
+        replays = (PROJECT / "cartridges/outbreak/replays").glob("*.replay")
+        self.assertEqual(
+            {path.stem: self.call(self.game, "--replay", path).stdout.splitlines()[-1]
+             for path in replays},
+            {"won": "The game is won: all four diseases are cured!",
+             "lost-out-of-cards": "The game is lost: the player deck has run out.",
+             "lost-public-health": "The game is lost: public health has collapsed.",
+             "lost-to-outbreaks": "The game is lost: there have been too many outbreaks."})
 
     def test_bad_parameters_are_refused_with_the_reason(self):
         for parameter, reason in [

@@ -105,17 +105,27 @@ class Tones(VectronCase):
 
 
 class Stardrift(VectronCase):
-    def test_each_replay_goes_from_the_title_to_game_over(self):
+    REPLAYS = PROJECT / "cartridges/stardrift/replays"
+
+    def test_each_replay_goes_from_the_title_to_game_over_in_its_wave(self):
         game = self.build(BUILD / "stardrift.wasm")
 
-        def is_game_over(*options):
-            heading = [line for line in self.lines(game, *options)
-                       if line[4] == "#ff4a5e" and 0.16 < line[1] < 0.24]
-            return len(heading) > 30
+        def last_wave(*options):
+            """The strokes of its digit, on the glyphs' 4 x 6 grid; None without GAME OVER."""
+            lines = self.lines(game, *options)
+            if sum(line[4] == "#ff4a5e" and 0.16 < line[1] < 0.24 for line in lines) < 30:
+                return None
+            return " ".join(f"{round((x - 0.708) / 0.003)}{round((y - 0.451) / 0.003)}"
+                            for _, _, x, y, colour in lines
+                            if colour == "#5cf2ff" and x > 0.6 and 0.45 < y < 0.47)
 
-        self.assertFalse(is_game_over("--frames", 1))
-        replays = list((PROJECT / "cartridges/stardrift/replays").glob("*.replay"))
-        self.assertTrue(replays)
-        for replay in replays:
-            with self.subTest(replay.name):
-                self.assertTrue(is_game_over("--replay", replay))
+        self.assertIsNone(last_wave("--frames", 1))
+        one, seven = "20 26 36", "40 16"
+        self.assertEqual({path.stem: last_wave("--replay", path)
+                          for path in self.REPLAYS.glob("*.replay")},
+                         {"reckless": one, "seven-waves": seven})
+
+    def test_the_reckless_script_plays_as_its_replay_does(self):
+        game = self.build(BUILD / "stardrift.wasm")
+        self.assertEqual(self.lines(game, "--input", self.REPLAYS / "reckless.input"),
+                         self.lines(game, "--replay", self.REPLAYS / "reckless.replay"))
