@@ -14,7 +14,7 @@ typedef struct {
     buffer_t description;
 } table_output_t;
 
-/* The latest input, parsed. It is kept, since a replay can repeat 1 MiB of it in a few bytes. */
+/* The latest input, parsed. It is kept, since a replay can repeat a large one in a few bytes. */
 typedef struct {
     buffer_t input;
     json_t *json; /* NULL if the input is not a command */
