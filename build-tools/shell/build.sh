@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# What the scripts share. They source it from the top of the project.
 
 # configure FOLDER [CMAKE OPTIONS...]: a folder that has been configured keeps its generator.
 configure() {
@@ -26,7 +27,10 @@ attempt() {
     set -e
 }
 
-# print_usage: the comment at the top of the running script.
-print_usage() {
+# exit_with_usage ARGUMENT: prints the comment at the top of the running script. The status is 2
+# unless the argument asked for it.
+exit_with_usage() {
     sed -n '2,/^[^#]/s/^# \?//p' "build-tools/${0##*/}"
+    [[ $1 == --help || $1 == -h ]] || exit 2
+    exit 0
 }
