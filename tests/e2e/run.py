@@ -1,3 +1,4 @@
+#!/usr/bin/python3 -B
 """Runs the named test classes; the exit status tells CTest if any case was skipped."""
 import sys
 import unittest

@@ -132,7 +132,7 @@ class Fuel(ScenesCase):
       (import "wasi_snapshot_preview1" "random_get" (func $random (param i32 i32) (result i32)))"""
     definitions = f"""(memory 8 9) (table $more 10 funcref) (global $yes (mut i32) {i32(1)})
       (data $bytes "{'x' * 80}") (func $three nop nop)"""
-    # What each costs, by the rules in docs/building.md.
+    # What each costs, by the rules in docs/webassembly.md.
     COSTS = {
         "": 0,
         "(call $three) (call $three)": 2 + 2 * 3,
