@@ -113,6 +113,11 @@ bool keeper_prepare(player_t *player, bool always_records, session_config_t *con
     return true;
 }
 
+const char *keeper_save_path(const player_t *player)
+{
+    return player->keeper->save_path;
+}
+
 void keeper_note_trap(player_t *player)
 {
     struct keeper *keeper = player->keeper;

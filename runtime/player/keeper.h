@@ -6,6 +6,8 @@
 /* Finds the saved game to start with, and where to keep it and the standing recording. */
 MUST_USE bool keeper_prepare(player_t *player, bool always_records, session_config_t *config,
                              problem_t *problem);
+/* NULL if this run keeps no saved game. */
+const char *keeper_save_path(const player_t *player);
 /* Copies the standing recording, so that neither a rewind nor later play takes the trap away. */
 void keeper_note_trap(player_t *player);
 /* A replay that ends in the latest trap, or NULL. */

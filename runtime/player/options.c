@@ -186,21 +186,18 @@ static bool check_combination(const player_options_t *options, const console_tab
             FAIL(problem, STATUS_BAD_INPUT, "--gif-frames needs --gif FILE"));
 }
 
-static bool check_outputs(const player_options_t *options, const console_tables_t *tables,
+static bool check_outputs(player_options_t *options, const console_tables_t *tables,
                           problem_t *problem)
 {
-    strings_t inputs = {0};
     for (size_t i = 0; i < CONSOLE_OPTION_LIMIT; i++) {
-        strings_add_all(&inputs, &tables->arguments[i]); /* which may name files, as --map does */
+        strings_add_all(&options->other_inputs, &tables->arguments[i]);
     }
     char *program = os_executable_path();
     if (program) {
-        strings_add(&inputs, program);
+        strings_add(&options->other_inputs, program);
     }
-    bool ok = overwriting_check_options(options, &inputs, problem);
     free(program);
-    strings_free(&inputs);
-    return ok;
+    return overwriting_check_options(options, problem);
 }
 
 static void mention_idle_options(const player_options_t *options, const console_tables_t *tables,
@@ -264,4 +261,5 @@ void player_options_free(player_options_t *options)
 {
     parameter_list_free(&options->parameters);
     strings_free(&options->operands);
+    strings_free(&options->other_inputs);
 }

@@ -39,6 +39,7 @@ typedef struct {
     const char *report;
 
     parameter_list_t parameters; /* from the console's own options */
+    strings_t other_inputs;      /* the executable, and whatever files those options name */
 } player_options_t;
 
 /* False if the game should end at once with `*status`, because the arguments are wrong or help was

@@ -40,8 +40,14 @@ static bool spares(const char *output, const char *const *paths, size_t count, p
     return true;
 }
 
-bool overwriting_check_options(const player_options_t *options, const strings_t *other_inputs,
-                               problem_t *problem)
+static bool spares_other_inputs(const player_options_t *options, const char *output,
+                                problem_t *problem)
+{
+    const strings_t *inputs = &options->other_inputs;
+    return spares(output, (const char *const *)inputs->items, inputs->count, problem);
+}
+
+bool overwriting_check_options(const player_options_t *options, problem_t *problem)
 {
     const char *outputs[] = {OUTPUTS_OF(options)};
     bool ok = true;
@@ -52,9 +58,8 @@ bool overwriting_check_options(const player_options_t *options, const strings_t 
                                 output == options->save_state ? NULL : options->load_state,
                                 output == options->export_save ? NULL : options->import_save};
         ok = spares(output, inputs, COUNT_OF(inputs), problem) &&
-             spares(output, (const char *const *)other_inputs->items, other_inputs->count,
-                    problem) &&
-             spares(output, outputs, i, problem) && os_check_destination(output, problem);
+             spares_other_inputs(options, output, problem) && spares(output, outputs, i, problem) &&
+             os_check_destination(output, problem);
     }
     return ok;
 }
@@ -69,10 +74,11 @@ bool overwriting_check_input(const player_options_t *options, const char *input,
     return ok;
 }
 
-bool overwriting_check_output(const player_options_t *options, const char *output,
-                              problem_t *problem)
+bool overwriting_check_output(const player_options_t *options, const char *save_path,
+                              const char *output, problem_t *problem)
 {
-    const char *in_use[] = {options->record, options->replay, options->input, options->wav,
-                            options->gif};
-    return spares(output, in_use, COUNT_OF(in_use), problem);
+    const char *in_use[] = {options->record, options->replay, options->input, options->import_save,
+                            options->wav,    options->gif,    save_path};
+    return spares(output, in_use, COUNT_OF(in_use), problem) &&
+           spares_other_inputs(options, output, problem);
 }

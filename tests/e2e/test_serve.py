@@ -190,6 +190,19 @@ class Requests(CounterCase):
         self.assertEqual(script.read_text(), "0 a\n")
         self.assertIn("verified 1 frame", self.call(self.game, "--verify", "a.replay").stdout)
 
+    def test_a_command_does_not_write_over_the_game_or_its_saved_game(self):
+        game = self.build(PROJECT / "tests/carts/tally.wat", "--id", "tally", name="tally")
+        self.call(game, "--headless", "--frames", 0, "--data-dir", "saves", "--import-disk",
+                  self.write("a.disk", "kept"))
+        paths = ["tally", "saves/tally/game.save", "a.disk"]
+        before = [self.read(path) for path in paths]
+        *refused, allowed = self.serve(
+            game, [command("save_state", path=path) for path in (*paths, "saves/tally/a.snapshot")],
+            "--data-dir", "saves", "--import-disk", "a.disk")
+        self.assertEqual(["would overwrite" in each["error"] for each in refused], [True] * 3)
+        self.assertNotIn("error", allowed)
+        self.assertEqual([self.read(path) for path in paths], before)
+
     def test_a_replay_can_be_stepped_through(self):
         steps = [command("step", input="a"), command("step", input="b")]
         played = self.serve(self.game, steps, "--record", "a.replay")

@@ -3,6 +3,7 @@
 
 #include "base/nearest.h"
 #include "consoles/commands.h"
+#include "player/keeper.h"
 #include "player/overwriting.h"
 #include "player/serve/server.h"
 #include "timeline/tokens.h"
@@ -61,7 +62,10 @@ static const char *read_output_path(const server_t *server, const json_t *argume
                                     problem_t *problem)
 {
     const char *path = read_path(arguments, problem);
-    return path && overwriting_check_output(&server->player->options, path, problem) ? path : NULL;
+    const player_t *player = server->player;
+    bool is_allowed =
+        path && overwriting_check_output(&player->options, keeper_save_path(player), path, problem);
+    return is_allowed ? path : NULL;
 }
 
 static bool takes_input(const server_t *server, problem_t *problem)
