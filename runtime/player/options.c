@@ -52,12 +52,6 @@ static const option_t matches_options[] = {{"--matches", NULL, NULL, FLAG(matche
 static const option_t tool_options[] = {
     {"--input", "SCRIPT", "take input from a script", TEXT(input)},
     {"--screenshot", "FILE", "write the picture after the last frame", TEXT(screenshot)},
-    {"--size", "N", "the side of a vector screen's pictures; 512 by default",
-     NUMBER(size, 16, 8192)},
-    {"--wav", "FILE", "write the sound", TEXT(wav)},
-    {"--gif", "FILE", "write an animation", TEXT(gif)},
-    {"--gif-frames", "A-B", "the frames that it shows; by default all", OPTION_RANGE,
-     offsetof(player_options_t, gif_frames), 0, 0},
     {"--load-state", "FILE", "start from a snapshot", TEXT(load_state)},
     {"--save-state", "FILE", "write a snapshot after the last frame", TEXT(save_state)},
     {"--self-check", NULL, "after every frame, restore a snapshot elsewhere and compare",
@@ -67,6 +61,21 @@ static const option_t tool_options[] = {
     {"--report", "FILE", NULL, TEXT(report)},
     {0},
 };
+
+static const option_t size_options[] = {
+    {"--size", "N", "the side of a screenshot or an animation; 512 by default",
+     NUMBER(size, 16, 8192)},
+    {0},
+};
+
+static const option_t gif_options[] = {
+    {"--gif", "FILE", "write an animation", TEXT(gif)},
+    {"--gif-frames", "A-B", "the frames that it shows; by default all", OPTION_RANGE,
+     offsetof(player_options_t, gif_frames), 0, 0},
+    {0},
+};
+
+static const option_t wav_options[] = {{"--wav", "FILE", "write the sound", TEXT(wav)}, {0}};
 
 /* The options that take their names from the console. */
 typedef struct {
@@ -105,7 +114,9 @@ static bool has_vector_screen(const console_t *console)
     return console->draw && console->screen == SCREEN_VECTOR;
 }
 
-static size_t choose_groups(const console_t *console, const player_parts_t *parts,
+/* Every console takes all the tools' options, so that one script suits any game. The help leaves
+ * out those that are of no use to this one. */
+static size_t choose_groups(const console_t *console, const player_parts_t *parts, bool for_help,
                             console_tables_t *tables, player_options_t *options,
                             option_group_t *groups)
 {
@@ -120,6 +131,9 @@ static size_t choose_groups(const console_t *console, const player_parts_t *part
         {parts->window && has_vector_screen(console), {glow_options, options}},
         {parts->terminal, {terminal_options, options}},
         {parts->tools, {tool_options, options}},
+        {parts->tools && (!for_help || console->draw), {gif_options, options}},
+        {parts->tools && (!for_help || has_vector_screen(console)), {size_options, options}},
+        {parts->tools && (!for_help || console->mix), {wav_options, options}},
         {parts->serve, {serve_options, options}},
         {parts->matches, {matches_options, options}},
     };
@@ -229,8 +243,8 @@ bool player_options_parse(player_options_t *options, const cart_t *cart,
     console_tables_t tables = {0};
     make_console_tables(cart->console, &tables);
     option_group_t groups[GROUP_LIMIT];
-    command_line_t line = {
-        groups, .group_count = choose_groups(cart->console, parts, &tables, options, groups)};
+    command_line_t line = {groups, .group_count = choose_groups(cart->console, parts, false,
+                                                                &tables, options, groups)};
     problem_t problem;
     bool ok = options_parse(&line, argc ? argc - 1 : 0, argv + 1, &problem) && !line.wants_help &&
               (options->matches || !line.operands.count ||
@@ -243,6 +257,7 @@ bool player_options_parse(player_options_t *options, const cart_t *cart,
     if (line.wants_help) {
         printf("usage: %s [OPTIONS]\n\nPlays %s.\n\n", argc ? path_name(argv[0]) : cart->title,
                cart->title);
+        line.group_count = choose_groups(cart->console, parts, true, &tables, options, groups);
         options_print_help(&line, stdout);
     }
     if (ok) {

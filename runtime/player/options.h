@@ -5,7 +5,7 @@
 #include "consoles/console.h"
 #include "player/parts.h"
 
-/* An option is offered only if the console and the linked parts can honour it. */
+/* Which of these a game takes depends on its console and on the parts that are linked. */
 typedef struct {
     bool headless;
     number_option_t frames;

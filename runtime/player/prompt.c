@@ -11,6 +11,7 @@ typedef struct {
     const console_t *console;
     buffer_t output; /* not yet written */
     buffer_t board;  /* as last printed */
+    bytes_t unread;  /* the rest of the line reader's latest line */
     bool has_quit;
 } prompt_t;
 
@@ -114,6 +115,19 @@ static bool flush(prompt_t *prompt, problem_t *problem)
     return result != OS_STREAM_FAILED;
 }
 
+/* A bare CR ends a line too. The reader leaves it, because in a request it is white space. */
+static line_result_t next_line(prompt_t *prompt, line_reader_t *reader, bytes_t *line,
+                               problem_t *problem)
+{
+    bytes_t text = prompt->unread;
+    line_result_t result = text.size ? LINE_READ : line_reader_next(reader, &text, problem);
+    if (result == LINE_READ && text_take_line(&text, line)) {
+        *line = text_trimmed(*line);
+        prompt->unread = text;
+    }
+    return result;
+}
+
 static bool take_turn(prompt_t *prompt, line_reader_t *reader, problem_t *problem)
 {
     buffer_add_text(&prompt->output, "> ");
@@ -121,7 +135,7 @@ static bool take_turn(prompt_t *prompt, line_reader_t *reader, problem_t *proble
         return false;
     }
     bytes_t line = {0};
-    line_result_t result = prompt->has_quit ? LINE_NONE : line_reader_next(reader, &line, problem);
+    line_result_t result = prompt->has_quit ? LINE_NONE : next_line(prompt, reader, &line, problem);
     /* Where no terminal echoes the line, this keeps the transcript readable. */
     if (result != LINE_READ || !os_is_terminal(stdin)) {
         text_add_escaped(&prompt->output, result == LINE_READ ? line : (bytes_t){0});

@@ -196,6 +196,20 @@ class Prompt(CartCase):
             self.assertIn(message, printed)
         self.assertIn('"on": "Red Rum"', self.call(game, "--replay", "a").stdout)
 
+    def test_a_line_may_end_in_any_way(self):
+        game = self.build_c(MIRROR)
+        self.call(game, "--record", "a", stdin="# a note\rbet 1 \r\r bet 2\r\nbet 3\nbet 4\r")
+        script = self.cartc("inspect", "--script", "a").stdout
+        self.assertEqual([json.loads(line) for line in script.splitlines()],
+                         [command("bet", chips=[number]) for number in (1, 2, 3, 4)])
+
+    def test_options_of_no_use_are_taken_but_not_listed(self):
+        game = self.build_c(MIRROR)
+        listed = self.call(game, "--help").stdout
+        self.assertIn("--screenshot", listed)
+        self.assertNotRegex(listed, "--size|--gif|--wav")
+        self.assertIn("no effect", self.call(game, "--size", 64, "--wav", "a.wav").stderr)
+
     def test_help_and_the_carts_text(self):
         game = self.build_c(MIRROR)
         _, everything, one, garbled, looked, _ = self.call(
