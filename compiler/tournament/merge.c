@@ -24,7 +24,18 @@ typedef struct {
 
     ARRAY_OF(match_summary_t) matches;
     ARRAY_OF(placing_t) placings;
+    bool has_unknown_status;
 } merge_t;
+
+static void warn_once_of_unknown_status(merge_t *merge, const match_record_t *match, size_t seat)
+{
+    if (!merge->has_unknown_status && !seat_status_is_known(&match->results[seat])) {
+        log_notice("warning: %s: match %" PRIu64 " has the status '%s'; an unknown one does not "
+                   "count as a fault",
+                   merge->path, match->number, match->results[seat].status);
+        merge->has_unknown_status = true;
+    }
+}
 
 static bool collect(void *context, const match_record_t *match, problem_t *problem)
 {
@@ -44,6 +55,7 @@ static bool collect(void *context, const match_record_t *match, problem_t *probl
                                  merge->placings.count});
     for (size_t seat = 0; seat < match->seat_count; seat++) {
         ARRAY_PUSH(&merge->placings, placing_of(match, seat));
+        warn_once_of_unknown_status(merge, match, seat);
     }
     return tally_introduce(merge->tally, match, problem);
 }

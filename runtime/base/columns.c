@@ -1,5 +1,8 @@
 #include "base/columns.h"
 
+#include <locale.h>
+#include <wchar.h>
+
 #include "base/text.h"
 
 void columns_add(columns_t *table, const char *format, ...)
@@ -23,13 +26,15 @@ void columns_add_all(columns_t *table, const char *const *cells)
     }
 }
 
-static int character_count(const char *cell)
+/* In a terminal's cells. A character that the C library does not know counts as one. */
+static int width_of(const char *cell)
 {
-    int count = 0;
-    for (bytes_t rest = bytes_of_text(cell); rest.size; count++) {
-        text_take_character(&rest);
+    int total = 0;
+    for (bytes_t rest = bytes_of_text(cell); rest.size;) {
+        int width = wcwidth((wchar_t)text_take_character(&rest));
+        total += width < 0 ? 1 : width;
     }
-    return count;
+    return total;
 }
 
 static void end_row(buffer_t *text)
@@ -42,22 +47,29 @@ static void end_row(buffer_t *text)
 
 void columns_finish(columns_t *table, buffer_t *text)
 {
+    /* Cells are UTF-8 whatever the user's locale. */
+    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    locale_t usual = uselocale(utf8);
     size_t column_count = strlen(table->alignments);
     int *widths = alloc_zeroed(column_count, sizeof *widths);
     for (size_t i = 0; i < table->cells.count; i++) {
-        int width = character_count(table->cells.items[i]);
+        int width = width_of(table->cells.items[i]);
         if (width > widths[i % column_count]) {
             widths[i % column_count] = width;
         }
     }
     for (size_t i = 0; i < table->cells.count; i++) {
         size_t column = i % column_count;
-        int padding = widths[column] - character_count(table->cells.items[i]);
+        int padding = widths[column] - width_of(table->cells.items[i]);
         int before = table->alignments[column] == 'r' ? padding : 0;
         buffer_format(text, "%*s%s%*s  ", before, "", table->cells.items[i], padding - before, "");
         if (column == column_count - 1) {
             end_row(text);
         }
+    }
+    uselocale(usual);
+    if (utf8) {
+        freelocale(utf8);
     }
     free(widths);
     strings_free(&table->cells);

@@ -3,17 +3,19 @@
 #include <inttypes.h>
 
 #include "base/columns.h"
+#include "base/text.h"
+
+#define BLAMELESS SEAT_PLAYING " " SEAT_RESIGNED " " SEAT_SHUT_DOWN " " SEAT_CANCELLED
+#define FAULTS SEAT_REJECTED " " SEAT_TRAPPED " " SEAT_EXHAUSTED " " SEAT_MALFORMED
 
 bool seat_is_at_fault(const seat_result_t *result)
 {
-    static const char *const blameless[] = {SEAT_PLAYING, SEAT_RESIGNED, SEAT_SHUT_DOWN,
-                                            SEAT_CANCELLED};
-    for (size_t i = 0; i < COUNT_OF(blameless); i++) {
-        if (!strcmp(result->status, blameless[i])) {
-            return false;
-        }
-    }
-    return true;
+    return text_lists_word(FAULTS, result->status);
+}
+
+bool seat_status_is_known(const seat_result_t *result)
+{
+    return text_lists_word(BLAMELESS " " FAULTS, result->status);
 }
 
 void seats_add_table(buffer_t *text, const seat_result_t *results, size_t count)

@@ -9,12 +9,17 @@ enum { SEAT_LIMIT = 256 };
 #define SEAT_RESIGNED "resigned"
 #define SEAT_SHUT_DOWN "shutdown"
 #define SEAT_CANCELLED "cancelled"
+/* The faults. */
+#define SEAT_REJECTED "rejected"
+#define SEAT_TRAPPED "trapped"
+#define SEAT_EXHAUSTED "exhausted"
+#define SEAT_MALFORMED "malformed"
 
 /* How one player stands. All of it is the same under every compiler. */
 typedef struct {
     char name[80]; /* as the player declares it: valid UTF-8, but with any control characters */
     char version[24];
-    char status[24];  /* one word: a blameless one from above, or else the kind of fault */
+    char status[24];  /* one of the words above, unless it was read from a file */
     char reason[160]; /* why it is out; empty while it is in */
     uint32_t rank;    /* from 1 */
     uint32_t score;
@@ -34,6 +39,7 @@ struct console_seats {
 
 /* Whether the player was put out for something that it did wrong. */
 bool seat_is_at_fault(const seat_result_t *result);
+bool seat_status_is_known(const seat_result_t *result);
 
 /* Appends a table of the results, given in the order of the seats, with the best first. */
 void seats_add_table(buffer_t *text, const seat_result_t *results, size_t count);

@@ -223,6 +223,27 @@ class Merging(FieldCase):
             self.assertIn(cause, self.cartc("standings", path, status=2).stderr)
         self.assertIn("no match", self.cartc("standings", self.write("a", ""), status=2).stderr)
 
+    def test_only_the_four_faults_count_as_faults(self):
+        self.tournament(BOTS[0], "--frames", 1, seeds="1-9")
+        matches = self.matches()
+        statuses = "rejected trapped exhausted malformed playing resigned shutdown cancelled asleep"
+        for match, status in zip(matches, statuses.split(), strict=True):
+            match["bots"][0]["status"] = status
+        result = self.cartc("standings", "--json", self.write_matches("edited.jsonl", matches))
+        self.assertEqual(json.loads(result.stdout)[0]["faults"], 4)
+        self.assertRegex(result.stderr, r"\A.*match 9 has the status 'asleep'.*\n\Z")
+
+    def test_wide_and_combining_characters_keep_the_columns_straight(self):
+        self.tournament(*SHORT, seeds="1")
+        names = dict(zip(BOTS, ["探検家", "Zoe\u0308", "Plain"]))
+        matches = self.matches()
+        for seat in (seat for match in matches for seat in match["bots"]):
+            seat["name"] = names[seat["file"]]
+        self.env["LC_ALL"] = "C"
+        table = self.cartc("standings", self.write_matches("named.jsonl", matches)).stdout
+        for cells in "name    version", "探検家  1.0.0", "Zoe\u0308     1.0.0", "Plain   1.0.0":
+            self.assertIn(cells, table)
+
     def test_version_1_of_the_format_still_opens(self):
         rows = self.standings(PROJECT / "tests/files/results-version1.jsonl")
         self.assertEqual({name: (row["mean"], row["matches"]) for name, row in rows.items()},

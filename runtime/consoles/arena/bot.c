@@ -19,15 +19,15 @@ static const struct {
     [BOT_IN] = {SEAT_PLAYING, ""},
     [BOT_RESIGNED] = {SEAT_RESIGNED, "resigned"},
     [BOT_SHUT_DOWN] = {SEAT_SHUT_DOWN, "asked for shutdown"},
-    [BOT_TRAPPED] = {"trapped", NULL},
-    [BOT_OVER_HANDSHAKE_FUEL] = {"exhausted", "ran out of fuel"},
-    [BOT_OVER_TURN_FUEL] = {"exhausted", "ran out of fuel for the turn"},
-    [BOT_OVER_MATCH_FUEL] = {"exhausted", "ran out of fuel for the match"},
-    [BOT_STRUCK_OUT] = {"exhausted", "had a third strike for using over half a turn's fuel"},
-    [BOT_BAD_MOVE] = {"malformed", "wrote a move with an unknown tag, direction or body"},
-    [BOT_BAD_BLOCK] = {"rejected", "returned a reserve block at 0 or outside its memory"},
-    [BOT_SHORT_NAME] = {"rejected", "gave a name of under 4 characters"},
-    [BOT_DECLINED] = {"rejected", "declined the game's parameters"},
+    [BOT_TRAPPED] = {SEAT_TRAPPED, NULL},
+    [BOT_OVER_HANDSHAKE_FUEL] = {SEAT_EXHAUSTED, "ran out of fuel"},
+    [BOT_OVER_TURN_FUEL] = {SEAT_EXHAUSTED, "ran out of fuel for the turn"},
+    [BOT_OVER_MATCH_FUEL] = {SEAT_EXHAUSTED, "ran out of fuel for the match"},
+    [BOT_STRUCK_OUT] = {SEAT_EXHAUSTED, "had a third strike for using over half a turn's fuel"},
+    [BOT_BAD_MOVE] = {SEAT_MALFORMED, "wrote a move with an unknown tag, direction or body"},
+    [BOT_BAD_BLOCK] = {SEAT_REJECTED, "returned a reserve block at 0 or outside its memory"},
+    [BOT_SHORT_NAME] = {SEAT_REJECTED, "gave a name of under 4 characters"},
+    [BOT_DECLINED] = {SEAT_REJECTED, "declined the game's parameters"},
     [BOT_TOO_FEW_JOINED] = {SEAT_CANCELLED, "too few bots were accepted for the map's minPlayers"},
 };
 
@@ -55,7 +55,7 @@ static bool failed_handshake(const bot_t *bot)
 
 const char *bot_status(const bot_t *bot)
 {
-    return failed_handshake(bot) ? "rejected" : fates[bot->fate].status;
+    return failed_handshake(bot) ? SEAT_REJECTED : fates[bot->fate].status;
 }
 
 void bot_add_reason(const bot_t *bot, buffer_t *text)
