@@ -51,6 +51,7 @@ bool wat_command_strings(wat_macros_t *macros, bytes_t *arguments, buffer_t *out
 {
     (void)arguments;
     wat_add_quoted(out, buffer_bytes(&macros->strings.bytes));
+    macros->has_written_strings = true;
     macros->strings_written = macros->strings.bytes.size;
     return true;
 }

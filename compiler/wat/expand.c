@@ -243,7 +243,7 @@ static bool expand_lines(expander_t *expander, bytes_t source, buffer_t *out)
 static void warn_of_lost_strings(expander_t *expander)
 {
     const wat_macros_t *macros = &expander->macros;
-    if (macros->strings_written && macros->strings_written < macros->strings.bytes.size) {
+    if (macros->has_written_strings && macros->strings_written < macros->strings.bytes.size) {
         warn(expander, "strings were added after the last [[strings]], so they are not in it");
     }
 }

@@ -35,6 +35,7 @@ typedef struct {
     unsigned component_count;
     int64_t data_pointer;
     wat_string_table_t strings;
+    bool has_written_strings;
     size_t strings_written; /* the size of the table when it was last written out */
     buffer_t literal;       /* of the latest expression */
     problem_t *problem;

@@ -189,6 +189,8 @@ static void strings_share_tails_and_go_right_to_left(void **state)
     assert_refused("[[s 'early']]", "reserve Strings");
     expanded(STRINGS "[[s 'a']]\n[[strings]]\n[[s 'b']]");
     assert_holds(expansion.warnings.items[0], "after the last [[strings]]");
+    expanded(STRINGS "[[strings]]\n[[s 'a']]");
+    assert_int_equal(expansion.warnings.count, 1);
 }
 
 static void interning_agrees_with_a_plain_search(void **state)
