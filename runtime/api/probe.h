@@ -43,7 +43,8 @@ static inline void probe_member(FILE *out, const api_member_t *member)
     probe_part(out, &(api_part_t){0});
 }
 
-/* `classes` ends with NULL. Returns the exit status. */
+/* To a file, since a constructor of the author's may print. `classes` ends with NULL. Returns the
+ * exit status. */
 static inline int probe_write(const api_class_t *const *classes, const char *path)
 {
     FILE *out = fopen(path, "wb");
@@ -57,5 +58,5 @@ static inline int probe_write(const api_class_t *const *classes, const char *pat
             probe_member(out, member);
         } while (member++->kind != API_MEMBER_END);
     }
-    return !out || fclose(out) != 0;
+    return !out || ferror(out) || fclose(out) != 0;
 }
