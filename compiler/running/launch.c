@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/os_threads.h"
+#include "base/path.h"
 #include "hosts/host_files.h"
 
 bool launch_spares_sources(const launch_request_t *request, const strings_t *host_sources,
@@ -37,10 +38,12 @@ bool launch_build(launch_t *launch, const launch_request_t *request, problem_t *
 bool launch_start(launch_t *launch, const launch_request_t *request, problem_t *problem)
 {
     strings_t argv = {0};
-    strings_add(&argv, launch->game.executable);
+    /* The name that a build would give it, since the one in the cache is a hash. */
+    strings_add_format(&argv, "%.*s", BYTES_ARGS(path_stem(request->build.inputs.items[0])));
     strings_add_all(&argv, &request->game_options);
-    launch->process =
-        os_process_start(&(os_command_t){.argv = argv.items, .shares_terminal = true}, problem);
+    os_command_t command = {
+        .program = launch->game.executable, .argv = argv.items, .shares_terminal = true};
+    launch->process = os_process_start(&command, problem);
     strings_free(&argv);
     return launch->process != NULL;
 }

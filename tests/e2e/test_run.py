@@ -38,6 +38,10 @@ class Once(RunCase):
         self.cartc(*self.command, "--", "--no-such-option", status=2)
         self.assertEqual(sorted(self.folder.iterdir()), before)
 
+    def test_the_game_goes_by_the_name_of_its_cart(self):
+        self.write("cart.wat", cart(1))
+        self.assertIn("usage: cart [OPTIONS]", self.cartc(*self.command, "--", "--help").stdout)
+
     def test_the_game_does_not_write_over_its_sources(self):
         self.write("cart.wat", cart(1))
         for output in (["--record", "./cart.wat"], ["--wav=voice.c"], ["--gif", "word.h"]):

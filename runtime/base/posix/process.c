@@ -64,6 +64,11 @@ char *os_find_program(const char *name)
     return NULL;
 }
 
+static const char *program_of(const os_command_t *command)
+{
+    return command->program ? command->program : command->argv[0];
+}
+
 /* In the child. Returns only on failure. */
 static void become(const os_command_t *command, int output, int errors)
 {
@@ -82,7 +87,7 @@ static void become(const os_command_t *command, int output, int errors)
         setrlimit(RLIMIT_AS, &limit); /* fails only under a limit that is already tighter */
     }
     if (!command->folder || !chdir(command->folder)) {
-        execv(command->argv[0], command->argv);
+        execv(program_of(command), command->argv);
     }
 }
 
@@ -120,7 +125,7 @@ os_process_t *os_process_start(const os_command_t *command, problem_t *problem)
         }
         close_stream(&output[0]);
         close_stream(&errors[0]);
-        problem_set(problem, STATUS_SYSTEM, "%s: cannot run it: %s%s", command->argv[0],
+        problem_set(problem, STATUS_SYSTEM, "%s: cannot run it: %s%s", program_of(command),
                     strerror(cause), cause == ENOEXEC ? "; was it built for another CPU?" : "");
         return NULL;
     }
