@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Compares cartc with V8, and with itself, on random modules from Binaryen's wasm-opt -ttf.
 
-Every tenth module comes from counted_loops.py instead.
-V8's NaN bits are its own, so it is given only the modules with even seeds, which make no NaN.
+Of every ten modules, one comes from counted_loops.py instead, and two from nan_flows.py. V8's NaN
+bits are its own, so it is given only those with even seeds, in a form that leaves it no choice.
 """
 import argparse
 import os
@@ -18,6 +18,7 @@ from pathlib import Path
 
 sys.dont_write_bytecode = True
 import counted_loops  # noqa: E402
+import nan_flows  # noqa: E402
 from scripting import HERE, export_name, link, parse_variant  # noqa: E402
 
 FEATURES = ["--mvp-features", "--enable-sign-ext", "--enable-bulk-memory", "--enable-multivalue",
@@ -31,17 +32,26 @@ def suits_v8(seed):
     return seed % 2 == 0
 
 
+def assemble(path, text):
+    subprocess.run(["wat2wasm", "-", "-o", path], input=text, text=True, check=True)
+    return path
+
+
 def generate(folder, seed):
+    """The module for cartc, and the one for V8."""
     generator = random.Random(seed)
+    path = folder / f"{seed}.wasm"
+    if seed % 10 in (4, 8):
+        ours, theirs = nan_flows.module_texts(generator)
+        return assemble(path, ours), assemble(folder / f"{seed}-v8.wasm", theirs)
     if seed % 10 == 2:
-        (folder / "loops.wat").write_text(counted_loops.module_text(generator))
-        subprocess.run(["wat2wasm", "loops.wat", "-o", f"{seed}.wasm"], cwd=folder, check=True)
-        return folder / f"{seed}.wasm"
-    (folder / "noise").write_bytes(generator.randbytes(generator.randrange(1000, 10000)))
-    passes = ["--denan"] if suits_v8(seed) else []
-    subprocess.run(["wasm-opt", "-ttf", "noise", *FEATURES, *passes, "-o", f"{seed}.wasm"],
-                   cwd=folder, check=True, capture_output=True)
-    return folder / f"{seed}.wasm"
+        assemble(path, counted_loops.module_text(generator))
+    else:
+        (folder / "noise").write_bytes(generator.randbytes(generator.randrange(1000, 10000)))
+        passes = ["--denan"] if suits_v8(seed) else []
+        subprocess.run(["wasm-opt", "-ttf", "noise", *FEATURES, *passes, "-o", path],
+                       cwd=folder, check=True, capture_output=True)
+    return path, path
 
 
 def exported_functions(path):
@@ -107,7 +117,7 @@ def compare_with_v8(folder, paths, trials, outcomes):
 def run_batch(seeds, variants):
     with tempfile.TemporaryDirectory(prefix="cartc-differential-") as name:
         folder = Path(name)
-        paths = [generate(folder, seed) for seed in seeds]
+        paths, v8_paths = zip(*(generate(folder, seed) for seed in seeds))
         trials = [trial for number, (seed, path) in enumerate(zip(seeds, paths), 1)
                   for trial in make_trials(seed, number, path)]
         manifest = [f"module {HERE / 'fuzzing-support.wat'}", "register 0 fuzzing-support",
@@ -115,7 +125,7 @@ def run_batch(seeds, variants):
         runs = {variant: play([link(folder, manifest, parse_variant(variant))],
                               [trial[2] for trial in trials]) for variant in variants}
         first = runs[variants[0]]
-        failures = list(compare_with_v8(folder, paths, trials, first))
+        failures = list(compare_with_v8(folder, v8_paths, trials, first))
     for i, trial in enumerate(trials):
         results = {variant: run[i][0] for variant, run in runs.items()}
         fuels = {variant: run[i][1] for variant, run in runs.items() if variant.endswith("fuel")}
@@ -129,11 +139,13 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=2000, help="how many modules")
+    parser.add_argument("--step", type=int, default=1,
+                        help="between seeds; with 10, all modules come from one generator")
     parser.add_argument("--variant", action="append", metavar="CC-OLEVEL[-fuel]",
                         help=f"may be repeated; by default, {', '.join(VARIANTS)}")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     options = parser.parse_args()
-    seeds = range(options.first, options.first + options.count)
+    seeds = range(options.first, options.first + options.count * options.step, options.step)
     batches = [seeds[start:start + BATCH_SIZE] for start in range(0, len(seeds), BATCH_SIZE)]
     variants = options.variant or VARIANTS
     totals = Counter()

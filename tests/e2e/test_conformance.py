@@ -37,6 +37,6 @@ class Tuning(Case):
 @needs_programs("gcc", "clang", "node", "wasm-opt")
 class RandomModules(Case):
     def test_they_agree_with_v8_and_across_builds(self):
-        report = self.call(sys.executable, SCRIPTS / "differential.py", "--count", 6).stdout
+        report = self.call(sys.executable, SCRIPTS / "differential.py", "--count", 9).stdout
         self.assertRegex(report, r"[1-9]\d* of \d+ calls were compared with V8")
-        self.assertRegex(report, "6 modules under .*: 0 differences")
+        self.assertRegex(report, "9 modules under .*: 0 differences")
