@@ -19,7 +19,7 @@ struct cache {
     char *scratch;
     os_claim_t *claim;
     uint64_t size_limit;
-    bool has_grown;
+    bool needs_trimming;
 };
 
 typedef struct {
@@ -121,7 +121,7 @@ void cache_close(cache_t *cache)
         os_remove_tree(cache->scratch);
     }
     os_claim_release(cache->claim);
-    if (cache->has_grown) {
+    if (cache->needs_trimming) {
         remove_abandoned_scratch(cache);
         remove_least_recently_used(cache);
     }
@@ -198,7 +198,9 @@ static void write_entry(cache_t *cache, digest_t key, const char *extension, con
     if (os_read_file(file, cache->size_limit, &contents, &ignored)) {
         digest_t seal = seal_of(buffer_bytes(&contents), key, extension);
         buffer_add(&contents, &seal, sizeof seal);
-        cache->has_grown |= os_write_file(path, buffer_bytes(&contents), 0, &ignored);
+        cache->needs_trimming |= os_write_file(path, buffer_bytes(&contents), 0, &ignored);
+    } else {
+        cache->needs_trimming = true; /* it does not fit, so the limit may have been lowered */
     }
     buffer_free(&contents);
     free(path);

@@ -155,6 +155,17 @@ static void drops_the_least_recently_used_at_its_limit(void **state)
     assert_true(has("one") && has("three") && has("four"));
 }
 
+static void keeps_nothing_old_or_new_under_a_limit_of_zero(void **state)
+{
+    (void)state;
+    store("one");
+    setenv("CARTC_CACHE_SIZE", "0", 1);
+    store("two");
+    unsetenv("CARTC_CACHE_SIZE");
+    assert_false(has("one"));
+    assert_false(has("two"));
+}
+
 static void removes_abandoned_scratch_folders_but_not_those_in_use(void **state)
 {
     (void)state;
@@ -201,6 +212,7 @@ int main(void)
         TEST(replaces_another_entry_or_a_folder_in_an_entrys_place),
         TEST(a_found_file_outlives_its_entry),
         TEST(drops_the_least_recently_used_at_its_limit),
+        TEST(keeps_nothing_old_or_new_under_a_limit_of_zero),
         TEST(removes_abandoned_scratch_folders_but_not_those_in_use),
         TEST(works_without_a_place_to_keep_anything),
         TEST(refuses_a_limit_that_is_not_a_size),
