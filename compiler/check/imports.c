@@ -45,6 +45,12 @@ static const api_member_t *wasi_stand_in(void)
 static const char add_the_file[] =
     "if another module exports it, add that module's file to the command";
 
+/* Where each file is a seat, none can import from another. */
+static bool links_modules(const binder_t *binder)
+{
+    return !binder->checker->rules->console->seats;
+}
+
 static void suggest(binder_t *binder, const import_t *import)
 {
     nearest_t nearest = {.typed = import->name};
@@ -70,8 +76,7 @@ static void suggest(binder_t *binder, const import_t *import)
                                                  : "; the nearest is %s.%.*s",
                       module, BYTES_ARGS(nearest.best));
     }
-    if (!is_known_module && !nearest_is_close(&nearest) &&
-        !binder->checker->rules->console->seats) {
+    if (!is_known_module && !nearest_is_close(&nearest) && links_modules(binder)) {
         buffer_format(&binder->mistake, "; %s, or --host if a host class does", add_the_file);
     }
 }
@@ -217,8 +222,11 @@ static void bind_import(binder_t *binder, const import_t *import)
     } else if (import->kind == ITEM_FUNCTION) {
         program_import_host_call(program, import, find_host_call(binder, import));
     } else if (import->kind == ITEM_GLOBAL || !bytes_equal_text(import->module, "env")) {
-        buffer_format(&binder->mistake, "is a %s that no console offers; %s",
-                      item_kind_name(import->kind), add_the_file);
+        buffer_format(&binder->mistake, "is a %s that no console offers",
+                      item_kind_name(import->kind));
+        if (links_modules(binder)) {
+            buffer_format(&binder->mistake, "; %s", add_the_file);
+        }
         bind_placeholder(program, binder->linked, import);
     } else if (import->kind == ITEM_MEMORY) {
         bind_memory(binder, import);

@@ -111,7 +111,8 @@ static bool choose_names(design_t *design, const build_options_t *options, probl
         design->id = alloc_string(options->id);
         return is_safe_id(options->id) ||
                FAIL(problem, STATUS_BAD_INPUT,
-                    "--id names a folder: it takes 1 to %d bytes, with no slash or leading dot",
+                    "--id names a folder: it takes 1 to %d bytes, with no slash, backslash, "
+                    "control character or leading dot",
                     LONGEST_ID);
     }
     char *full_path = options->title ? NULL : os_real_path(first);

@@ -126,6 +126,10 @@ static void read_function(reader_t *reader)
 
 static void read_table(reader_t *reader)
 {
+    enum { HAS_INITIAL_VALUE = 0x40 };
+    if (cursor_left(&reader->in) && *reader->in.at == HAS_INITIAL_VALUE) {
+        cursor_fail(&reader->in, FAULT_UNSUPPORTED, "garbage collection or typed references");
+    }
     read_item(reader, ITEM_TABLE);
 }
 

@@ -98,7 +98,8 @@ class Output(BuildCase):
     def test_bad_options_are_named(self):
         for option, reason in (("-O4", "-O"), ("--fuel=0", "--fuel"), ("--id=../up", "--id"),
                                ("--max-memory=5G", "--max-memory"), ("--icon=cart.wat", "PNG"),
-                               ("--font=cart.wat", "cart.wat"), ("--titel=x", "--title")):
+                               ("--font=cart.wat", "cart.wat"), ("--titel=x", "--title"),
+                               ("--id=a\\b", "backslash")):
             with self.subTest(option):
                 self.assertIn(reason, self.cartc("build", "cart.wat", option, status=2).stderr)
 

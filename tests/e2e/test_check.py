@@ -69,6 +69,12 @@ class Fit(CheckCase):
         self.assertIn("missing export: the arena console needs the function tick(i32) -> (); it "
                       "exports Tik", self.check('(func (export "Tik"))', "--console=arena"))
 
+    def test_a_bot_is_not_told_to_add_another_module(self):
+        said = self.check('(import "lib" "size" (global i32)) (import "lib" "pathfind" (func))',
+                          "--console=arena")
+        self.assertIn("import lib.size is a global that no console offers\n", said)
+        self.assertNotIn("another module", said)
+
     def test_wasm4_says_how_to_link_for_its_one_page(self):
         self.assertRegex(self.check(f'(import "env" "memory" (memory 2)) {UPDATE}'),
                          "asks for 2 pages.* --initial-memory=65536")
@@ -114,6 +120,8 @@ class Files(CheckCase):
                 ("64-bit memory", "(memory i64 1)"),
                 ("exception handling", "(tag)"),
                 ("exception handling", binary.cart(b"\x06\x40\x0b")),
+                ("garbage collection or typed references",  # a table with a first value
+                 HEADER + section(binary.TABLES, [b"\x40\0\x70\0\1\xd0\x70\x0b"])),
                 ("garbage collection", HEADER + section(binary.TYPES, [b"\x5f\0"]))):
             with self.subTest(feature):
                 self.assertRegex(self.check(source), f"unsupported WebAssembly feature: {feature}")
