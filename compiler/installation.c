@@ -2,7 +2,8 @@
 
 #include "base/os_files.h"
 #include "base/os_upkeep.h"
-#include "base/text.h"
+#include "base/path.h"
+#include "file_stamp.h"
 
 enum { HEADER_LIMIT = 1 << 24 };
 
@@ -38,28 +39,16 @@ char *installation_path(const char *part, problem_t *problem)
     return path;
 }
 
-void installation_add_file_stamp(digest_t *digest, const char *path)
-{
-    char *real_path = os_real_path(path);
-    os_file_info_t info = {0};
-    os_file_info(path, &info);
-    digest_add_text(digest, path);
-    digest_add_text(digest, real_path ? real_path : "");
-    digest_add_number(digest, info.size);
-    digest_add_number(digest, (uint64_t)info.modified_ns);
-    free(real_path);
-}
-
 void installation_add_stamps(digest_t *digest, const char *runtime_folder)
 {
     char *executable = os_executable_path();
-    installation_add_file_stamp(digest, executable ? executable : "");
+    file_stamp_add(digest, executable ? executable : "");
     free(executable);
     strings_t groups = os_paths_in(runtime_folder);
     for (size_t group = 0; group < groups.count; group++) {
         strings_t libraries = os_paths_in(groups.items[group]);
         for (size_t i = 0; i < libraries.count; i++) {
-            installation_add_file_stamp(digest, libraries.items[i]);
+            file_stamp_add(digest, libraries.items[i]);
         }
         strings_free(&libraries);
     }

@@ -3,6 +3,7 @@
  *
  *     lib/cartc/include/             the runtime's headers
  *     lib/cartc/licences/            of what is in core/ and window/, in folders of those names
+ *     lib/cartc/templates/           what `cartc new` copies
  *     lib/cartc/TRIPLE/core/         the libraries that every game links
  *     lib/cartc/TRIPLE/window/       and those of a game with a window
  *     lib/cartc/TRIPLE/sanitizers/   only if the runtime was built with them
@@ -14,8 +15,6 @@
 /* The absolute path of lib/cartc/`part`; NULL, with status 4, if that is missing. */
 char *installation_path(const char *part, problem_t *problem);
 
-/* Stands for a file's contents, without reading them: where it really is, its size and its time. */
-void installation_add_file_stamp(digest_t *digest, const char *path);
 /* The stamps of cartc itself and of the libraries for one target. */
 void installation_add_stamps(digest_t *digest, const char *runtime_folder);
 /* The names and contents of the headers in and below a folder. */

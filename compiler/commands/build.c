@@ -1,17 +1,13 @@
 #include "base/os_files.h"
 #include "base/os_threads.h"
-#include "base/text.h"
+#include "base/path.h"
 #include "command.h"
 #include "native/pipeline.h"
 
-typedef struct {
-    const char *output;
-} own_options_t;
-
-static const option_t own_table[] = {
+static const option_t output_option[] = {
     {"-o", "GAME",
      "the executable to write; by default, the first file's name without its extension",
-     OPTION_TEXT, offsetof(own_options_t, output), 0, 0},
+     OPTION_TEXT, 0, 0, 0},
     {0},
 };
 
@@ -48,9 +44,9 @@ extern const command_t command_build;
 
 static status_t run(int argc, char **argv)
 {
-    own_options_t own = {0};
+    const char *output = NULL;
     build_options_t options = {0};
-    const option_group_t groups[] = {{own_table, &own}, build_option_group(&options)};
+    const option_group_t groups[] = {{output_option, &output}, build_option_group(&options)};
     command_line_t line = {.groups = groups, .group_count = COUNT_OF(groups)};
     status_t status;
     bool is_parsed = command_parse(&command_build, &line, 1, argc, argv, &status);
@@ -59,7 +55,7 @@ static status_t run(int argc, char **argv)
         os_catch_stop_requests();
         char *stem = alloc_format("%.*s", BYTES_ARGS(path_stem(options.inputs.items[0])));
         problem_t problem;
-        if (!build_to(&options, own.output ? own.output : stem, &problem)) {
+        if (!build_to(&options, output ? output : stem, &problem)) {
             status = problem_report(&problem);
         }
         free(stem);

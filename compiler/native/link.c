@@ -2,7 +2,7 @@
 
 #include "base/os_process.h"
 #include "base/os_upkeep.h"
-#include "base/text.h"
+#include "base/path.h"
 
 typedef enum { STATIC_LIBRARIES, SHARED_LIBRARIES } linkage_t;
 
@@ -110,7 +110,7 @@ bool link_game(const toolchain_t *toolchain, const link_request_t *request, cons
     for (size_t i = 0; i < COUNT_OF(last); i++) {
         strings_add(&argv, last[i]);
     }
-    bool ok = toolchain_run(&argv, NULL, problem);
+    bool ok = toolchain_run(&argv, problem);
     strings_free(&argv);
     return ok;
 }

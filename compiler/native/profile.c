@@ -52,18 +52,18 @@ static bool play(const char *game, const char *replay, problem_t *problem)
 /* The merger must come from the same release as the compiler. */
 static bool merge_for_clang(const toolchain_t *toolchain, const cache_t *cache, problem_t *problem)
 {
-    const char *ask[] = {toolchain->cc, "-print-prog-name=llvm-profdata", NULL};
-    os_result_t answer;
-    if (!os_run(&(os_command_t){.argv = (char *const *)ask}, &answer, problem)) {
+    const char *question[] = {"-print-prog-name=llvm-profdata", NULL};
+    buffer_t answer = {0};
+    if (!toolchain_run_utility(toolchain->cc, "clang", question, &answer, problem)) {
         return false;
     }
-    char *merger = alloc_format("%.*s", BYTES_ARGS(text_trimmed(buffer_bytes(&answer.output))));
+    char *merger = alloc_format("%.*s", BYTES_ARGS(text_trimmed(buffer_bytes(&answer))));
     char *folder = alloc_format("%s/profiles", cache_scratch(cache));
     char *merged = alloc_format("%s/merged.profdata", cache_scratch(cache));
     bool ok = toolchain_run_utility(
         merger, "llvm", (const char *[]){"merge", "-o", merged, folder, NULL}, NULL, problem);
     os_remove_tree(folder);
-    os_result_free(&answer);
+    buffer_free(&answer);
     free(merged);
     free(folder);
     free(merger);

@@ -3,6 +3,7 @@
 #include "base/os_files.h"
 #include "base/os_process.h"
 #include "base/text.h"
+#include "file_stamp.h"
 #include "installation.h"
 
 #define OLDEST_WABT WABT_VERSION(1, 0, 32)
@@ -39,9 +40,9 @@ static const target_t *target_named(const char *name, problem_t *problem)
     return NULL;
 }
 
-static bool run_tool(char *const *argv, const char *folder, os_result_t *result, problem_t *problem)
+static bool run_tool(char *const *argv, os_result_t *result, problem_t *problem)
 {
-    if (!os_run(&(os_command_t){.argv = argv, .folder = folder}, result, problem)) {
+    if (!os_run(&(os_command_t){.argv = argv}, result, problem)) {
         return false;
     }
     bytes_t said =
@@ -53,10 +54,10 @@ static bool run_tool(char *const *argv, const char *folder, os_result_t *result,
                 said.size ? ":\n" : "", BYTES_ARGS(said));
 }
 
-bool toolchain_run(const strings_t *argv, const char *folder, problem_t *problem)
+bool toolchain_run(const strings_t *argv, problem_t *problem)
 {
     os_result_t result;
-    bool ok = run_tool(argv->items, folder, &result, problem);
+    bool ok = run_tool(argv->items, &result, problem);
     os_result_free(&result);
     return ok;
 }
@@ -85,7 +86,7 @@ bool toolchain_run_utility(const char *name, const char *debian_package,
         strings_add(&argv, *argument);
     }
     os_result_t result;
-    bool ok = run_tool(argv.items, NULL, &result, problem);
+    bool ok = run_tool(argv.items, &result, problem);
     if (ok && output) {
         buffer_add_bytes(output, buffer_bytes(&result.output));
     }
@@ -99,7 +100,7 @@ bool toolchain_run_utility(const char *name, const char *debian_package,
 static bool ask(char *const *argv, cache_t *cache, buffer_t *answer, problem_t *problem)
 {
     digest_t key = {0};
-    installation_add_file_stamp(&key, argv[0]);
+    file_stamp_add(&key, argv[0]);
     for (char *const *word = argv; *word; word++) {
         digest_add_text(&key, *word);
     }
@@ -111,7 +112,7 @@ static bool ask(char *const *argv, cache_t *cache, buffer_t *answer, problem_t *
     }
     os_result_t result;
     path = alloc_format("%s/answer.txt", cache_scratch(cache));
-    bool ok = run_tool(argv, NULL, &result, problem) &&
+    bool ok = run_tool(argv, &result, problem) &&
               os_write_file(path, buffer_bytes(&result.output), 0, problem);
     if (ok) {
         free(cache_store(cache, key, "txt", path));
@@ -127,22 +128,34 @@ static char *find_wasm2c(problem_t *problem)
     return find_program("wasm2c", "wabt", problem);
 }
 
+/* With links followed, since a link on PATH is not among the rest of its release. */
+static char *real_folder_of(const char *program)
+{
+    char *real_path = os_real_path(program);
+    char *folder = path_folder(real_path ? real_path : program);
+    free(real_path);
+    return folder;
+}
+
+static char *find_program_in(const char *folder, const char *name)
+{
+    char *candidate = alloc_format("%s/%s", folder, name);
+    char *path = os_find_program(candidate);
+    free(candidate);
+    return path;
+}
+
 char *toolchain_find_wabt_program(const char *name, problem_t *problem)
 {
     char *wasm2c = find_wasm2c(problem);
     if (!wasm2c) {
         return NULL;
     }
-    char *real_path = os_real_path(wasm2c);
-    char *folder = path_folder(real_path ? real_path : wasm2c);
-    char *sibling = alloc_format("%s/%s", folder, name);
-    char *path = os_find_program(sibling);
-    path = path ? path : find_program(name, "wabt", problem);
-    free(sibling);
+    char *folder = real_folder_of(wasm2c);
+    char *sibling = find_program_in(folder, name);
     free(folder);
-    free(real_path);
     free(wasm2c);
-    return path;
+    return sibling ? sibling : find_program(name, "wabt", problem);
 }
 
 /* "1.0.32", perhaps followed by a word on the build; 0 for anything else. */
@@ -178,9 +191,7 @@ static bool learn_wasm2c(toolchain_t *toolchain, cache_t *cache, problem_t *prob
 static char *prefer_clang(char *cc)
 {
     char *folder = path_folder(cc);
-    char *sibling = alloc_format("%s/clang", folder);
-    char *clang = os_find_program(sibling);
-    free(sibling);
+    char *clang = find_program_in(folder, "clang");
     free(folder);
     if (!clang) {
         return cc;
@@ -251,13 +262,12 @@ static bool learn_cc(toolchain_t *toolchain, const target_t *target, cache_t *ca
 /* A newer WABT's SIMDe sits in its prefix. The system's own headers need no flag. */
 static void add_simde(toolchain_t *toolchain)
 {
-    char *wasm2c = os_real_path(toolchain->wasm2c);
-    char *folder = path_folder(wasm2c ? wasm2c : toolchain->wasm2c);
+    char *folder = real_folder_of(toolchain->wasm2c);
     char *prefix = path_folder(folder);
     char *header = alloc_format("%s/include/simde/wasm/simd128.h", prefix);
     if (os_file_info(header, NULL)) {
         toolchain->simde_header = alloc_string(header);
-        installation_add_file_stamp(&toolchain->compile_identity, header);
+        file_stamp_add(&toolchain->compile_identity, header);
     }
     if (toolchain->simde_header && strcmp(prefix, "/usr") != 0) {
         strings_add_format(&toolchain->compile_flags, "-I%s/include", prefix);
@@ -265,7 +275,6 @@ static void add_simde(toolchain_t *toolchain)
     free(header);
     free(prefix);
     free(folder);
-    free(wasm2c);
 }
 
 static bool add_headers(toolchain_t *toolchain, problem_t *problem)
@@ -297,8 +306,8 @@ static bool find_runtime(toolchain_t *toolchain, problem_t *problem)
 static void identify(toolchain_t *toolchain)
 {
     digest_t *digest = &toolchain->compile_identity;
-    installation_add_file_stamp(digest, toolchain->cc);
-    installation_add_file_stamp(digest, toolchain->wasm2c);
+    file_stamp_add(digest, toolchain->cc);
+    file_stamp_add(digest, toolchain->wasm2c);
     digest_add_text(digest, toolchain->target);
     for (size_t i = 0; i < toolchain->compile_flags.count; i++) {
         digest_add_text(digest, toolchain->compile_flags.items[i]);
@@ -342,7 +351,7 @@ void toolchain_free(toolchain_t *toolchain)
 static void print_tool(const char *role, char *path, problem_t *problem)
 {
     os_result_t result = {0};
-    if (path && run_tool((char *[]){path, "--version", NULL}, NULL, &result, problem)) {
+    if (path && run_tool((char *[]){path, "--version", NULL}, &result, problem)) {
         bytes_t said = buffer_bytes(&result.output);
         bytes_t line = {0};
         text_take_line(&said, &line);

@@ -32,11 +32,11 @@ void toolchain_free(toolchain_t *toolchain);
 /* The path of a WABT program such as wat2wasm, from the same release as wasm2c; or NULL. */
 char *toolchain_find_wabt_program(const char *name, problem_t *problem);
 
-/* Runs a tool in `folder`. Failure is status 4, with the start of what the tool said. */
-MUST_USE bool toolchain_run(const strings_t *argv, const char *folder, problem_t *problem);
+/* Runs a tool. Failure is status 4, with the start of what the tool said. */
+MUST_USE bool toolchain_run(const strings_t *argv, problem_t *problem);
 
-/* The same for a program on PATH, which `debian_package` provides. The arguments end with NULL.
- * What it prints is appended to `output`, unless that is NULL. */
+/* The same for a path, or a name on PATH, that `debian_package` provides. The arguments end with
+ * NULL. What it prints is appended to `output`, unless that is NULL. */
 MUST_USE bool toolchain_run_utility(const char *name, const char *debian_package,
                                     const char *const *arguments, buffer_t *output,
                                     problem_t *problem);

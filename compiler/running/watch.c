@@ -2,7 +2,7 @@
 
 #include "base/log.h"
 #include "base/os_threads.h"
-#include "installation.h"
+#include "file_stamp.h"
 
 #define WATCH_INTERVAL_NS (100 * NS_PER_MS)
 
@@ -22,7 +22,7 @@ static void watch_file(watch_t *watch, const char *path)
         }
     }
     strings_add(&watch->paths, path);
-    installation_add_file_stamp(&watch->stamp, path);
+    file_stamp_add(&watch->stamp, path);
 }
 
 static void watch_files(watch_t *watch, const strings_t *paths)
@@ -38,7 +38,7 @@ static bool restamp(watch_t *watch)
     digest_t before = watch->stamp;
     watch->stamp = (digest_t){0};
     for (size_t i = 0; i < watch->paths.count; i++) {
-        installation_add_file_stamp(&watch->stamp, watch->paths.items[i]);
+        file_stamp_add(&watch->stamp, watch->paths.items[i]);
     }
     return !digest_equal(before, watch->stamp);
 }
