@@ -1,10 +1,9 @@
-/* A subcommand of cartc. Each is a file in commands/ that defines `const command_t command_NAME`.
- */
+/* A subcommand of cartc. Each is a file in commands/ that defines its `command_NAME`. */
 #pragma once
 
 #include "base/options.h"
 
-typedef struct command {
+typedef struct {
     const char *name;
     const char *usage; /* what follows the name */
     const char *summary;

@@ -1,6 +1,6 @@
 #include "base/log.h"
+#include "base/nearest.h"
 #include "base/os_threads.h"
-#include "base/text.h"
 #include "command.h"
 #include "command_list.h"
 #include "native/toolchain.h"

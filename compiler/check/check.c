@@ -44,18 +44,17 @@ static void finish_warnings(checker_t *checker)
     name_set_free(&checker->warnings);
 }
 
-bool checker_compare(signature_t found, const api_member_t *declared, buffer_t *mistake)
+void checker_compare(signature_t found, const api_member_t *declared, buffer_t *mistake)
 {
     api_signature_t letters = api_signature(declared);
     signature_t right = {letters.parameters, letters.results};
     if (signature_equal(found, right)) {
-        return true;
+        return;
     }
     buffer_add_text(mistake, "is ");
     signature_describe(found, mistake);
     buffer_add_text(mistake, ", but should be ");
     signature_describe(right, mistake);
-    return false;
 }
 
 const api_member_t *checker_find_member(const api_class_t *owner, api_member_kind_t kind,

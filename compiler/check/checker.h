@@ -17,15 +17,14 @@ PRINTF_LIKE(3, 4)
 void checker_report(checker_t *checker, const char *path, const char *format, ...);
 void checker_warn(checker_t *checker, const char *path, bytes_t warning);
 
-/* Appends "is A, but should be B", and returns false, unless the two are the same. */
-bool checker_compare(signature_t found, const api_member_t *declared, buffer_t *mistake);
+/* Appends "is A, but should be B", unless the two are the same. */
+void checker_compare(signature_t found, const api_member_t *declared, buffer_t *mistake);
 
-/* Gives a number to each import of the module that has been begun, and has the console review it.
- */
+/* Numbers each import of the module that has been begun, and has the console review it. */
 void checker_bind_imports(checker_t *checker);
 void checker_bind_exports(checker_t *checker);
 
-/* NULL if the class has no such member. */
+/* api_find for a guest's name, which has no terminator and may hold a NUL. */
 const api_member_t *checker_find_member(const api_class_t *owner, api_member_kind_t kind,
                                         bytes_t name);
 /* The export that the name may be a slip for, escaped and for the caller to free; or NULL. */

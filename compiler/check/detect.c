@@ -1,7 +1,9 @@
 #include "api/toolchain_imports.h"
-#include "base/text.h"
 #include "check/checker.h"
 #include "design/console_registry.h"
+
+/* An import says more than an export, since several consoles call `update`. */
+enum { IMPORTED_FUNCTION_FIT = 4, IMPORTED_MEMORY_FIT = 3, EXPORT_FIT = 2 };
 
 /* AssemblyScript imports its own `trace` on any console, and one console has the same name. */
 static bool is_from_toolchain(const module_t *module, const import_t *import)
@@ -13,18 +15,18 @@ static bool is_from_toolchain(const module_t *module, const import_t *import)
                    api_signature(member).parameters);
 }
 
-/* An import says more than an export, since several consoles call `update`. */
 static long fit_of_imports(const console_t *console, const module_t *module)
 {
     long fit = 0;
     for (size_t i = 0; i < module->imports.count; i++) {
         const import_t *import = &module->imports.items[i];
         if (import->kind == ITEM_MEMORY) {
-            fit += console->memory_pages && bytes_equal_text(import->module, "env") ? 3 : 0;
+            bool is_supplied = console->memory_pages && bytes_equal_text(import->module, "env");
+            fit += is_supplied ? IMPORTED_MEMORY_FIT : 0;
         } else if (bytes_equal_text(import->module, console->api->module) &&
                    checker_find_member(console->api, API_MEMBER_FUNCTION, import->name) &&
                    !is_from_toolchain(module, import)) {
-            fit += 4;
+            fit += IMPORTED_FUNCTION_FIT;
         }
     }
     return fit;
@@ -44,7 +46,7 @@ static long fit_of_exports(const console_t *console, const input_t *inputs, size
         for (size_t i = 0; i < count; i++) {
             is_exported |= module_export(&inputs[i].module, bytes_of_text(member->name)) != NULL;
         }
-        fit += is_exported ? 2 : 0;
+        fit += is_exported ? EXPORT_FIT : 0;
         lacks_required |= member->is_required && !is_exported;
     }
     return fit && lacks_required ? fit - 1 : fit;

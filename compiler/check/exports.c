@@ -15,15 +15,17 @@ item_kind_t checker_export_kind(const api_member_t *member)
     }
 }
 
-static bool fits_function(const console_t *console, const api_member_t *member, signature_t found,
-                          program_export_t *bound, buffer_t *mistake)
+static void bind_signature(const console_t *console, const api_member_t *member, signature_t found,
+                           program_export_t *bound, buffer_t *mistake)
 {
     api_signature_t declared = api_signature(member);
     bound->takes_values = !strcmp(found.parameters, declared.parameters);
     bound->gives_values = !strcmp(found.results, declared.results);
     /* A result that nothing reads is harmless, but seats are held to their engine's validator. */
     bool is_harmless = bound->takes_values && !declared.results[0] && !console->seats;
-    return console->links_by_name || is_harmless || checker_compare(found, member, mistake);
+    if (!console->links_by_name && !is_harmless) {
+        checker_compare(found, member, mistake);
+    }
 }
 
 static void bind_export(checker_t *checker, const api_member_t *member, uint32_t module_number,
@@ -39,8 +41,8 @@ static void bind_export(checker_t *checker, const api_member_t *member, uint32_t
         buffer_format(&mistake, "is a %s, but should be a %s", item_kind_name(export->kind),
                       item_kind_name(kind));
     } else if (kind == ITEM_FUNCTION) {
-        fits_function(checker->rules->console, member,
-                      module_function_signature(module, export->index), &bound, &mistake);
+        bind_signature(checker->rules->console, member,
+                       module_function_signature(module, export->index), &bound, &mistake);
     } else if (kind == ITEM_GLOBAL && module->items[kind].items[export->index].type != 'i') {
         buffer_format(&mistake, "is %s, but should be i32",
                       value_type(module->items[kind].items[export->index].type)->name);

@@ -26,7 +26,8 @@ typedef struct {
     findings_t findings;
 } design_t;
 
-/* Prints nothing. False also if there are mistakes among the findings. Free it in either case. */
+/* Printing the findings is left to the caller. False also if there are mistakes among them. Free it
+ * in either case. */
 MUST_USE bool design_read(design_t *design, const build_options_t *options, bool is_packaged,
                           cache_t *cache, problem_t *problem);
 void design_free(design_t *design);

@@ -1,7 +1,7 @@
 #include "design/inputs.h"
 
 #include "base/os_files.h"
-#include "base/text.h"
+#include "base/path.h"
 #include "wat/assemble.h"
 
 bool input_read(input_t *input, const char *path, cache_t *cache, problem_t *problem)

@@ -180,7 +180,7 @@ static void add_global(program_t *program, code_t *code, uint32_t index)
     program_global_t global = evaluate(program, code, &in, item->type);
     if (item->is_mutable) {
         /* Slots go down in memory, so a vector starts in the later of its two. */
-        program->slot_count += item->type == 'v' ? 2 : 1;
+        program->slot_count += slots_of(item->type);
         global.slot = program->slot_count - 1;
     }
     linked->numbers[ITEM_GLOBAL][index] = (uint32_t)program->globals.count;
@@ -239,6 +239,13 @@ void program_finish_module(program_t *program)
         add_segment(program, &code, &module->data.items[i], ITEM_MEMORY);
     }
     code_free(&code);
+}
+
+uint32_t program_memory_of(const program_t *program, uint32_t module)
+{
+    const program_module_t *linked = &program->modules.items[module];
+    return linked->module->items[ITEM_MEMORY].count ? linked->numbers[ITEM_MEMORY][0]
+                                                    : (uint32_t)program->memories.count;
 }
 
 void program_free(program_t *program)

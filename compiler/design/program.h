@@ -99,6 +99,15 @@ static inline signature_t program_signature(const program_t *program, uint32_t f
     return program->types.items[program->functions.items[function].type];
 }
 
+/* The memory that a module's addresses are in; if it has none, the machine's empty one. */
+uint32_t program_memory_of(const program_t *program, uint32_t module);
+
+/* How many of the machine's 64-bit slots a value takes. */
+static inline uint32_t slots_of(char type)
+{
+    return type == 'v' ? 2 : 1;
+}
+
 /* As the machine holds it. */
 static inline uint32_t reference_to(uint32_t function)
 {

@@ -1,6 +1,6 @@
 #include "generate/game_main.h"
 
-#include "base/text.h"
+#include "base/path.h"
 #include "generate/c_text.h"
 
 static void add_digest(buffer_t *c, digest_t digest)

@@ -1,18 +1,13 @@
 #include "generate/glue.h"
 
+#include "generate/c_file.h"
 #include "generate/c_text.h"
-#include "generate/host_glue.h"
 
 typedef struct {
     c_file_t file;
     const program_t *program;
     buffer_t text; /* follows the file's declarations */
 } glue_t;
-
-static size_t slots_of(char type)
-{
-    return type == 'v' ? 2 : 1;
-}
 
 static void add_results(buffer_t *out, const char *results)
 {
@@ -100,7 +95,7 @@ static void add_modules(glue_t *glue)
                       &(program_export_t){.number = linked->numbers[ITEM_FUNCTION][start]});
         }
         buffer_format(&rows, start == NO_INDEX ? "  {%u},\n" : "  {%u, start%u},\n",
-                      module_memory(program, i), i);
+                      program_memory_of(program, i), i);
     }
     buffer_format(&glue->text, "static const guest_module_t modules[] = {\n%s};\n",
                   buffer_text(&rows));

@@ -2,13 +2,6 @@
 
 #include "generate/c_text.h"
 
-uint32_t module_memory(const program_t *program, uint32_t module)
-{
-    const program_module_t *linked = &program->modules.items[module];
-    return linked->module->items[ITEM_MEMORY].count ? linked->numbers[ITEM_MEMORY][0]
-                                                    : (uint32_t)program->memories.count;
-}
-
 static bool is_float(char type)
 {
     return type == 'f' || type == 'F';
@@ -45,7 +38,7 @@ static void add_call(c_file_t *file, const program_function_t *function, const c
         buffer_format(out, "%s result = ", value_type(declared.results[0])->c_name);
     }
     buffer_format(out, "%s(CORE->hosts[%zu], &CORE->memories[%u]", function->host.member->symbol,
-                  function->host.slot, module_memory(file->plan->program, function->module));
+                  function->host.slot, program_memory_of(file->plan->program, function->module));
     for (size_t i = 0; declared.parameters[i]; i++) {
         buffer_add_text(out, ", ");
         add_argument(out, given, i, declared.parameters[i]);

@@ -3,7 +3,5 @@
 
 #include "generate/c_file.h"
 
+/* Defines f_N for the function of that number, which is a host call. */
 void host_glue_add(c_file_t *file, uint32_t number);
-
-/* The memory that a module's addresses are in; if it has none, the machine's empty one. */
-uint32_t module_memory(const program_t *program, uint32_t module);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "design/build_options.h"
+#include "generate/generated_source.h"
 #include "generate/plan.h"
 #include "native/progress.h"
 #include "native/toolchain.h"
@@ -22,13 +23,6 @@ typedef struct {
     const build_options_t *sources; /* files that no copy may overwrite; or NULL */
     strings_t profile_flags;        /* for guest code. Objects made with any are not cached */
 } compile_settings_t;
-
-/* A C file, and the one file that it includes as data. */
-typedef struct {
-    const char *name;
-    buffer_t c;
-    buffer_t data; /* as NAME.bin */
-} generated_source_t;
 
 /* Adds the path of each object. `extra` may be NULL. Passing a limit is status 2. */
 MUST_USE bool compile_guests(const compile_settings_t *settings, const plan_t *plans, size_t count,

@@ -1,6 +1,7 @@
 #include "native/pipeline.h"
 
 #include "base/log.h"
+#include "base/path.h"
 #include "generate/game_main.h"
 #include "native/link.h"
 #include "native/profile.h"
@@ -132,7 +133,7 @@ static bool identify_game(const build_t *build, digest_t *key, problem_t *proble
     digest_add_number(key, build->settings.optimisation);
     digest_add_number(key, build->kind.is_packaged);
     for (size_t i = 0; i < build->host_objects.count; i++) {
-        digest_add_text(key, strrchr(build->host_objects.items[i], '/'));
+        digest_add_text(key, path_name(build->host_objects.items[i])); /* its key in the cache */
     }
     return profile_add_to_digest(key, &build->options->profiles, problem);
 }

@@ -32,7 +32,7 @@ MUST_USE bool pipeline_check(const build_options_t *options, cache_t *cache,
                              const console_t **console, problem_t *problem);
 
 /* Checks and compiles the one input into the cache, where a later build that has it as a seat
- * finds it. Prints nothing. A fault of the input, passing a limit included, is status 2,
- * and the problem holds the whole reason. */
+ * finds it. A fault of the input, passing a limit included, is status 2. Its mistakes are not
+ * printed: the problem holds them all. */
 MUST_USE bool pipeline_compile_seat(const build_options_t *options, compile_limits_t limits,
                                     cache_t *cache, problem_t *problem);

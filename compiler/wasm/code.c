@@ -1,3 +1,4 @@
+/* Each instruction's immediates and typing rule. The stacks that it works on are in decoder.c. */
 #include "wasm/decoder.h"
 
 static void apply(decoder_t *decoder, const char *takes, const char *gives)

@@ -102,7 +102,7 @@ typedef struct {
     uint32_t import_counts[ITEM_KIND_COUNT];
     ARRAY_OF(import_t) imports;
     name_set_t export_names;
-    ARRAY_OF(export_t) exports; /* in the order of their names */
+    ARRAY_OF(export_t) exports; /* numbered as export_names are */
     segments_t elements;
     segments_t data;
     uint32_t start;      /* or NO_INDEX */

@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "wasm/code.h"
 
-enum { SECTION_CUSTOM = 0, SECTION_CODE = 10, SECTION_TAG = 13 };
+enum { HEADER_SIZE = 8, SECTION_CUSTOM = 0, SECTION_TAG = 13 };
 
 typedef struct {
     cursor_t in;
@@ -172,6 +172,7 @@ static void read_start(reader_t *reader)
     }
 }
 
+/* A segment's flags. The first two together mean that it is declarative. */
 enum { NOT_ACTIVE = 1, HAS_TARGET = 2, HAS_EXPRESSIONS = 4 };
 
 static segment_t read_segment_place(reader_t *reader, uint32_t flags, item_kind_t kind)
@@ -267,7 +268,7 @@ static const struct {
     {8, read_start, NULL},
     {9, read_elements, "element segments"},
     {12, read_data_count, NULL},
-    {SECTION_CODE, read_body, "functions"},
+    {10, read_body, "functions"},
     {11, read_data, "data segments"},
 };
 
@@ -357,7 +358,7 @@ static bool check_header(bytes_t file, problem_t *problem)
         return FAIL(problem, STATUS_BAD_INPUT, "not a WebAssembly module%s",
                     is_text ? "; if it is in the text format, give it the extension .wat" : "");
     }
-    if (file.size < 2 * sizeof magic) {
+    if (file.size < HEADER_SIZE) {
         return FAIL(problem, STATUS_BAD_INPUT, "the file is truncated: it ends inside its header");
     }
     uint32_t version = load_u32(file.data + sizeof magic);
@@ -390,7 +391,6 @@ static bool explain(const reader_t *reader, problem_t *problem)
 
 bool module_read(module_t *module, bytes_t file, problem_t *problem)
 {
-    enum { HEADER_SIZE = 8 };
     *module = (module_t){.file = file, .start = NO_INDEX, .data_count = NO_INDEX};
     if (!check_header(file, problem)) {
         return false;

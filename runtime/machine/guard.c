@@ -74,17 +74,6 @@ void guest_catch_faults(void)
     }
 }
 
-bool guest_check_processor(problem_t *problem)
-{
-    bool is_able = true;
-#ifdef __x86_64__
-    is_able = __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("popcnt");
-#endif
-    return is_able || FAIL(problem, STATUS_SYSTEM,
-                           "this CPU lacks SSE4.2 or POPCNT, which the game needs; in a virtual "
-                           "machine, choose the host's CPU model or x86-64-v2");
-}
-
 static void run_thread(void *allocated)
 {
     thread_start_t start = *(thread_start_t *)allocated;

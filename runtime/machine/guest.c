@@ -5,6 +5,17 @@
 #include "base/alloc.h"
 #include "machine/pages.h"
 
+bool guest_check_processor(problem_t *problem)
+{
+    bool is_able = true;
+#ifdef __x86_64__
+    is_able = __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("popcnt");
+#endif
+    return is_able || FAIL(problem, STATUS_SYSTEM,
+                           "this CPU lacks SSE4.2 or POPCNT, which the game needs; in a virtual "
+                           "machine, choose the host's CPU model or x86-64-v2");
+}
+
 guest_t *guest_new(const guest_code_t *code, const guest_config_t *config)
 {
     guest_catch_faults();
