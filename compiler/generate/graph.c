@@ -4,7 +4,7 @@ typedef ARRAY_OF(uint32_t) node_stack_t;
 
 graph_t graph_new(size_t count)
 {
-    return (graph_t){alloc_zeroed(count, sizeof(graph_node_t)), count, 0};
+    return (graph_t){alloc_zeroed(count, sizeof(graph_node_t)), .count = count};
 }
 
 void graph_free(graph_t *graph)
@@ -13,6 +13,7 @@ void graph_free(graph_t *graph)
         free(graph->nodes[i].targets.items);
     }
     free(graph->nodes);
+    free(graph->finished.items);
 }
 
 static void enter(graph_t *graph, uint32_t number, node_stack_t *path, node_stack_t *open)
@@ -47,7 +48,7 @@ void graph_explore(graph_t *graph, uint32_t root)
             while (node->lowest == node->order && node->is_open) {
                 graph->nodes[open.items[--open.count]].is_open = false;
             }
-            path.count--;
+            ARRAY_PUSH(&graph->finished, path.items[--path.count]);
             continue;
         }
         uint32_t target = node->targets.items[node->next_target];

@@ -21,6 +21,7 @@ typedef struct {
     graph_node_t *nodes;
     size_t count;
     uint32_t reached_count;
+    ARRAY_OF(uint32_t) finished; /* each node after its targets, except around a cycle */
 } graph_t;
 
 graph_t graph_new(size_t count);

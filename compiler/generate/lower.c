@@ -135,7 +135,7 @@ void lower_local(lowering_t *lowering, uint8_t op, uint32_t local)
     add_unsigned_leb(&lowering->out, *renumbered ? *renumbered - 1 : local);
 }
 
-static void lower_operator(lowering_t *lowering, const instruction_t *step, size_t position)
+static void lower_operator(lowering_t *lowering, const instruction_t *step)
 {
     const opcode_t *row = opcode(step->op);
     if (row->may_trap) {
@@ -146,16 +146,20 @@ static void lower_operator(lowering_t *lowering, const instruction_t *step, size
     } else {
         buffer_add_bytes(&lowering->out, step->encoding);
     }
-    if (row->nan == NAN_MADE && lowering->nan_shows[position]) {
-        /* A select vectorises, but would delay a value that the next trip is waiting for. */
-        const instruction_t *steps = lowering->code.instructions.items;
-        bool is_stored = step->user != NO_INDEX && opcode(steps[step->user].op)->access_size;
-        const char *scalar = lowering->may_vectorise && is_stored ? "_BY_SELECT" : "";
-        const char *shape = !row->gives_lanes         ? scalar
-                            : row->gives_lanes == 'f' ? "_f32x4"
-                                                      : "_f64x2";
-        lower_to(lowering, row->gives, row->gives, "CANONICAL%s(@", shape);
-    }
+}
+
+static void make_canonical(lowering_t *lowering, const instruction_t *step)
+{
+    /* A select vectorises, but would delay a value that the next trip is waiting for. */
+    const instruction_t *steps = lowering->code.instructions.items;
+    bool is_stored = step->user != NO_INDEX && opcode(steps[step->user].op)->access_size;
+    const char *scalar = lowering->may_vectorise && is_stored ? "_BY_SELECT" : "";
+    char lanes = opcode(step->op)->gives_lanes;
+    const char type[] = {step->type, '\0'};
+    lower_to(lowering, type, type, "CANONICAL%s(@",
+             !lanes         ? scalar
+             : lanes == 'f' ? "_f32x4"
+                            : "_f64x2");
 }
 
 void lower_instruction(lowering_t *lowering, size_t position)
@@ -175,10 +179,6 @@ void lower_instruction(lowering_t *lowering, size_t position)
         break;
     case OP_LOCAL_GET ... OP_LOCAL_TEE:
         lower_local(lowering, (uint8_t)step->op, step->index);
-        if (step->op == OP_LOCAL_GET && lowering->nan_shows[position]) {
-            const char type[] = {(char)lowering->code.locals.data[step->index], '\0'};
-            lower_to(lowering, type, type, "CANONICAL(@");
-        }
         break;
     case OP_SELECT_TYPED:
         buffer_add_byte(&lowering->out, OP_SELECT);
@@ -194,8 +194,11 @@ void lower_instruction(lowering_t *lowering, size_t position)
         break;
     default:
         if (!lower_storage(lowering, step) && !lower_call(lowering, step)) {
-            lower_operator(lowering, step, position);
+            lower_operator(lowering, step);
         }
+    }
+    if (lowering->nan_shows[position]) {
+        make_canonical(lowering, step);
     }
 }
 
@@ -266,7 +269,8 @@ void lower_function(unit_t *unit, uint32_t function)
     lowering_t lowering = {unit, plan, &plan->program->modules.items[original->module],
                            .function = function, .parameter_count = strlen(signature.parameters)};
     code_decode_valid(&lowering.code, lowering.linked->module, original->index);
-    lowering.nan_shows = flow_find_visible_nans(&lowering.code, lowering.parameter_count);
+    flow_function_t analysed = plan_flow_function(plan, function, &lowering.code);
+    lowering.nan_shows = flow_find_visible_nans(&analysed);
     lowering.is_inside = flow_find_safe_accesses(&lowering.code, first_memory_size(&lowering));
     lowering.loop_costs = alloc_zeroed(lowering.code.instructions.count, sizeof(uint32_t));
     lowering.new_locals = alloc_zeroed(lowering.code.locals.size, sizeof(uint32_t));

@@ -7,13 +7,17 @@ typedef uint64_t local_set_t;
 
 typedef struct {
     uint32_t opener;
+    uint32_t end;
     bool has_else;
     local_set_t after_end;
     local_set_t after_else;
 } open_block_t;
 
 typedef struct {
+    const flow_function_t *function;
     const code_t *code;
+    bool is_returned_value_seen;
+    float_range_t *ranges; /* these three are by instruction */
     bool *result_shows;
     bool *operands_show;
     uint32_t *openers;       /* by the position of an end */
@@ -75,7 +79,7 @@ static bool pass_control(analysis_t *analysis, uint32_t at, const instruction_t 
 {
     if (step->op == OP_END) {
         ARRAY_PUSH(&analysis->blocks,
-                   (open_block_t){analysis->openers[at], .after_end = analysis->shown});
+                   (open_block_t){analysis->openers[at], at, .after_end = analysis->shown});
         return false;
     }
     open_block_t *block = block_at(analysis, 0);
@@ -117,8 +121,28 @@ static bool pass_control(analysis_t *analysis, uint32_t at, const instruction_t 
     return learnt;
 }
 
+/* The values that go to a block's label, or to its end. */
+static bool given_values_show(const analysis_t *analysis, uint32_t depth)
+{
+    const open_block_t *block = block_at(analysis, depth);
+    return analysis->code->instructions.items[block->opener].op == OP_LOOP ||
+           analysis->operands_show[block->end];
+}
+
 static bool operands_show(analysis_t *analysis, const instruction_t *step, bool result_shows)
 {
+    switch (step->op) {
+    case OP_END:
+        return result_shows;
+    case OP_ELSE:
+        return given_values_show(analysis, 0);
+    case OP_BR:
+        return given_values_show(analysis, step->index);
+    case OP_RETURN:
+        return analysis->is_returned_value_seen;
+    default:
+        break;
+    }
     if (step->op >= OP_LOCAL_GET && step->op <= OP_LOCAL_TEE) {
         local_set_t local = set_of(analysis, step->index);
         bool local_shows = !local || analysis->shown & local;
@@ -136,18 +160,33 @@ static bool operands_show(analysis_t *analysis, const instruction_t *step, bool 
     return role == NAN_BITS_SEEN && step->op != OP_DROP;
 }
 
+static bool user_shows(const analysis_t *analysis, const instruction_t *step)
+{
+    if (step->user == NO_INDEX) {
+        return true;
+    }
+    const instruction_t *user = &analysis->code->instructions.items[step->user];
+    if (user->op == OP_CALL && step->place < TRACKED_LOCALS) {
+        const nan_contract_t *callee = flow_callee(analysis->function, user);
+        uint64_t unseen = analysis->result_shows[step->user] ? callee->hidden_parameters
+                                                             : callee->passed_parameters;
+        return !(unseen >> step->place & 1);
+    }
+    /* Lanes of another shape see the bits. */
+    return analysis->operands_show[step->user] ||
+           (step->type == 'v' && opcode(user->op)->takes_lanes != opcode(step->op)->gives_lanes);
+}
+
 static bool pass(analysis_t *analysis)
 {
     const instruction_t *steps = analysis->code->instructions.items;
     bool learnt = false;
     analysis->shown = 0;
     analysis->blocks.count = 0;
-    for (uint32_t at = (uint32_t)analysis->code->instructions.count; at-- > 0;) {
+    uint32_t last = (uint32_t)analysis->code->instructions.count - 1;
+    for (uint32_t at = last + 1; at-- > 0;) {
         const instruction_t *step = &steps[at];
-        bool shows = step->user == NO_INDEX || analysis->operands_show[step->user];
-        if (!shows && step->type == 'v') { /* lanes of another shape see the bits */
-            shows = opcode(steps[step->user].op)->takes_lanes != opcode(step->op)->gives_lanes;
-        }
+        bool shows = at == last ? analysis->is_returned_value_seen : user_shows(analysis, step);
         analysis->result_shows[at] = shows;
         analysis->operands_show[at] = operands_show(analysis, step, shows);
         if (step->op <= OP_RETURN) {
@@ -171,18 +210,11 @@ static bool settle(analysis_t *analysis)
     return true;
 }
 
-/* Whether any NaN that it gives is one that has to be canonical. */
-static bool is_computed(const instruction_t *step)
-{
-    return opcode(step->op)->nan == NAN_MADE ||
-           (step->op == OP_F32_CONST && (step->value & INT32_MAX) <= 0x7f800000) ||
-           (step->op == OP_F64_CONST && (step->value & INT64_MAX) <= 0x7ff0000000000000);
-}
-
 /* Sums and products: locals that hold only computed values, are set in a loop, and show in just one
  * place, which is in no deeper loop. Checking them there keeps the check out of every trip. */
-static local_set_t find_accumulators(analysis_t *analysis, size_t parameter_count)
+static local_set_t find_accumulators(analysis_t *analysis)
 {
+    size_t parameter_count = strlen(analysis->function->signature.parameters);
     const instruction_t *steps = analysis->code->instructions.items;
     struct {
         uint32_t set_depth, shown_depth, shown_count;
@@ -202,7 +234,7 @@ static local_set_t find_accumulators(analysis_t *analysis, size_t parameter_coun
         int bit = __builtin_ctzll(local);
         if (step->op != OP_LOCAL_GET) {
             bool is_fit = step->index >= parameter_count && step->operands[0] != NO_INDEX &&
-                          is_computed(&steps[step->operands[0]]);
+                          analysis->ranges[step->operands[0]].kind != FLOAT_ANY_BITS;
             unfit |= is_fit ? 0 : local;
             uses[bit].set_depth = depth > uses[bit].set_depth ? depth : uses[bit].set_depth;
         } else if (analysis->result_shows[at]) {
@@ -220,28 +252,84 @@ static local_set_t find_accumulators(analysis_t *analysis, size_t parameter_coun
     return found & ~unfit;
 }
 
-bool *flow_find_visible_nans(const code_t *code, size_t parameter_count)
+static analysis_t begin(const flow_function_t *function)
 {
-    size_t count = code->instructions.count;
-    analysis_t analysis = {code, alloc_zeroed(count, sizeof(bool)),
-                           alloc_zeroed(count, sizeof(bool)), alloc_zeroed(count, sizeof(uint32_t)),
+    size_t count = function->code->instructions.count;
+    analysis_t analysis = {function,
+                           function->code,
+                           .ranges = flow_find_float_ranges(function),
+                           .result_shows = alloc_zeroed(count, sizeof(bool)),
+                           .operands_show = alloc_zeroed(count, sizeof(bool)),
+                           .openers = alloc_zeroed(count, sizeof(uint32_t)),
                            .loop_heads = alloc_zeroed(count, sizeof(local_set_t))};
     match_blocks(&analysis);
+    return analysis;
+}
+
+static void finish(analysis_t *analysis)
+{
+    free(analysis->ranges);
+    free(analysis->result_shows);
+    free(analysis->operands_show);
+    free(analysis->openers);
+    free(analysis->loop_heads);
+    free(analysis->blocks.items);
+}
+
+/* Whether it may give a NaN that nothing has made canonical yet. */
+static bool gives_raw_nans(analysis_t *analysis, size_t at)
+{
+    const instruction_t *step = &analysis->code->instructions.items[at];
+    if (analysis->ranges[at].kind == FLOAT_FINITE) {
+        return false;
+    }
+    return step->op == OP_LOCAL_GET ? (set_of(analysis, step->index) & analysis->deferred) != 0
+           : step->op == OP_CALL    ? flow_callee(analysis->function, step)->leaves_result
+                                    : opcode(step->op)->nan == NAN_MADE;
+}
+
+bool *flow_find_visible_nans(const flow_function_t *function)
+{
+    analysis_t analysis = begin(function);
+    analysis.is_returned_value_seen = !function->contracts[function->number].leaves_result;
     if (settle(&analysis)) {
-        analysis.deferred = find_accumulators(&analysis, parameter_count);
+        analysis.deferred = find_accumulators(&analysis);
     }
     if (analysis.deferred) {
         settle(&analysis);
     }
+    size_t count = function->code->instructions.count;
+    bool *is_visible = alloc_zeroed(count, sizeof(bool));
     for (size_t at = 0; at < count; at++) {
-        const instruction_t *step = &code->instructions.items[at];
-        if (step->op == OP_LOCAL_GET && !(set_of(&analysis, step->index) & analysis.deferred)) {
-            analysis.result_shows[at] = false;
-        }
+        is_visible[at] = analysis.result_shows[at] && gives_raw_nans(&analysis, at);
     }
-    free(analysis.operands_show);
-    free(analysis.openers);
-    free(analysis.loop_heads);
-    free(analysis.blocks.items);
-    return analysis.result_shows;
+    finish(&analysis);
+    return is_visible;
+}
+
+static uint64_t find_unseen_parameters(analysis_t *analysis, bool is_returned_value_seen)
+{
+    analysis->is_returned_value_seen = is_returned_value_seen;
+    uint64_t unseen = 0;
+    bool has_settled = settle(analysis);
+    const char *parameters = analysis->function->signature.parameters;
+    for (uint32_t i = 0; has_settled && parameters[i] && i < TRACKED_LOCALS; i++) {
+        unseen |= (uint64_t)((set_of(analysis, i) & ~analysis->shown) != 0) << i;
+    }
+    return unseen;
+}
+
+nan_contract_t flow_find_contract(const flow_function_t *function, bool is_root)
+{
+    analysis_t analysis = begin(function);
+    const char *results = function->signature.results;
+    bool gives_float = !strcmp(results, "f") || !strcmp(results, "F");
+    nan_contract_t contract = {.hidden_parameters = find_unseen_parameters(&analysis, true)};
+    contract.passed_parameters = find_unseen_parameters(&analysis, !gives_float);
+    if (gives_float) {
+        contract.result = analysis.ranges[function->code->instructions.count - 1];
+        contract.leaves_result = !is_root && contract.result.kind == FLOAT_COMPUTED;
+    }
+    finish(&analysis);
+    return contract;
 }

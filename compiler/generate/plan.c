@@ -154,6 +154,39 @@ static void explore(planner_t *planner)
     }
 }
 
+flow_function_t plan_flow_function(const plan_t *plan, uint32_t function, const code_t *code)
+{
+    const program_t *program = plan->program;
+    const program_module_t *linked =
+        &program->modules.items[program->functions.items[function].module];
+    return (flow_function_t){code, program_signature(program, function), plan->contracts,
+                             linked->numbers[ITEM_FUNCTION], function};
+}
+
+/* Callees go first. One that a cycle has left until later promises nothing in the meantime. */
+static void find_contracts(planner_t *planner)
+{
+    plan_t *plan = planner->plan;
+    const program_t *program = plan->program;
+    code_t code = {0};
+    for (size_t i = 0; i < planner->graph.finished.count; i++) {
+        uint32_t number = planner->graph.finished.items[i];
+        if (number >= program->functions.count || !plan_defines(plan, number)) {
+            continue;
+        }
+        flow_function_t analysed = plan_flow_function(plan, number, &code);
+        if (strpbrk(analysed.signature.parameters, "fF") ||
+            strpbrk(analysed.signature.results, "fF")) {
+            const program_function_t *function = &program->functions.items[number];
+            code_decode_valid(&code, program->modules.items[function->module].module,
+                              function->index);
+            plan->contracts[number] =
+                flow_find_contract(&analysed, plan->functions[number].is_shared);
+        }
+    }
+    code_free(&code);
+}
+
 static size_t needed_size(const plan_t *plan, uint32_t number)
 {
     const program_function_t *function = &plan->program->functions.items[number];
@@ -201,12 +234,16 @@ void plan_make(plan_t *plan, const program_t *program)
 {
     plan->program = program;
     plan->functions = alloc_zeroed(program->functions.count, sizeof *plan->functions);
+    plan->contracts = alloc_zeroed(program->functions.count, sizeof *plan->contracts);
     plan->type_needs_depth = alloc_zeroed(program->types.count, sizeof(bool));
     plan->fixed_tables = alloc_zeroed(program->tables.count, sizeof(uint32_t *));
     planner_t planner = {plan, graph_new(program->functions.count + program->types.count),
                          alloc_zeroed(program->tables.count, sizeof(bool))};
     survey(&planner);
     explore(&planner);
+    if (plan->is_optimised) {
+        find_contracts(&planner);
+    }
     /* The C compiler inlines only within a unit, but each unit can have a core of its own. */
     divide_into_units(&planner, plan->is_optimised ? 32 << 10 : 24 << 10);
     graph_free(&planner.graph);
@@ -220,6 +257,7 @@ void plan_free(plan_t *plan)
     }
     free(plan->fixed_tables);
     free(plan->type_needs_depth);
+    free(plan->contracts);
     free(plan->functions);
     free(plan->units.items);
 }

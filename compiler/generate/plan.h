@@ -2,6 +2,7 @@
 #pragma once
 
 #include "design/program.h"
+#include "generate/flow.h"
 
 typedef struct {
     bool is_needed;
@@ -26,6 +27,7 @@ typedef struct {
     bool is_optimised;
     bool has_names;
     function_plan_t *functions;
+    nan_contract_t *contracts; /* by function */
     bool *type_needs_depth;
     uint32_t **fixed_tables; /* the references in each table that never changes; otherwise NULL */
     ARRAY_OF(unit_range_t) units;
@@ -35,6 +37,9 @@ typedef struct {
 /* Set `prefix`, `is_metered` and `is_optimised` first. */
 void plan_make(plan_t *plan, const program_t *program);
 void plan_free(plan_t *plan);
+
+/* `code` is that function's. */
+flow_function_t plan_flow_function(const plan_t *plan, uint32_t function, const code_t *code);
 
 /* Whether it is one of a unit's functions. */
 static inline bool plan_defines(const plan_t *plan, uint32_t function)

@@ -62,7 +62,7 @@ static void close_block(decoder_t *decoder)
                    block.op != OP_IF ||
                        !strcmp(block.signature.parameters, block.signature.results),
                    "type mismatch: an if with a result has no else");
-    decoder_push_all(decoder, block.signature.results);
+    apply(decoder, "", block.signature.results);
 }
 
 static const char *read_label(decoder_t *decoder, uint32_t *depth)

@@ -12,9 +12,11 @@ typedef struct {
     uint32_t index; /* the first index; a block's signature or NO_INDEX; a br_table's first label */
     uint64_t value; /* a constant's bits, an offset, a second index, or a br_table's label count */
     bytes_t encoding;
-    /* Instructions, by position. NO_INDEX is a value that crosses the edge of a block. */
+    /* Instructions, by position. NO_INDEX is a value that passes by some other way, such as a
+     * br_table. The single result of a block is made by its end. */
     uint32_t operands[2]; /* those that made its first two operands */
     uint32_t user;        /* the one that takes its result */
+    uint32_t place;       /* among that one's operands */
 } instruction_t;
 
 /* Empty when zeroed, and reusable. Instructions that cannot be reached are left out. */

@@ -33,8 +33,9 @@ char decoder_pop(decoder_t *decoder, char expected, size_t position)
         decoder->stacks->operands.count--;
     }
     if (decoder->is_reachable && operand.maker != NO_INDEX) {
-        decoder->code->instructions.items[operand.maker].user =
-            (uint32_t)decoder->code->instructions.count;
+        instruction_t *maker = &decoder->code->instructions.items[operand.maker];
+        maker->user = (uint32_t)decoder->code->instructions.count;
+        maker->place = (uint32_t)position;
         if (position < COUNT_OF(decoder->current.operands)) {
             decoder->current.operands[position] = operand.maker;
         }
