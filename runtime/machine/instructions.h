@@ -189,12 +189,21 @@ typedef struct {
 #define FITS_u32(x) ((x) > -1.0f && (x) < 0x1p32f)
 #define FITS_s64(x) ((x) >= -0x1p63f && (x) < 0x1p63f)
 #define FITS_u64(x) ((x) > -1.0f && (x) < 0x1p64f)
+/* Tried first. A cart built without saturating conversions has just made the very same test, so the
+ * C compiler can drop it. */
+#define IS_SMALLER(x, bound) \
+    (sizeof(x) == 4 ? __builtin_fabsf(x) < (bound) : __builtin_fabs(x) < (bound))
+#define PLAINLY_FITS_s32(x) IS_SMALLER(x, 0x1p31f)
+#define PLAINLY_FITS_u32(x) ((x) < 0x1p32f && (x) >= 0)
+#define PLAINLY_FITS_s64(x) IS_SMALLER(x, 0x1p63f)
+#define PLAINLY_FITS_u64(x) ((x) < 0x1p64f && (x) >= 0)
+#define OVERFLOWS(type, x) (RARELY(!PLAINLY_FITS_##type(x)) && !FITS_##type(x))
 #define BEYOND_s32(x) ((x) < 0 ? INT32_MIN : (x) > 0 ? INT32_MAX : 0)
 #define BEYOND_u32(x) ((x) > 0 ? UINT32_MAX : 0)
 #define BEYOND_s64(x) ((x) < 0 ? INT64_MIN : (x) > 0 ? INT64_MAX : 0)
 #define BEYOND_u64(x) ((x) > 0 ? UINT64_MAX : 0)
-#define TRUNCATE(type, x)                                                                    \
-    (TRAP_IF(!FITS_##type(x), (x) != (x) ? TRAP_INVALID_CONVERSION : TRAP_INTEGER_OVERFLOW), \
+#define TRUNCATE(type, x)                                                                       \
+    (TRAP_IF(OVERFLOWS(type, x), (x) != (x) ? TRAP_INVALID_CONVERSION : TRAP_INTEGER_OVERFLOW), \
      (type)(x))
 #define SATURATE(type, x) (RARELY(!FITS_##type(x)) ? BEYOND_##type(x) : (type)(x))
 
