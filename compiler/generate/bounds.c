@@ -71,7 +71,7 @@ bool *flow_find_safe_accesses(const code_t *code, uint64_t memory_size)
             stretch++;
         } else if (step->op == OP_LOCAL_GET && locals[step->index].stretch == stretch) {
             bounds[i] = locals[step->index].most;
-        } else if (step->op == OP_LOCAL_SET || step->op == OP_LOCAL_TEE) {
+        } else if (sets_local(step)) {
             locals[step->index] = (local_bound_t){bounds[i], stretch};
         }
     }

@@ -46,7 +46,7 @@ static linear_t local_before(const trip_t *trip, size_t position, uint32_t local
 {
     while (position-- > trip->first) {
         const instruction_t *step = &trip->steps[position];
-        if ((step->op == OP_LOCAL_SET || step->op == OP_LOCAL_TEE) && step->index == local) {
+        if (sets_local(step) && step->index == local) {
             return trip->values[position - trip->first];
         }
     }

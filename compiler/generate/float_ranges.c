@@ -177,7 +177,7 @@ float_range_t *flow_find_float_ranges(const flow_function_t *function)
         locals[i].set_count = 1;
     }
     for (size_t at = 0; at < code->instructions.count; at++) {
-        if (steps[at].op == OP_LOCAL_SET || steps[at].op == OP_LOCAL_TEE) {
+        if (sets_local(&steps[at])) {
             locals[steps[at].index].set_count++;
         }
     }
@@ -192,7 +192,7 @@ float_range_t *flow_find_float_ranges(const flow_function_t *function)
         follow_results(code, at, ranges, &results);
         if (step->op == OP_LOOP || step->op == OP_ELSE || step->op == OP_END) {
             stretch++;
-        } else if (step->op == OP_LOCAL_SET || step->op == OP_LOCAL_TEE) {
+        } else if (sets_local(step)) {
             locals[step->index].range = operand(ranges, step, 0);
             locals[step->index].stretch = stretch;
         } else if (step->op == OP_LOCAL_GET &&

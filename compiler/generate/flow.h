@@ -50,5 +50,8 @@ bool *flow_find_visible_nans(const flow_function_t *function);
  * so needs no pin. */
 bool *flow_find_safe_accesses(const code_t *code, uint64_t memory_size);
 
+/* Whether it is an access that cannot trap because an earlier one would have. */
+bool *flow_find_covered_accesses(const code_t *code);
+
 /* `is_root` if anything but a direct call can reach it. */
 nan_contract_t flow_find_contract(const flow_function_t *function, bool is_root);

@@ -272,6 +272,7 @@ void lower_function(unit_t *unit, uint32_t function)
     flow_function_t analysed = plan_flow_function(plan, function, &lowering.code);
     lowering.nan_shows = flow_find_visible_nans(&analysed);
     lowering.is_inside = flow_find_safe_accesses(&lowering.code, first_memory_size(&lowering));
+    lowering.is_covered = flow_find_covered_accesses(&lowering.code);
     lowering.loop_costs = alloc_zeroed(lowering.code.instructions.count, sizeof(uint32_t));
     lowering.new_locals = alloc_zeroed(lowering.code.locals.size, sizeof(uint32_t));
     lower_body(&lowering);
@@ -279,6 +280,7 @@ void lower_function(unit_t *unit, uint32_t function)
 
     free(lowering.nan_shows);
     free(lowering.is_inside);
+    free(lowering.is_covered);
     free(lowering.loop_costs);
     free(lowering.new_locals);
     free(lowering.blocks.items);

@@ -9,7 +9,8 @@ static uint32_t memory_of(const lowering_t *lowering)
 static void lower_access(lowering_t *lowering, const instruction_t *step)
 {
     const opcode_t *row = opcode(step->op);
-    bool is_safe = lowering->is_inside[step - lowering->code.instructions.items];
+    ptrdiff_t position = step - lowering->code.instructions.items;
+    bool is_safe = lowering->is_inside[position] || lowering->is_covered[position];
     if (!is_safe) {
         lower_name(lowering);
     }

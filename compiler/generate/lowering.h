@@ -21,8 +21,9 @@ typedef struct {
     code_t code;
     buffer_t out;
     buffer_t text;
-    bool *nan_shows; /* these three are by instruction */
+    bool *nan_shows; /* these four are by instruction */
     bool *is_inside;
+    bool *is_covered;
     uint32_t *loop_costs;
     uint32_t *new_locals; /* 1 + the new index of each local that is used */
     buffer_t used_locals;

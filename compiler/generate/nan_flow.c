@@ -143,7 +143,7 @@ static bool operands_show(analysis_t *analysis, const instruction_t *step, bool 
     default:
         break;
     }
-    if (step->op >= OP_LOCAL_GET && step->op <= OP_LOCAL_TEE) {
+    if (names_local(step)) {
         local_set_t local = set_of(analysis, step->index);
         bool local_shows = !local || analysis->shown & local;
         if (step->op != OP_LOCAL_GET) {
@@ -225,9 +225,7 @@ static local_set_t find_accumulators(analysis_t *analysis)
         const instruction_t *step = &steps[at];
         depth += step->op == OP_LOOP;
         depth -= step->op == OP_END && steps[analysis->openers[at]].op == OP_LOOP;
-        local_set_t local = step->op >= OP_LOCAL_GET && step->op <= OP_LOCAL_TEE
-                                ? set_of(analysis, step->index)
-                                : 0;
+        local_set_t local = names_local(step) ? set_of(analysis, step->index) : 0;
         if (!local) {
             continue;
         }

@@ -19,6 +19,16 @@ typedef struct {
     uint32_t place;       /* among that one's operands */
 } instruction_t;
 
+static inline bool names_local(const instruction_t *step)
+{
+    return step->op >= OP_LOCAL_GET && step->op <= OP_LOCAL_TEE;
+}
+
+static inline bool sets_local(const instruction_t *step)
+{
+    return step->op == OP_LOCAL_SET || step->op == OP_LOCAL_TEE;
+}
+
 /* Empty when zeroed, and reusable. Instructions that cannot be reached are left out. */
 typedef struct {
     ARRAY_OF(instruction_t) instructions;

@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Compares cartc with V8, and with itself, on random modules from Binaryen's wasm-opt -ttf.
 
-Of every ten modules, one comes from counted_loops.py instead, and two from nan_flows.py. V8's NaN
-bits are its own, so it is given only those with even seeds, in a form that leaves it no choice.
+Seeds that end in 2, 4 and 6 go instead to the generators beside this file, which aim at cartc's
+tuning. V8's NaN bits are its own, so it is given only the modules with even seeds, in a form that
+leaves it no choice.
 """
 import argparse
 import os
@@ -19,6 +20,7 @@ from pathlib import Path
 sys.dont_write_bytecode = True
 import counted_loops  # noqa: E402
 import nan_flows  # noqa: E402
+import repeated_accesses  # noqa: E402
 from scripting import HERE, export_name, link, parse_variant  # noqa: E402
 
 FEATURES = ["--mvp-features", "--enable-sign-ext", "--enable-bulk-memory", "--enable-multivalue",
@@ -41,11 +43,13 @@ def generate(folder, seed):
     """The module for cartc, and the one for V8."""
     generator = random.Random(seed)
     path = folder / f"{seed}.wasm"
-    if seed % 10 in (4, 8):
+    if seed % 10 == 4:
         ours, theirs = nan_flows.module_texts(generator)
         return assemble(path, ours), assemble(folder / f"{seed}-v8.wasm", theirs)
     if seed % 10 == 2:
         assemble(path, counted_loops.module_text(generator))
+    elif seed % 10 == 6:
+        assemble(path, repeated_accesses.module_text(generator))
     else:
         (folder / "noise").write_bytes(generator.randbytes(generator.randrange(1000, 10000)))
         passes = ["--denan"] if suits_v8(seed) else []

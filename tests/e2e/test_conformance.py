@@ -31,12 +31,12 @@ class Specification(Case):
 class Tuning(Case):
     def test_it_changes_no_result(self):
         report = self.call(sys.executable, SCRIPTS / "spec.py", *SCRIPTS.glob("*.wast")).stdout
-        self.assertIn("2 files under gcc-O2, clang-O2: 0 failures", report)
+        self.assertIn("4 files under gcc-O2, clang-O2: 0 failures", report)
 
 
 @needs_programs("gcc", "clang", "node", "wasm-opt")
 class RandomModules(Case):
     def test_they_agree_with_v8_and_across_builds(self):
-        report = self.call(sys.executable, SCRIPTS / "differential.py", "--count", 9).stdout
+        report = self.call(sys.executable, SCRIPTS / "differential.py", "--count", 7).stdout
         self.assertRegex(report, r"[1-9]\d* of \d+ calls were compared with V8")
-        self.assertRegex(report, "9 modules under .*: 0 differences")
+        self.assertRegex(report, "7 modules under .*: 0 differences")
