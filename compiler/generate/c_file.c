@@ -76,9 +76,9 @@ static void add_heading(c_file_t *file, char letter, uint32_t function)
     buffer_add_text(&file->text, ")");
 }
 
-static void add_prototype(c_file_t *file, char letter, uint32_t function)
+static void add_prototype(c_file_t *file, char letter, uint32_t function, bool is_shared)
 {
-    bool is_shared = file->plan->functions[function].is_shared;
+    need_result_type(file, program_signature(file->plan->program, function).results);
     buffer_add_text(&file->text, is_shared ? "SHARED " : "static ");
     add_heading(file, letter, function);
     if (is_shared) {
@@ -96,10 +96,17 @@ void c_file_need_function(c_file_t *file, uint32_t function)
         host_glue_add(file, function);
         return;
     }
-    need_result_type(file, program_signature(file->plan->program, function).results);
-    add_prototype(file, 'f', function);
-    if (file->plan->functions[function].makes_tail_calls) {
-        add_prototype(file, 'b', function);
+    const function_plan_t *planned = &file->plan->functions[function];
+    add_prototype(file, 'f', function, planned->is_shared);
+    if (planned->makes_tail_calls) {
+        add_prototype(file, 'b', function, planned->is_shared);
+    }
+}
+
+void c_file_declare_copy(c_file_t *file, uint32_t function)
+{
+    if (c_file_is_new(file, "f_%u", function)) {
+        add_prototype(file, 'f', function, false);
     }
 }
 

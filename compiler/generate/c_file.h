@@ -24,6 +24,8 @@ void c_file_begin_helper(c_file_t *file, signature_t signature, const char *name
 
 /* A prototype; or for a host call, the whole of its glue. */
 void c_file_need_function(c_file_t *file, uint32_t function);
+/* Makes f_N the file's own copy of a function of another unit. Call it before anything needs N. */
+void c_file_declare_copy(c_file_t *file, uint32_t function);
 /* Defines f_N for a function of this file that makes tail calls. */
 void c_file_add_tail_loop(c_file_t *file, uint32_t function);
 

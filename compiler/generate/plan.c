@@ -1,6 +1,6 @@
 #include "generate/plan.h"
 
-#include "generate/graph.h"
+#include "generate/division.h"
 #include "wasm/code.h"
 
 /* The call graph has a node for each function, then one for each type: an indirect call leads to
@@ -187,49 +187,6 @@ static void find_contracts(planner_t *planner)
     code_free(&code);
 }
 
-static size_t needed_size(const plan_t *plan, uint32_t number)
-{
-    const program_function_t *function = &plan->program->functions.items[number];
-    const module_t *module = plan->program->modules.items[function->module].module;
-    return plan_defines(plan, number)
-               ? module->items[ITEM_FUNCTION].items[function->index].code.size
-               : 0;
-}
-
-/* The division depends on the program alone, so that a build is the same on any machine. */
-static void divide_into_units(planner_t *planner, size_t unit_size)
-{
-    plan_t *plan = planner->plan;
-    uint32_t count = (uint32_t)plan->program->functions.count;
-    size_t total = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        total += needed_size(plan, i);
-    }
-    size_t share = total / (total / unit_size + 1) + 1;
-    size_t filled = share;
-    for (uint32_t i = 0; i < count; i++) {
-        size_t size = needed_size(plan, i);
-        if (size && filled + size / 2 >= share) {
-            ARRAY_PUSH(&plan->units, (unit_range_t){i, i});
-            filled = 0;
-        }
-        if (size) {
-            plan->functions[i].unit = (uint32_t)plan->units.count - 1;
-            plan->units.items[plan->units.count - 1].end = i + 1;
-            filled += size;
-        }
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        const graph_node_t *node = &planner->graph.nodes[i];
-        for (size_t j = 0; node->is_reached && j < node->targets.count; j++) {
-            if (node->targets.items[j] < count) {
-                function_plan_t *callee = &plan->functions[node->targets.items[j]];
-                callee->is_shared |= callee->unit != plan->functions[i].unit;
-            }
-        }
-    }
-}
-
 void plan_make(plan_t *plan, const program_t *program)
 {
     plan->program = program;
@@ -244,8 +201,7 @@ void plan_make(plan_t *plan, const program_t *program)
     if (plan->is_optimised) {
         find_contracts(&planner);
     }
-    /* The C compiler inlines only within a unit, but each unit can have a core of its own. */
-    divide_into_units(&planner, plan->is_optimised ? 32 << 10 : 24 << 10);
+    divide_into_units(plan, &planner.graph);
     graph_free(&planner.graph);
     free(planner.table_changes);
 }
@@ -254,6 +210,9 @@ void plan_free(plan_t *plan)
 {
     for (size_t i = 0; plan->program && i < plan->program->tables.count; i++) {
         free(plan->fixed_tables[i]);
+    }
+    for (size_t i = 0; i < plan->units.count; i++) {
+        free(plan->units.items[i].functions.items);
     }
     free(plan->fixed_tables);
     free(plan->type_needs_depth);

@@ -11,14 +11,13 @@ typedef struct {
     bool may_recurse;   /* only these count towards the call depth */
     bool needs_depth;   /* it may recurse, or call something that may */
     bool makes_tail_calls;
-    uint32_t unit;
 } function_plan_t;
 
-/* Functions that are translated and compiled together: the needed ones in a range of numbers. */
+/* Functions that are translated and compiled together. */
 typedef struct {
-    uint32_t first;
-    uint32_t end;
-} unit_range_t;
+    ARRAY_OF(uint32_t) functions;
+    size_t own_count; /* the rest are private copies of other units' functions */
+} unit_plan_t;
 
 typedef struct {
     const program_t *program;
@@ -30,7 +29,7 @@ typedef struct {
     nan_contract_t *contracts; /* by function */
     bool *type_needs_depth;
     uint32_t **fixed_tables; /* the references in each table that never changes; otherwise NULL */
-    ARRAY_OF(unit_range_t) units;
+    ARRAY_OF(unit_plan_t) units;
     uint32_t tail_slot_count;
 } plan_t;
 

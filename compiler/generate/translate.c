@@ -114,8 +114,8 @@ bool unit_translate(unit_t *unit, const char *wasm2c_output, buffer_t *c, proble
 {
     const char *end = wasm2c_output + strlen(wasm2c_output);
     buffer_add_bytes(c, buffer_bytes(&unit->file.text));
-    for (uint32_t i = unit->range.first; i < unit->range.end; i++) {
-        if (plan_defines(unit->file.plan, i) && !add_function(unit, i, &wasm2c_output, end, c)) {
+    for (size_t i = 0; i < unit->contents->functions.count; i++) {
+        if (!add_function(unit, unit->contents->functions.items[i], &wasm2c_output, end, c)) {
             return FAIL(problem, STATUS_SYSTEM,
                         "this wasm2c writes C in a form that cartc does not know; put an earlier "
                         "release of WABT first on the PATH");

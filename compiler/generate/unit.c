@@ -78,15 +78,16 @@ static void add_imports(const unit_t *unit, buffer_t *imports)
     }
 }
 
-void unit_lower(unit_t *unit, const plan_t *plan, unit_range_t range, buffer_t *module)
+void unit_lower(unit_t *unit, const plan_t *plan, const unit_plan_t *contents, buffer_t *module)
 {
     enum { TYPES = 1, IMPORTS = 2, FUNCTIONS = 3, CODE = 10 };
-    *unit = (unit_t){.range = range};
+    *unit = (unit_t){.contents = contents};
     c_file_begin(&unit->file, plan);
-    for (uint32_t i = range.first; i < range.end; i++) {
-        if (plan_defines(plan, i)) {
-            lower_function(unit, i);
-        }
+    for (size_t i = contents->own_count; i < contents->functions.count; i++) {
+        c_file_declare_copy(&unit->file, contents->functions.items[i]);
+    }
+    for (size_t i = 0; i < contents->functions.count; i++) {
+        lower_function(unit, contents->functions.items[i]);
     }
     buffer_t types = {0};
     for (size_t i = 0; i < unit->types.names.count; i++) {

@@ -10,7 +10,7 @@
 
 typedef struct {
     c_file_t file;
-    unit_range_t range;
+    const unit_plan_t *contents;
     name_set_t types; /* of the lowered module, encoded */
     /* The start of a C call, such as "MEMORY_SIZE(0", then a NUL and the number of its type. The
      * operands follow. An @ stands for the variable that gets the result of a statement. */
@@ -21,7 +21,7 @@ typedef struct {
 } unit_t;
 
 /* The lower stage. */
-void unit_lower(unit_t *unit, const plan_t *plan, unit_range_t range, buffer_t *module);
+void unit_lower(unit_t *unit, const plan_t *plan, const unit_plan_t *contents, buffer_t *module);
 /* The translate stage: all that depends on how a release of wasm2c writes C. */
 MUST_USE bool unit_translate(unit_t *unit, const char *wasm2c_output, buffer_t *c,
                              problem_t *problem);

@@ -174,7 +174,7 @@ static bool start_job(batch_t *batch, job_t *job, os_process_t **process)
         started = start_source(batch, job, &source, process);
     } else {
         buffer_t *module = &source.data;
-        unit_lower(&job->unit, job->plan, job->plan->units.items[job->unit_number], module);
+        unit_lower(&job->unit, job->plan, &job->plan->units.items[job->unit_number], module);
         started = find_cached(batch, job, &job->unit.file.text, module) ||
                   (write_to(cache_scratch(batch->settings->cache), batch, job, "wasm", module) &&
                    (*process = start_wasm2c(batch, job)));

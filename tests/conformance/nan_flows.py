@@ -49,8 +49,9 @@ class Function:
 
     def leaf(self, t):
         constant = f"({t}.const {self.random.choice(NUMBERS + NANS)})"
-        return self.random.choice([constant, f"({t}.convert_i32_s {self.integer()})",
-                                   f"(global.get $kept_{t})", *[f"(local.get {self.local(t)})"] * 4])
+        return self.random.choice([
+            constant, f"({t}.convert_i32_s {self.integer()})", f"(global.get $kept_{t})",
+            *[f"(local.get {self.local(t)})"] * 4])
 
     def finite(self, t, depth):
         """Arithmetic on finite numbers, which makes a NaN only by way of overflow or of 0/0."""
@@ -119,7 +120,8 @@ class Function:
         makers += [lambda: f"(call $log_{t} {self.value(t, 3)})"] * (1 if self.has_result else 5)
         makers.append(lambda: f"(global.set $kept_{t} {self.value(t, 1)})")
         if depth:
-            makers.append(lambda: f"(if {self.condition(1)} (then {self.statements(depth - 1, 2)}))")
+            makers.append(
+                lambda: f"(if {self.condition(1)} (then {self.statements(depth - 1, 2)}))")
             makers.append(lambda: self.loop(depth))
         if self.has_result:
             leave = self.random.choice(["return", f"br {3 - depth}"]) if depth == 2 else "return"

@@ -164,6 +164,22 @@ class Size(BuildCase):
         self.assertEqual(numbers_said(self.call(game, "--headless", "--frames", 1)),
                          [1000, 7000 % count])
 
+    def test_parts_have_their_own_copies_of_small_functions(self):
+        padding = "nop " * 20000
+        source = f"""(module {TRACE} {SAY}
+            (func $small (param i32) (result i32 i32) (call $large (local.get 0)) (i32.const 5))
+            (func $large (param i32) (result i32) {padding}
+              (if (i32.eqz (local.get 0)) (then (return (i32.const 0))))
+              (i32.add (call $small (i32.sub (local.get 0) (i32.const 1)))))
+            (func (export "update") {padding} (call $say (i32.add (call $small (i32.const 99)))))
+            )"""
+        game = self.build_wat(source, "--console=vectron", "-O2", "--emit-c=c")
+        self.assertEqual(numbers_said(self.call(game, "--headless", "--frames", 1)), [500])
+        definitions = [re.findall(r"^struct \w+ (f_\d+)\(.*{$", self.read_text(f"c/guest_{part}.c"),
+                                  re.MULTILINE) for part in (0, 1)]
+        self.assertEqual(len(definitions[0]), 1)
+        self.assertEqual(definitions[0], definitions[1])
+
     @needs_programs("gcc", "clang")
     def test_the_deepest_nesting_builds(self):
         code = (binary.BLOCK * 6000 + (binary.LOOP + binary.IF_GLOBAL) * 500 +
