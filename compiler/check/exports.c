@@ -84,7 +84,7 @@ static void report_missing(checker_t *checker, const api_member_t *member)
         buffer_format(&detail, "; it exports %s", nearest);
     }
     free(nearest);
-    checker_report(checker, last->path, "missing export: the %s console needs the %s %s%s",
+    checker_report(checker, last->path, "missing export: the %s console needs a %s named %s%s",
                    checker->rules->console->name, item_kind_name(checker_export_kind(member)),
                    member->name, buffer_text(&detail));
     buffer_free(&detail);

@@ -16,12 +16,12 @@ void c_add_string(buffer_t *out, bytes_t text)
     buffer_add_byte(out, '"');
 }
 
-void c_add_included_file(buffer_t *out, const char *name, const char *file)
+void c_add_included_file(buffer_t *out, const char *name, const char *stem)
 {
     buffer_format(out,
-                  "__asm__(\".pushsection .rodata\\n%s: .incbin \\\"%s\\\"\\n.popsection\");\n"
+                  "__asm__(\".pushsection .rodata\\n%s: .incbin \\\"%s.bin\\\"\\n.popsection\");\n"
                   "extern const uint8_t %s[] __attribute__((visibility(\"hidden\")));\n",
-                  name, file, name);
+                  name, stem, name);
 }
 
 char c_field_letter(char type)

@@ -6,8 +6,8 @@
 /* A string literal in which every byte but letters, digits and a few safe marks is an escape. */
 void c_add_string(buffer_t *out, bytes_t text);
 
-/* Declares `name` as the contents of a file in the compiler's working folder. */
-void c_add_included_file(buffer_t *out, const char *name, const char *file);
+/* Declares `name` as the contents of STEM.bin in the compiler's working folder. */
+void c_add_included_file(buffer_t *out, const char *name, const char *stem);
 
 /* Several results are a struct, named as wasm2c names it, with a field for each. */
 void c_add_result_type(buffer_t *out, const char *results);

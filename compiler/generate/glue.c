@@ -176,17 +176,17 @@ static void add_functions(glue_t *glue)
     buffer_add_text(out, "};\n");
 }
 
-void glue_write(const plan_t *plan, const char *data_file, buffer_t *c, buffer_t *data)
+void glue_write(const plan_t *plan, generated_source_t *source)
 {
     const program_t *program = plan->program;
     glue_t glue = {.program = program};
     c_file_begin(&glue.file, plan);
-    c_add_included_file(&glue.text, "data", data_file);
+    c_add_included_file(&glue.text, "data", source->name);
     add_functions(&glue);
     add_exports(&glue);
     add_modules(&glue);
     add_storage(&glue.text, program);
-    add_segments(&glue.text, program, data);
+    add_segments(&glue.text, program, &source->data);
     buffer_format(&glue.text,
                   "const guest_code_t %s = {\n"
                   "  modules, memories, tables, slots, segments, exports, names,\n"
@@ -194,8 +194,8 @@ void glue_write(const plan_t *plan, const char *data_file, buffer_t *c, buffer_t
                   plan->prefix, program->modules.count, program->memories.count,
                   program->tables.count, program->slot_count, program->segments.count,
                   program->exports.count, program->functions.count, plan->tail_slot_count);
-    buffer_add_bytes(c, buffer_bytes(&glue.file.text));
-    buffer_add_bytes(c, buffer_bytes(&glue.text));
+    buffer_add_bytes(&source->c, buffer_bytes(&glue.file.text));
+    buffer_add_bytes(&source->c, buffer_bytes(&glue.text));
     buffer_free(&glue.text);
     c_file_free(&glue.file);
 }

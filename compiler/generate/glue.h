@@ -1,7 +1,8 @@
 /* The glue stage: the C that describes a guest to the machine, as `const guest_code_t PREFIX`. */
 #pragma once
 
+#include "generate/generated_source.h"
 #include "generate/plan.h"
 
-/* The C includes `data` from a file of that name. */
-void glue_write(const plan_t *plan, const char *data_file, buffer_t *c, buffer_t *data);
+/* Set the source's name first. */
+void glue_write(const plan_t *plan, generated_source_t *source);

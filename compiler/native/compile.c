@@ -165,12 +165,10 @@ static bool start_job(batch_t *batch, job_t *job, os_process_t **process)
     if (job->kind == JOB_EXTRA) {
         return start_source(batch, job, batch->extra, process);
     }
-    generated_source_t source = {0};
+    generated_source_t source = {.name = job->name};
     bool started;
     if (job->kind == JOB_GLUE) {
-        char *data_file = alloc_format("%s.bin", job->name);
-        glue_write(job->plan, data_file, &source.c, &source.data);
-        free(data_file);
+        glue_write(job->plan, &source);
         started = start_source(batch, job, &source, process);
     } else {
         buffer_t *module = &source.data;
@@ -201,9 +199,7 @@ static bool explain_failure(const batch_t *batch, const job_t *job, const os_res
         return FAIL(batch->problem, STATUS_BAD_INPUT, "it needs over %llu MiB of memory to compile",
                     (unsigned long long)(settings->limits.memory >> 20));
     }
-    return FAIL(batch->problem, STATUS_SYSTEM, "%s %s%s%.1500s", tool,
-                result->exit_status < 0 ? "was killed, perhaps for lack of memory" : "failed",
-                *said ? ":\n" : "", said);
+    return toolchain_accept_result(tool, result, batch->problem);
 }
 
 static bool translate(const batch_t *batch, job_t *job)

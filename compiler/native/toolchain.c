@@ -40,18 +40,21 @@ static const target_t *target_named(const char *name, problem_t *problem)
     return NULL;
 }
 
-static bool run_tool(char *const *argv, os_result_t *result, problem_t *problem)
+bool toolchain_accept_result(const char *tool, const os_result_t *result, problem_t *problem)
 {
-    if (!os_run(&(os_command_t){.argv = argv}, result, problem)) {
-        return false;
-    }
     bytes_t said =
         text_trimmed(buffer_bytes(result->errors.size ? &result->errors : &result->output));
     said.size = said.size < QUOTED_OUTPUT ? said.size : QUOTED_OUTPUT;
     return !result->exit_status ||
-           FAIL(problem, STATUS_SYSTEM, "%s %s%s%.*s", argv[0],
-                result->exit_status < 0 ? "was stopped by a signal" : "failed",
+           FAIL(problem, STATUS_SYSTEM, "%s %s%s%.*s", tool,
+                result->exit_status < 0 ? "was killed, perhaps for lack of memory" : "failed",
                 said.size ? ":\n" : "", BYTES_ARGS(said));
+}
+
+static bool run_tool(char *const *argv, os_result_t *result, problem_t *problem)
+{
+    return os_run(&(os_command_t){.argv = argv}, result, problem) &&
+           toolchain_accept_result(argv[0], result, problem);
 }
 
 bool toolchain_run(const strings_t *argv, problem_t *problem)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/alloc.h"
+#include "base/os_process.h"
 #include "native/cache.h"
 
 #define WABT_VERSION(major, minor, patch) ((major)*1000000u + (minor)*1000u + (patch))
@@ -32,7 +33,11 @@ void toolchain_free(toolchain_t *toolchain);
 /* The path of a WABT program such as wat2wasm, from the same release as wasm2c; or NULL. */
 char *toolchain_find_wabt_program(const char *name, problem_t *problem);
 
-/* Runs a tool. Failure is status 4, with the start of what the tool said. */
+/* A tool's failure is status 4, with the start of what it said. */
+MUST_USE bool toolchain_accept_result(const char *tool, const os_result_t *result,
+                                      problem_t *problem);
+
+/* Runs a tool, and judges it so. */
 MUST_USE bool toolchain_run(const strings_t *argv, problem_t *problem);
 
 /* The same for a path, or a name on PATH, that `debian_package` provides. The arguments end with

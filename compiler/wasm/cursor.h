@@ -6,6 +6,9 @@
 
 typedef enum { FAULT_NONE, FAULT_INVALID, FAULT_UNSUPPORTED, FAULT_LIMIT } fault_kind_t;
 
+/* Both a memory and an instruction can ask for it. */
+#define FEATURE_THREADS "threads, which are not deterministic"
+
 typedef struct {
     const uint8_t *at;
     const uint8_t *end;

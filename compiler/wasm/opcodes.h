@@ -4,8 +4,6 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define FEATURE_THREADS "threads, which are not deterministic"
-
 /* An opcode with a prefix is numbered from that prefix's base. */
 enum { PREFIX_MISC = 0xFC, PREFIX_SIMD = 0xFD, OP_MISC = 0x100, OP_SIMD = 0x200, OP_COUNT = 0x300 };
 

@@ -66,8 +66,8 @@ class Fit(CheckCase):
             f'(import "wasi_snapshot_preview1" "unsupported" (func (result i32))) {UPDATE}'))
 
     def test_a_missing_export_is_named_beside_its_near_miss(self):
-        self.assertIn("missing export: the arena console needs the function tick(i32) -> (); it "
-                      "exports Tik", self.check('(func (export "Tik"))', "--console=arena"))
+        self.assertIn("missing export: the arena console needs a function named tick(i32) -> (); "
+                      "it exports Tik", self.check('(func (export "Tik"))', "--console=arena"))
 
     def test_a_bot_is_not_told_to_add_another_module(self):
         said = self.check('(import "lib" "size" (global i32)) (import "lib" "pathfind" (func))',

@@ -29,11 +29,10 @@ static void generate(const program_t *program, size_t variant)
         buffer_free(&lowered);
         unit_free(&unit);
     }
-    buffer_t c = {0};
-    buffer_t data = {0};
-    glue_write(&plan, "guest.bin", &c, &data);
-    buffer_free(&c);
-    buffer_free(&data);
+    generated_source_t glue = {.name = "glue"};
+    glue_write(&plan, &glue);
+    buffer_free(&glue.c);
+    buffer_free(&glue.data);
     plan_free(&plan);
 }
 
