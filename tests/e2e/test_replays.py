@@ -206,7 +206,7 @@ class LongRuns(ServedCase, TallyCase):
 
     def peak_memory(self, frames, *options):
         """In KiB. Served, because only a living process tells its own peak from its parent's."""
-        self.env["ASAN_OPTIONS"] += ":quarantine_size_mb=0"
+        self.env["ASAN_OPTIONS"] += ":quarantine_size_mb=0:thread_local_quarantine_size_kb=0"
         game = self.start_serving(self.game, *options)
         self.assertEqual(self.ask(game, command("step", frames=frames))["game_data"]["frame"],
                          frames)

@@ -14,7 +14,8 @@ static unsigned nibble(const uint8_t *memory, unsigned slot)
 
 unsigned reference_pixel(const uint8_t *memory, int x, int y)
 {
-    return memory[WASM4_FRAMEBUFFER + 40 * y + x / 4] >> 2 * (x % 4) & 3u;
+    unsigned four_pixels = memory[WASM4_FRAMEBUFFER + 40 * y + x / 4];
+    return four_pixels >> 2 * (x % 4) & 3u;
 }
 
 static void paint(uint8_t *memory, int64_t x, int64_t y, unsigned colour)
