@@ -67,7 +67,7 @@ bool *flow_find_safe_accesses(const code_t *code, uint64_t memory_size)
                      bounds[step->operands[0]] + step->value + size <= memory_size;
         uint64_t bound = bound_of(steps, bounds, step);
         bounds[i] = bound < UINT32_MAX ? (uint32_t)bound : UINT32_MAX; /* beyond, it may wrap */
-        if (step->op == OP_LOOP || step->op == OP_ELSE || step->op == OP_END) {
+        if (is_jumped_to(step)) {
             stretch++;
         } else if (step->op == OP_LOCAL_GET && locals[step->index].stretch == stretch) {
             bounds[i] = locals[step->index].most;

@@ -190,7 +190,7 @@ float_range_t *flow_find_float_ranges(const flow_function_t *function)
             ranges[at] = range_of(function, ranges, step);
         }
         follow_results(code, at, ranges, &results);
-        if (step->op == OP_LOOP || step->op == OP_ELSE || step->op == OP_END) {
+        if (is_jumped_to(step)) {
             stretch++;
         } else if (sets_local(step)) {
             locals[step->index].range = operand(ranges, step, 0);

@@ -218,7 +218,6 @@ static void add_body(unit_t *unit, const lowering_t *lowering)
     add_unsigned_leb(&unit->bodies, opening.size + lowering->out.size);
     buffer_add_bytes(&unit->bodies, buffer_bytes(&opening));
     buffer_add_bytes(&unit->bodies, buffer_bytes(&lowering->out));
-    unit->body_count++;
     buffer_free(&opening);
 }
 

@@ -323,7 +323,8 @@ nan_contract_t flow_find_contract(const flow_function_t *function, bool is_root)
     const char *results = function->signature.results;
     bool gives_float = !strcmp(results, "f") || !strcmp(results, "F");
     nan_contract_t contract = {.hidden_parameters = find_unseen_parameters(&analysis, true)};
-    contract.passed_parameters = find_unseen_parameters(&analysis, !gives_float);
+    contract.passed_parameters =
+        gives_float ? find_unseen_parameters(&analysis, false) : contract.hidden_parameters;
     if (gives_float) {
         contract.result = analysis.ranges[function->code->instructions.count - 1];
         contract.leaves_result = !is_root && contract.result.kind == FLOAT_COMPUTED;

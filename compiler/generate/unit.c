@@ -98,8 +98,8 @@ void unit_lower(unit_t *unit, const plan_t *plan, const unit_plan_t *contents, b
     buffer_add(module, "\0asm\1\0\0\0", 8);
     add_section(module, TYPES, unit->types.names.count, &types);
     add_section(module, IMPORTS, unit->intrinsics.names.count, &imports);
-    add_section(module, FUNCTIONS, unit->body_count, &unit->function_types);
-    add_section(module, CODE, unit->body_count, &unit->bodies);
+    add_section(module, FUNCTIONS, contents->functions.count, &unit->function_types);
+    add_section(module, CODE, contents->functions.count, &unit->bodies);
 }
 
 void unit_free(unit_t *unit)

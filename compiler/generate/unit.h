@@ -17,7 +17,6 @@ typedef struct {
     name_set_t intrinsics;
     buffer_t function_types;
     buffer_t bodies;
-    uint32_t body_count;
 } unit_t;
 
 /* The lower stage. */

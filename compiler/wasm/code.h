@@ -29,6 +29,12 @@ static inline bool sets_local(const instruction_t *step)
     return step->op == OP_LOCAL_SET || step->op == OP_LOCAL_TEE;
 }
 
+/* Whether the code that follows it can be entered from elsewhere. */
+static inline bool is_jumped_to(const instruction_t *step)
+{
+    return step->op == OP_LOOP || step->op == OP_ELSE || step->op == OP_END;
+}
+
 /* Empty when zeroed, and reusable. Instructions that cannot be reached are left out. */
 typedef struct {
     ARRAY_OF(instruction_t) instructions;

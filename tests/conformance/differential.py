@@ -106,8 +106,7 @@ def play(argv, scripts):
 
 
 def compare_with_v8(folder, paths, trials, outcomes):
-    subprocess.run(["wat2wasm", HERE / "fuzzing-support.wat", "-o", folder / "support.wasm"],
-                   check=True)
+    assemble(folder / "support.wasm", (HERE / "fuzzing-support.wat").read_text())
     shared = [(trial, outcome) for trial, outcome in zip(trials, outcomes) if suits_v8(trial[0])]
     theirs = play(["node", HERE / "v8_player.js", folder / "support.wasm", *paths],
                   [trial[3] for trial, _ in shared]) if shared else []
