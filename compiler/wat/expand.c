@@ -259,8 +259,9 @@ static void free_macros(wat_macros_t *macros)
 
 bool wat_expand(const char *path, bytes_t source, wat_expansion_t *expansion, problem_t *problem)
 {
-    if (wat_starts_with(source, "\xFF\xFE") || wat_starts_with(source, "\xFE\xFF")) {
-        return FAIL(problem, STATUS_BAD_INPUT, "%s: the text is UTF-16; save it as UTF-8", path);
+    if (!text_check_encoding(source, problem)) {
+        problem_add_context(problem, "%s", path);
+        return false;
     }
     if (source.size >= 4 && !memcmp(source.data, "\0asm", 4)) {
         return FAIL(problem, STATUS_BAD_INPUT, "%s: this is a binary module, not WAT text", path);

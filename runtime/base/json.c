@@ -31,6 +31,9 @@ static bool is_within_depth(json_t *value, unsigned levels)
 
 json_t *json_from_bytes(bytes_t text, problem_t *problem)
 {
+    if (!text_check_encoding(text, problem)) {
+        return NULL;
+    }
     json_error_t error;
     json_t *value = json_loadb(text.size ? (const char *)text.data : "", text.size,
                                JSON_DECODE_ANY | JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, &error);

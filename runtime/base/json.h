@@ -7,7 +7,8 @@
 
 enum { JSON_DEPTH_LIMIT = 64 };
 
-/* Any one value. NULL, with status 2, for bad syntax, a repeated key or nesting past the limit. */
+/* Any one value. NULL, with status 2, for UTF-16, bad syntax, a repeated key or nesting past the
+ * limit. */
 json_t *json_from_bytes(bytes_t text, problem_t *problem);
 /* A string, whatever the bytes: those that are not UTF-8 become U+FFFD. */
 json_t *json_from_text(bytes_t text);

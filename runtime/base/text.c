@@ -107,6 +107,41 @@ void text_add_escaped(buffer_t *out, bytes_t text)
     }
 }
 
+/* Whether text in units of that size begins with a byte-order mark, or with ASCII. */
+static bool is_in_units(bytes_t text, size_t unit_size, bool is_big_endian)
+{
+    enum { MARK = 0xFEFF, SAMPLE_UNITS = 32 };
+    size_t count = text.size / unit_size;
+    size_t ascii_count = 0;
+    for (size_t i = 0; i < count && i < SAMPLE_UNITS; i++) {
+        uint32_t unit = 0;
+        for (size_t j = 0; j < unit_size; j++) {
+            unit = unit << 8 | text.data[i * unit_size + (is_big_endian ? j : unit_size - 1 - j)];
+        }
+        if (!i && unit == MARK) {
+            return true;
+        }
+        bool is_ascii = unit < 0x80 && (isprint((int)unit) || isspace((int)unit));
+        if (!unit || (!i && !is_ascii)) {
+            return false;
+        }
+        ascii_count += is_ascii;
+    }
+    /* One such unit among others is more likely a stray NUL. */
+    return ascii_count > (count > 1);
+}
+
+bool text_check_encoding(bytes_t text, problem_t *problem)
+{
+    for (size_t unit_size = 4; unit_size >= 2; unit_size /= 2) {
+        if (is_in_units(text, unit_size, false) || is_in_units(text, unit_size, true)) {
+            return FAIL(problem, STATUS_BAD_INPUT, "the text is UTF-%zu; save it as UTF-8",
+                        8 * unit_size);
+        }
+    }
+    return true;
+}
+
 bytes_t text_without_mark(bytes_t text)
 {
     return text.size >= 3 && !memcmp(text.data, "\xEF\xBB\xBF", 3) ? after_first(text, 3) : text;

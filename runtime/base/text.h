@@ -19,6 +19,9 @@ void text_add_utf16(buffer_t *out, bytes_t little_endian);
 /* The same on one line, with control characters spelt out so that no terminal obeys them. */
 void text_add_escaped(buffer_t *out, bytes_t text);
 
+/* Status 2 if a user's file, or a line of it, is UTF-16 or UTF-32, with or without a byte-order
+ * mark. The message names the encoding and the remedy; the caller adds the file's name. */
+MUST_USE bool text_check_encoding(bytes_t text, problem_t *problem);
 /* Drops a byte-order mark. */
 bytes_t text_without_mark(bytes_t text);
 bytes_t text_trimmed(bytes_t text);

@@ -272,7 +272,7 @@ static void a_mistake_is_reported_by_line_and_changes_nothing(void **state)
     assert_int_equal(pads_after_tap(SDL_SCANCODE_K), 0);
     assert_int_equal(pads_after_tap(SDL_SCANCODE_Q), PAD_LEFT);
     controls_file_apply(&bindings, (bytes_t){(const uint8_t *)u"a = K", 10}, "f", &mistakes);
-    assert_non_null(strstr(buffer_text(&mistakes), "f: this is binary or UTF-16"));
+    assert_non_null(strstr(buffer_text(&mistakes), "f: the text is UTF-16; save it as UTF-8"));
 }
 
 static void uncomment_settings(bytes_t file, buffer_t *settings)

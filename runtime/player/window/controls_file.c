@@ -144,15 +144,19 @@ static bool apply_line(bindings_t *bindings, bytes_t line, problem_t *problem)
 
 void controls_file_apply(bindings_t *bindings, bytes_t text, const char *path, buffer_t *mistakes)
 {
+    problem_t problem;
+    if (!text_check_encoding(text, &problem)) {
+        buffer_format(mistakes, "%s: %s\n", path, problem.text);
+        return;
+    }
     if (text.size && memchr(text.data, 0, text.size)) {
-        buffer_format(mistakes, "%s: this is binary or UTF-16; save it as UTF-8 text\n", path);
+        buffer_format(mistakes, "%s: this is a binary file, not text\n", path);
         return;
     }
     text = text_without_mark(text);
     unsigned mistake_count = 0;
     bytes_t line;
     for (unsigned number = 1; text_take_line(&text, &line); number++) {
-        problem_t problem;
         if (!apply_line(bindings, line, &problem) && ++mistake_count <= MOST_MISTAKES) {
             buffer_format(mistakes, "%s:%u: %s\n", path, number, problem.text);
         }
