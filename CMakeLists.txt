@@ -38,7 +38,7 @@ include(ConsoleApis)
 
 include(CTest)
 add_subdirectory(cartridges)
-add_subdirectory(examples)
+add_subdirectory(docs/examples)
 add_subdirectory(build-tools/benchmarks)
 if(BUILD_TESTING)
   add_subdirectory(tests)

@@ -4,14 +4,18 @@ function(write_list header macro)
   file(CONFIGURE OUTPUT "${header}" CONTENT "#define ${macro}(X) X(${entries})\n")
 endfunction()
 
-file(GLOB commands CONFIGURE_DEPENDS commands/*.c)
-list(TRANSFORM commands REPLACE ".*/([^/]+)\\.c$" "\\1")
+# A subcommand is commands/NAME.c, or commands/NAME/command.c with its helpers beside it.
+file(GLOB commands CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/commands"
+  commands/*.c commands/*/command.c)
+list(REMOVE_ITEM commands command.c)
+list(TRANSFORM commands REPLACE "(/command)?\\.c$" "")
+list(SORT commands)
 write_list(command_list.h COMMAND_LIST ${commands})
 write_list(console_list.h CONSOLE_LIST ${CARTC_CONSOLES})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources "${CMAKE_CURRENT_SOURCE_DIR}/main.c")
-list(FILTER sources EXCLUDE REGEX "/compiler/templates/")
+list(FILTER sources EXCLUDE REGEX "/commands/new/templates/")
 
 add_library(cartc_compiler STATIC ${sources})
 target_include_directories(cartc_compiler PUBLIC . "${CMAKE_CURRENT_BINARY_DIR}")
@@ -25,7 +29,8 @@ set_target_properties(cartc PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINAR
 add_dependencies(cartc cartc_window)
 add_executable(cartc::cartc ALIAS cartc)
 
-file(GLOB_RECURSE templates CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" templates/*)
+file(GLOB_RECURSE templates CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/commands/new"
+  commands/new/templates/*)
 foreach(template IN LISTS templates)
-  configure_file(${template} "${CARTC_FILES}/${template}" COPYONLY)
+  configure_file(commands/new/${template} "${CARTC_FILES}/${template}" COPYONLY)
 endforeach()

@@ -1,8 +1,8 @@
 #include "base/log.h"
 #include "base/nearest.h"
 #include "base/os_threads.h"
-#include "command.h"
 #include "command_list.h"
+#include "commands/command.h"
 #include "native/toolchain.h"
 
 #define DECLARE(name) extern const command_t command_##name;

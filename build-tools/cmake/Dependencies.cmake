@@ -1,5 +1,5 @@
 # Finds the libraries, static where possible, and lays out lib/cartc in the build folder as
-# compiler/installation.h describes it. With copies there, an installed cartc needs no -dev package.
+# compiler/system/installation.h describes it. With copies there, an installed cartc needs no -dev package.
 set(CARTC_TARGET "${CMAKE_SYSTEM_PROCESSOR}-linux-gnu")
 if(NOT CARTC_FILES)
   set(CARTC_FILES "${PROJECT_BINARY_DIR}/lib/cartc")

@@ -7,7 +7,7 @@ install(DIRECTORY runtime/ DESTINATION lib/cartc/include FILES_MATCHING PATTERN 
   REGEX "/runtime/(player/window|base/posix)$" EXCLUDE)
 install(FILES LICENSE DESTINATION share/doc/cartc RENAME copyright)
 install(FILES README.md DESTINATION share/doc/cartc)
-install(DIRECTORY docs examples DESTINATION share/doc/cartc PATTERN CMakeLists.txt EXCLUDE)
+install(DIRECTORY docs DESTINATION share/doc/cartc PATTERN CMakeLists.txt EXCLUDE)
 
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(cartc-config-version.cmake

@@ -1,8 +1,8 @@
 #include "base/os_files.h"
 #include "base/os_threads.h"
 #include "base/path.h"
-#include "command.h"
-#include "native/pipeline.h"
+#include "commands/command.h"
+#include "pipeline.h"
 
 static const option_t output_option[] = {
     {"-o", "GAME",

@@ -1,6 +1,6 @@
 #include "base/text.h"
-#include "command.h"
-#include "native/pipeline.h"
+#include "commands/command.h"
+#include "pipeline.h"
 
 static bool check(const build_options_t *options, problem_t *problem)
 {

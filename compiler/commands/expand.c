@@ -1,7 +1,7 @@
 #include "wat/expand.h"
 #include "base/os_files.h"
-#include "command.h"
-#include "outputs.h"
+#include "commands/command.h"
+#include "system/outputs.h"
 
 extern const command_t command_expand;
 

@@ -1,8 +1,8 @@
-#include "tournament/rematch.h"
+#include "commands/tournament/rematch.h"
 
 #include "base/os_threads.h"
 #include "base/text.h"
-#include "command.h"
+#include "commands/command.h"
 
 extern const command_t command_rematch;
 

@@ -1,5 +1,5 @@
-#include "command.h"
-#include "tournament/merge.h"
+#include "commands/command.h"
+#include "commands/tournament/merge.h"
 
 extern const command_t command_standings;
 

@@ -1,6 +1,6 @@
 /* Lowers a function's control flow, locals and arithmetic, and adds its fuel, depth and name. */
-#include "generate/flow.h"
 #include "generate/lowering.h"
+#include "generate/proofs/flow.h"
 #include "machine/abi.h"
 
 enum { FRAME_WEIGHT = 8 };

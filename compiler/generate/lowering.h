@@ -1,7 +1,7 @@
 /* The lowering of one function, shared by the files that do it. */
 #pragma once
 
-#include "generate/counted_loop.h"
+#include "generate/proofs/counted_loop.h"
 #include "generate/unit.h"
 
 enum { BLOCK_WITHOUT_RESULT = 0x40 };

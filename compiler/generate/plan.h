@@ -1,8 +1,8 @@
 /* What has to be known of a whole program before any of its functions is lowered. */
 #pragma once
 
-#include "design/program.h"
-#include "generate/flow.h"
+#include "game/program.h"
+#include "generate/proofs/flow.h"
 
 typedef struct {
     bool is_needed;

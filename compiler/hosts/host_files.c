@@ -2,11 +2,11 @@
 
 #include "api/toolchain_imports.h"
 #include "base/os_files.h"
-#include "base/os_process.h"
-#include "design/console_registry.h"
+#include "hosts/console_registry.h"
 #include "hosts/rules.h"
 #include "hosts/spelling.h"
 #include "hosts/tables.h"
+#include "system/process.h"
 
 typedef struct {
     host_source_t source;
@@ -50,7 +50,7 @@ static bool in_file(bool ok, const char *path, problem_t *problem)
 
 /* A file that declares no class is compiled and linked all the same, for the others to call. */
 static bool read_file(host_files_t *hosts, host_file_t *file, const char *path,
-                      const toolchain_t *native, cache_t *cache, problem_t *problem)
+                      const c_compiler_t *native, cache_t *cache, problem_t *problem)
 {
     strings_t names = {0};
     bool ok = host_source_read(&file->source, path, native, problem) &&
@@ -107,19 +107,14 @@ bool host_files_read(host_files_t *hosts, const strings_t *paths, cache_t *cache
                      problem_t *problem)
 {
     *hosts = (host_files_t){0};
-    toolchain_t native;
+    c_compiler_t native;
     if (!paths->count) {
         return true;
     }
     /* gcc's messages name the member whose body is wrong; clang's do not. */
     char *gcc = os_find_program("gcc");
-    bool has_tools = toolchain_find(&native, gcc, NULL, cache, problem);
-    free(gcc);
-    if (!has_tools) {
-        return false;
-    }
+    bool ok = c_compiler_open(&native, gcc ? gcc : c_compiler_find_native(problem), cache, problem);
     hosts->storage = alloc_zeroed(1, sizeof *hosts->storage);
-    bool ok = true;
     for (size_t i = 0; ok && i < paths->count; i++) {
         if (!is_repeat(paths, i)) {
             host_file_t file = {0};
@@ -127,7 +122,7 @@ bool host_files_read(host_files_t *hosts, const strings_t *paths, cache_t *cache
             ARRAY_PUSH(&hosts->storage->files, file);
         }
     }
-    toolchain_free(&native);
+    c_compiler_close(&native);
     if (ok && !hosts->classes.count) {
         return FAIL(problem, STATUS_BAD_INPUT,
                     "%s declares no class; include <cartc/host.h> and write CARTC_CLASS(...)",
@@ -148,12 +143,12 @@ bool host_files_list(const strings_t *paths, cache_t *cache, strings_t *sources,
     return ok;
 }
 
-bool host_files_compile(const host_files_t *hosts, const toolchain_t *toolchain, cache_t *cache,
+bool host_files_compile(const host_files_t *hosts, const c_compiler_t *cc, cache_t *cache,
                         strings_t *objects, problem_t *problem)
 {
     for (size_t i = 0; hosts->storage && i < hosts->storage->files.count; i++) {
         char *object =
-            host_source_compile(&hosts->storage->files.items[i].source, toolchain, cache, problem);
+            host_source_compile(&hosts->storage->files.items[i].source, cc, cache, problem);
         if (!object) {
             return false;
         }

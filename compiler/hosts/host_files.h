@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/table.h"
-#include "native/toolchain.h"
+#include "system/c_compiler.h"
 
 /* Empty when zeroed. */
 typedef struct {
@@ -22,7 +22,7 @@ MUST_USE bool host_files_list(const strings_t *paths, cache_t *cache, strings_t 
                               problem_t *problem);
 
 /* Adds the objects to link into a game. The name of each changes whenever its contents do. */
-MUST_USE bool host_files_compile(const host_files_t *hosts, const toolchain_t *toolchain,
-                                 cache_t *cache, strings_t *objects, problem_t *problem);
+MUST_USE bool host_files_compile(const host_files_t *hosts, const c_compiler_t *cc, cache_t *cache,
+                                 strings_t *objects, problem_t *problem);
 
 void host_files_free(host_files_t *hosts);

@@ -5,8 +5,8 @@
 
 #include "base/alloc.h"
 #include "base/text.h"
-#include "design/console_registry.h"
-#include "sdk/shapes.h"
+#include "hosts/console_registry.h"
+#include "hosts/shapes.h"
 
 typedef ARRAY_OF(const char *) names_t;
 

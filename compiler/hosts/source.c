@@ -4,8 +4,9 @@
 
 #include "base/log.h"
 #include "base/os_files.h"
-#include "base/os_process.h"
 #include "base/text.h"
+#include "system/installation.h"
+#include "system/process.h"
 
 enum { SOURCE_LIMIT = 8 << 20, QUOTED_LINES = 40 };
 
@@ -17,7 +18,7 @@ static void print_diagnostics(bytes_t said)
     }
 }
 
-static void add_flags(strings_t *argv, const host_source_t *source, const toolchain_t *toolchain)
+static void add_flags(strings_t *argv, const host_source_t *source, const c_compiler_t *cc)
 {
     /* The first two keep the author's arithmetic the same on every CPU. */
     static const char *const flags[] = {"-ffp-contract=off",
@@ -32,12 +33,12 @@ static void add_flags(strings_t *argv, const host_source_t *source, const toolch
                                         "-Werror=return-type",
                                         "-Werror=int-conversion",
                                         "-Werror=incompatible-pointer-types"};
-    strings_add_all(argv, &toolchain->compile_flags);
+    strings_add_all(argv, &cc->flags);
     for (size_t i = 0; i < COUNT_OF(flags); i++) {
         strings_add(argv, flags[i]);
     }
     /* Messages point at the declaration, not into the macros behind it. */
-    if (toolchain->is_clang) {
+    if (cc->is_clang) {
         strings_add(argv, "-fno-caret-diagnostics");
         strings_add(argv, "-fmacro-backtrace-limit=1");
     } else {
@@ -49,12 +50,12 @@ static void add_flags(strings_t *argv, const host_source_t *source, const toolch
     free(folder);
 }
 
-bool host_source_run_cc(const host_source_t *source, const toolchain_t *toolchain,
+bool host_source_run_cc(const host_source_t *source, const c_compiler_t *cc,
                         const char *const *arguments, buffer_t *output, problem_t *problem)
 {
     strings_t argv = {0};
-    strings_add(&argv, toolchain->cc);
-    add_flags(&argv, source, toolchain);
+    strings_add(&argv, cc->path);
+    add_flags(&argv, source, cc);
     strings_add(&argv, "-xc");
     strings_add(&argv, source->path);
     for (; *arguments; arguments++) {
@@ -64,7 +65,7 @@ bool host_source_run_cc(const host_source_t *source, const toolchain_t *toolchai
     bool ok = os_run(&(os_command_t){.argv = argv.items}, &result, problem);
     print_diagnostics(buffer_bytes(&result.errors));
     if (ok && result.exit_status < 0) {
-        ok = FAIL(problem, STATUS_SYSTEM, "%s was stopped by a signal", toolchain->cc);
+        ok = FAIL(problem, STATUS_SYSTEM, "%s was stopped by a signal", cc->path);
     } else if (ok && result.exit_status) {
         ok = FAIL(problem, STATUS_BAD_INPUT, "%s: this host file does not compile", source->path);
     }
@@ -95,10 +96,10 @@ static void take_quoted(bytes_t *text, buffer_t *path)
     *text = (bytes_t){text->data + at, text->size - at};
 }
 
-static bool is_runtime_header(const char *path, const toolchain_t *toolchain)
+static bool is_runtime_header(const char *path, const c_compiler_t *cc)
 {
-    for (size_t i = 0; i < toolchain->compile_flags.count; i++) {
-        const char *flag = toolchain->compile_flags.items[i];
+    for (size_t i = 0; i < cc->flags.count; i++) {
+        const char *flag = cc->flags.items[i];
         if (strstr(flag, "-I") == flag && strstr(path, flag + 2) == path) {
             return true;
         }
@@ -107,7 +108,7 @@ static bool is_runtime_header(const char *path, const toolchain_t *toolchain)
 }
 
 /* A marker with the flag 1 alone enters a file that is not the system's. */
-static void note_marker(host_source_t *source, bytes_t line, const toolchain_t *toolchain)
+static void note_marker(host_source_t *source, bytes_t line, const c_compiler_t *cc)
 {
     bytes_t number;
     bytes_t rest;
@@ -117,13 +118,13 @@ static void note_marker(host_source_t *source, bytes_t line, const toolchain_t *
     buffer_t path = {0};
     take_quoted(&rest, &path);
     if (bytes_equal_text(rest, "\" 1") && *buffer_text(&path) != '<' &&
-        !is_runtime_header(buffer_text(&path), toolchain)) {
+        !is_runtime_header(buffer_text(&path), cc)) {
         strings_add(&source->files, buffer_text(&path));
     }
     buffer_free(&path);
 }
 
-static bool preprocess(host_source_t *source, const toolchain_t *native, problem_t *problem)
+static bool preprocess(host_source_t *source, const c_compiler_t *native, problem_t *problem)
 {
     buffer_t output = {0};
     const char *const arguments[] = {"-E", "-w", "-DCARTC_UNEXPANDED", NULL};
@@ -152,7 +153,7 @@ static bool add_text_of(digest_t *digest, const char *path, problem_t *problem)
     return ok;
 }
 
-bool host_source_read(host_source_t *source, const char *path, const toolchain_t *native,
+bool host_source_read(host_source_t *source, const char *path, const c_compiler_t *native,
                       problem_t *problem)
 {
     /* The compiler would take such a name for an option. */
@@ -175,18 +176,19 @@ void host_source_free(host_source_t *source)
     buffer_free(&source->code);
 }
 
-char *host_source_compile(const host_source_t *source, const toolchain_t *toolchain, cache_t *cache,
+char *host_source_compile(const host_source_t *source, const c_compiler_t *cc, cache_t *cache,
                           problem_t *problem)
 {
     digest_t key = source->key;
-    digest_add_digest(&key, toolchain->identity);
+    digest_add_digest(&key, cc->identity);
+    installation_add_own_stamp(&key);
     char *object = cache_find(cache, key, "o");
     if (object) {
         return object;
     }
     char *scratch = alloc_format("%s/host.o", cache_scratch(cache));
     const char *const arguments[] = {"-O2", "-c", "-o", scratch, NULL};
-    if (host_source_run_cc(source, toolchain, arguments, NULL, problem)) {
+    if (host_source_run_cc(source, cc, arguments, NULL, problem)) {
         object = cache_store(cache, key, "o", scratch);
     }
     free(scratch);

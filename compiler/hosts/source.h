@@ -1,7 +1,7 @@
 /* One file given to --host, and what the C compiler makes of it. */
 #pragma once
 
-#include "native/toolchain.h"
+#include "system/c_compiler.h"
 
 typedef struct {
     char *path;
@@ -11,16 +11,16 @@ typedef struct {
     digest_t key;    /* for the cache: all of the above */
 } host_source_t;
 
-MUST_USE bool host_source_read(host_source_t *source, const char *path, const toolchain_t *native,
+MUST_USE bool host_source_read(host_source_t *source, const char *path, const c_compiler_t *native,
                                problem_t *problem);
 void host_source_free(host_source_t *source);
 
 /* Runs the compiler on the file with further arguments, which end with NULL, and prints what it
  * says. Its refusal is status 2, and `output` still gets what it wrote. */
-MUST_USE bool host_source_run_cc(const host_source_t *source, const toolchain_t *toolchain,
+MUST_USE bool host_source_run_cc(const host_source_t *source, const c_compiler_t *cc,
                                  const char *const *arguments, buffer_t *output,
                                  problem_t *problem);
 
 /* The path of the file's object in the cache, or NULL. */
-char *host_source_compile(const host_source_t *source, const toolchain_t *toolchain, cache_t *cache,
+char *host_source_compile(const host_source_t *source, const c_compiler_t *cc, cache_t *cache,
                           problem_t *problem);

@@ -3,7 +3,7 @@
 #include <ctype.h>
 
 #include "base/text.h"
-#include "sdk/names.h"
+#include "hosts/names.h"
 
 /* Those of a full class, and the empty one after a final comma. */
 enum { MOST_ARGUMENTS = 4 + 64 + 1 };

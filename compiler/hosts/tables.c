@@ -1,9 +1,10 @@
 #include "hosts/tables.h"
 
 #include "base/os_files.h"
-#include "base/os_process.h"
 #include "base/os_threads.h"
 #include "base/text.h"
+#include "system/installation.h"
+#include "system/process.h"
 
 enum { TABLES_LIMIT = 64 << 20, PROBE_SECONDS = 60 };
 
@@ -40,10 +41,11 @@ static bool run_probe(char *program, char *output, const host_source_t *source, 
 
 /* The path of the probe's output, or NULL. */
 static char *probe(const host_source_t *source, const strings_t *class_names,
-                   const toolchain_t *native, cache_t *cache, problem_t *problem)
+                   const c_compiler_t *native, cache_t *cache, problem_t *problem)
 {
     digest_t key = source->key;
     digest_add_digest(&key, native->identity);
+    installation_add_own_stamp(&key);
     char *cached = cache_find(cache, key, "tables");
     if (cached) {
         return cached;
@@ -132,7 +134,7 @@ static api_class_t take_class(bytes_t *rest, host_tables_t *tables)
 }
 
 bool host_tables_learn(host_tables_t *tables, const host_source_t *source,
-                       const strings_t *class_names, const toolchain_t *native, cache_t *cache,
+                       const strings_t *class_names, const c_compiler_t *native, cache_t *cache,
                        problem_t *problem)
 {
     char *path = probe(source, class_names, native, cache, problem);

@@ -12,6 +12,6 @@ typedef struct {
 } host_tables_t;
 
 MUST_USE bool host_tables_learn(host_tables_t *tables, const host_source_t *source,
-                                const strings_t *class_names, const toolchain_t *native,
+                                const strings_t *class_names, const c_compiler_t *native,
                                 cache_t *cache, problem_t *problem);
 void host_tables_free(host_tables_t *tables);

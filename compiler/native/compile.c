@@ -1,10 +1,10 @@
 #include "native/compile.h"
 
-#include "base/os_files.h"
-#include "base/os_process.h"
 #include "base/os_threads.h"
 #include "generate/glue.h"
 #include "generate/unit.h"
+#include "system/folders.h"
+#include "system/process.h"
 
 enum { TRANSLATION_SIZE_LIMIT = 1 << 30 };
 
@@ -50,10 +50,10 @@ static void add_flags(const compile_settings_t *settings, job_kind_t kind, strin
     }
     unsigned level = settings->optimisation;
     strings_add_format(argv, "-O%u", kind == JOB_UNIT ? level : kind == JOB_GLUE && level);
-    if (kind == JOB_UNIT && level >= 2 && !settings->toolchain->is_clang) {
+    if (kind == JOB_UNIT && level >= 2 && !settings->toolchain->cc.is_clang) {
         strings_add(argv, "-fvect-cost-model=dynamic");
     }
-    if (settings->toolchain->is_clang) {
+    if (settings->toolchain->cc.is_clang) {
         strings_add_format(argv, "-fbracket-depth=%d", 2 * FUNCTION_INDENT_LIMIT);
     }
     if (kind == JOB_UNIT) {
@@ -117,8 +117,8 @@ static os_process_t *start_cc(const batch_t *batch, job_t *job)
 {
     const toolchain_t *toolchain = batch->settings->toolchain;
     strings_t argv = {0};
-    strings_add(&argv, toolchain->cc);
-    strings_add_all(&argv, &toolchain->compile_flags);
+    strings_add(&argv, toolchain->cc.path);
+    strings_add_all(&argv, &toolchain->cc.flags);
     add_flags(batch->settings, job->kind, &argv);
     strings_add(&argv, "-c");
     strings_add_format(&argv, "%s.c", job->name);
@@ -185,7 +185,8 @@ static bool start_job(batch_t *batch, job_t *job, os_process_t **process)
 static bool explain_failure(const batch_t *batch, const job_t *job, const os_result_t *result)
 {
     const compile_settings_t *settings = batch->settings;
-    const char *tool = job->is_translating ? settings->toolchain->wasm2c : settings->toolchain->cc;
+    const char *tool =
+        job->is_translating ? settings->toolchain->wasm2c : settings->toolchain->cc.path;
     const char *said = buffer_text(&result->errors);
     if (result->timed_out) {
         return FAIL(batch->problem, STATUS_BAD_INPUT, "it takes over %.6g s to compile",
@@ -199,7 +200,7 @@ static bool explain_failure(const batch_t *batch, const job_t *job, const os_res
         return FAIL(batch->problem, STATUS_BAD_INPUT, "it needs over %llu MiB of memory to compile",
                     (unsigned long long)(settings->limits.memory >> 20));
     }
-    return toolchain_accept_result(tool, result, batch->problem);
+    return tool_accept_result(tool, result, batch->problem);
 }
 
 static bool translate(const batch_t *batch, job_t *job)

@@ -1,7 +1,7 @@
 /* Runs wasm2c and the C compiler over all the parts of a game, on every core, through the cache. */
 #pragma once
 
-#include "design/build_options.h"
+#include "game/build_options.h"
 #include "generate/generated_source.h"
 #include "generate/plan.h"
 #include "native/progress.h"

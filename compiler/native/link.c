@@ -1,8 +1,8 @@
 #include "native/link.h"
 
-#include "base/os_process.h"
 #include "base/os_upkeep.h"
 #include "base/path.h"
+#include "system/process.h"
 
 typedef enum { STATIC_LIBRARIES, SHARED_LIBRARIES } linkage_t;
 
@@ -75,9 +75,9 @@ static void add_quick_linker(strings_t *argv)
 
 static void add_driver(strings_t *argv, const toolchain_t *toolchain, const link_request_t *request)
 {
-    strings_add(argv, toolchain->cc);
-    strings_add_all(argv, &toolchain->compile_flags);
-    strings_add(argv, toolchain->is_clang ? "-Qunused-arguments" : "-fno-use-linker-plugin");
+    strings_add(argv, toolchain->cc.path);
+    strings_add_all(argv, &toolchain->cc.flags);
+    strings_add(argv, toolchain->cc.is_clang ? "-Qunused-arguments" : "-fno-use-linker-plugin");
     strings_add(argv, "-Wl,--gc-sections");
     if (request->collects_profile) {
         strings_add(argv, "-fprofile-generate");
@@ -110,7 +110,7 @@ bool link_game(const toolchain_t *toolchain, const link_request_t *request, cons
     for (size_t i = 0; i < COUNT_OF(last); i++) {
         strings_add(&argv, last[i]);
     }
-    bool ok = toolchain_run(&argv, problem);
+    bool ok = tool_run(&argv, problem);
     strings_free(&argv);
     return ok;
 }

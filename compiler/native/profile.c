@@ -1,8 +1,8 @@
 #include "native/profile.h"
 
-#include "base/os_files.h"
-#include "base/os_process.h"
 #include "base/text.h"
+#include "system/folders.h"
+#include "system/process.h"
 
 enum { REPLAY_SIZE_LIMIT = 1 << 30 };
 
@@ -22,7 +22,7 @@ bool profile_add_to_digest(digest_t *digest, const strings_t *replays, problem_t
 void profile_add_recording_flags(const toolchain_t *toolchain, const cache_t *cache,
                                  strings_t *flags)
 {
-    if (toolchain->is_clang) {
+    if (toolchain->cc.is_clang) {
         strings_add_format(flags, "-fprofile-generate=%s/profiles", cache_scratch(cache));
     } else {
         strings_add(flags, "-fprofile-generate");
@@ -54,13 +54,13 @@ static bool merge_for_clang(const toolchain_t *toolchain, const cache_t *cache, 
 {
     const char *question[] = {"-print-prog-name=llvm-profdata", NULL};
     buffer_t answer = {0};
-    if (!toolchain_run_utility(toolchain->cc, "clang", question, &answer, problem)) {
+    if (!tool_run_utility(toolchain->cc.path, "clang", question, &answer, problem)) {
         return false;
     }
     char *merger = alloc_format("%.*s", BYTES_ARGS(text_trimmed(buffer_bytes(&answer))));
     char *folder = alloc_format("%s/profiles", cache_scratch(cache));
     char *merged = alloc_format("%s/merged.profdata", cache_scratch(cache));
-    bool ok = toolchain_run_utility(
+    bool ok = tool_run_utility(
         merger, "llvm", (const char *[]){"merge", "-o", merged, folder, NULL}, NULL, problem);
     os_remove_tree(folder);
     buffer_free(&answer);
@@ -78,7 +78,7 @@ bool profile_train(const toolchain_t *toolchain, const cache_t *cache, const cha
             return false;
         }
     }
-    if (toolchain->is_clang) {
+    if (toolchain->cc.is_clang) {
         strings_add(flags, "-fprofile-use=merged.profdata");
         return merge_for_clang(toolchain, cache, problem);
     }

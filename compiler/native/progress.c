@@ -1,6 +1,6 @@
 #include "native/progress.h"
 
-#include "base/os_process.h"
+#include "base/os_streams.h"
 #include "base/os_threads.h"
 
 progress_t progress_begin(void)

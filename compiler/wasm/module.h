@@ -4,7 +4,7 @@
  * r for funcref and e for externref. A list of types is a string. */
 #pragma once
 
-#include "name_set.h"
+#include "wasm/name_set.h"
 
 /* Mostly those of the JavaScript API, so that what runs in a browser builds. */
 enum {

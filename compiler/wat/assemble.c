@@ -1,9 +1,9 @@
 #include "wat/assemble.h"
 
 #include "base/os_files.h"
-#include "base/os_process.h"
 #include "base/text.h"
-#include "native/toolchain.h"
+#include "system/process.h"
+#include "system/tools.h"
 #include "wasm/module.h"
 #include "wat/expand.h"
 #include "wat/syntax.h"
@@ -165,7 +165,7 @@ static char *find_or_assemble(job_t *job, cache_t *cache, problem_t *problem)
     if (stored) {
         return stored;
     }
-    char *program = toolchain_find_wabt_program("wat2wasm", problem);
+    char *program = tool_find_wabt_program("wat2wasm", problem);
     job->input = alloc_format("%s/%s.wat", cache_scratch(cache), digest_hex(key).text);
     char *output = alloc_format("%s/%s.wasm", cache_scratch(cache), digest_hex(key).text);
     if (program && os_write_file(job->input, text, 0, problem) &&

@@ -1,7 +1,7 @@
 /* A .wat input becomes a binary module: the macro preprocessor, then WABT's assembler. */
 #pragma once
 
-#include "native/cache.h"
+#include "system/cache.h"
 
 /* The module has a name section, and is the same bytes whichever WABT is installed. Errors point
  * at the line of `path` that the author wrote. With a warm cache it starts no program. */

@@ -1,7 +1,7 @@
 /* A table from names to numbers. */
 #pragma once
 
-#include "name_set.h"
+#include "wasm/name_set.h"
 
 /* Empty when zeroed. */
 typedef struct {

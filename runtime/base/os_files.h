@@ -24,12 +24,8 @@ MUST_USE bool os_write_file(const char *path, bytes_t contents, unsigned flags, 
  * to go. NULL passes. */
 MUST_USE bool os_check_destination(const char *path, problem_t *problem);
 
-/* Writes a file that must not exist yet, and leaves none behind after a failure. */
-MUST_USE bool os_create_file(const char *path, bytes_t contents, problem_t *problem);
 /* If it can; never a folder. */
 void os_remove_file(const char *path);
-/* Whether anything has that name, even a link to nothing. */
-bool os_name_is_taken(const char *path);
 
 /* Describes errno after a failed `action`, such as "write", on a path. Always false. */
 bool os_file_failure(problem_t *problem, const char *action, const char *path);
@@ -52,14 +48,7 @@ char *os_real_path(const char *path);
 MUST_USE bool os_make_folders(const char *path, problem_t *problem);
 /* Adds the names in a folder, sorted, without "." and "..". */
 MUST_USE bool os_list_folder(const char *path, strings_t *names, problem_t *problem);
-/* A new private folder inside `parent`, or inside the system's if that is NULL. */
-char *os_make_temporary_folder(const char *parent, problem_t *problem);
-/* Removes a file, or a folder and all in it, as far as it can. Links are not followed. */
-void os_remove_tree(const char *path);
 
-/* An environment variable, or NULL. */
-const char *os_setting(const char *variable);
-/* The user's folders for data and for caches; NULL if the user has no home. */
+/* The user's folder for data; NULL if the user has no home. */
 char *os_data_folder(void);
-char *os_cache_folder(void);
 char *os_executable_path(void);

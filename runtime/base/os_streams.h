@@ -1,7 +1,11 @@
 /* Standard input and output, for a conversation with another program or a person. */
 #pragma once
 
+#include <stdio.h>
+
 #include "base/bytes.h"
+
+bool os_is_terminal(FILE *stream);
 
 /* From now on only os_write_output reaches standard output: whatever else is printed there, such
  * as by a host class, goes to standard error. Calling it again does nothing. */

@@ -17,7 +17,6 @@ char *os_time_stamp(void);
 /* Returns at once unless the duration is positive. */
 void os_sleep_ns(int64_t duration);
 uint64_t os_random_seed(void);
-unsigned os_processor_count(void);
 
 typedef struct os_thread os_thread_t;
 

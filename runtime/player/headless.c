@@ -1,6 +1,6 @@
 #include "player/headless.h"
 
-#include "base/os_process.h"
+#include "base/os_streams.h"
 
 /* How many frames to run at most. */
 static uint64_t length_of_run(const player_t *player)

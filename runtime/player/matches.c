@@ -2,8 +2,8 @@
 #include "base/os_files.h"
 #include "base/os_streams.h"
 #include "base/text.h"
-#include "player/batch.h"
 #include "player/player.h"
+#include "timeline/format/batch.h"
 
 enum { BATCH_FILE_LIMIT = 64 << 20 };
 

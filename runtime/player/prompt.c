@@ -1,5 +1,4 @@
 /* The front end for a console with commands: a person types them, and reads the board. */
-#include "base/os_process.h"
 #include "base/os_streams.h"
 #include "base/text.h"
 #include "consoles/commands.h"

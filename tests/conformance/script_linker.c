@@ -8,7 +8,7 @@
 
 #include "base/os_files.h"
 #include "base/text.h"
-#include "design/inputs.h"
+#include "game/inputs.h"
 #include "native/compile.h"
 #include "native/link.h"
 

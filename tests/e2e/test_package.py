@@ -64,7 +64,7 @@ class Archive(PackagingCase):
         for place, mask, zone in ("one", 0o022, "UTC"), ("another place", 0o077, "Asia/Tokyo"):
             cart = self.write(f"{place}/hello.wat", SMALL_CART)
             env = {**self.env, "XDG_CACHE_HOME": str(cart.parent / "cache"), "TZ": zone}
-            host = shutil.copy(PROJECT / "examples/achievements.c", cart.parent)
+            host = shutil.copy(PROJECT / "docs/examples/achievements.c", cart.parent)
             self.cartc("package", cart, "--title", "Hello", "--host", host, cwd=cart.parent,
                        env=env, umask=mask)
             archives.append((cart.parent / "hello.tar.gz").read_bytes())

@@ -1,6 +1,6 @@
 /* Reads a file in every way that cartc and a game do. Its checksums are repaired first, or few
  * changes would get past them. */
-#include "inspect/inspect.h"
+#include "commands/inspect/inspect.h"
 #include "timeline/format/snapshot.h"
 #include "timeline/toy.h"
 

@@ -1,9 +1,9 @@
 /* Any bytes are read or refused. What is valid is checked, and what fits its console is planned and
  * lowered, into modules that must be valid in their turn. */
-#include "check/check.h"
-#include "design/console_registry.h"
+#include "game/check/check.h"
 #include "generate/glue.h"
 #include "generate/unit.h"
+#include "hosts/console_registry.h"
 
 enum { MEMORY_LIMIT = 256 << 20 };
 

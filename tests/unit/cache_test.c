@@ -6,9 +6,8 @@
 #include <cmocka.h>
 #include <utime.h>
 
-#include "base/os_files.h"
-#include "base/os_upkeep.h"
-#include "native/cache.h"
+#include "system/cache.h"
+#include "system/folders.h"
 
 static char *home;
 static problem_t problem;

@@ -6,9 +6,9 @@
 #include <cmocka.h>
 #include <gif_lib.h>
 
-#include "base/os_files.h"
 #include "base/pcg32.h"
 #include "media/gif_file.h"
+#include "system/folders.h"
 
 enum { SIDE = 32, AREA = SIDE * SIDE, MOST_PICTURES = 64 };
 

@@ -5,10 +5,10 @@
 
 #include <cmocka.h>
 
-#include "base/os_files.h"
 #include "base/pcg32.h"
 #include "machine/state.h"
 #include "player/tools/self_check.h"
+#include "system/folders.h"
 #include "timeline/history.h"
 #include "timeline/saver.h"
 #include "timeline/session.h"

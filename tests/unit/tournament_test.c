@@ -6,8 +6,8 @@
 
 #include <cmocka.h>
 
-#include "tournament/schedule.h"
-#include "tournament/tally.h"
+#include "commands/tournament/schedule.h"
+#include "commands/tournament/tally.h"
 
 enum { MOST = 9 };
 

@@ -5,7 +5,7 @@
 
 #include <cmocka.h>
 
-#include "design/inputs.h"
+#include "game/inputs.h"
 
 /* From a block of exactly that size, so that ASan sees any read past the end. */
 static bool read_prefix(const input_t *input, size_t size, module_t *module, problem_t *problem)

@@ -6,12 +6,12 @@
 
 #include <cmocka.h>
 
-#include "base/os_files.h"
 #include "base/text.h"
-#include "design/console_registry.h"
-#include "player/key_help.h"
+#include "hosts/console_registry.h"
 #include "player/window/controls_file.h"
 #include "player/window/input.h"
+#include "system/folders.h"
+#include "timeline/key_help.h"
 
 static const key_binding_t pad_keys[] = {{"W", 0, PAD_UP},         {"Up", 0, PAD_UP},
                                          {"J", 0, PAD_A},          {"M", 0, PAD_B},

@@ -3,13 +3,13 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/path.h"
+#include "base/posix/settings.h"
 #include "base/posix/transfer.h"
 
 bool os_file_failure(problem_t *problem, const char *action, const char *path)
@@ -163,26 +163,9 @@ bool os_check_destination(const char *path, problem_t *problem)
     return ok;
 }
 
-bool os_create_file(const char *path, bytes_t contents, problem_t *problem)
-{
-    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    bool ok = (file >= 0 && write_and_close(file, contents, false)) ||
-              os_file_failure(problem, "write", path);
-    if (!ok && file >= 0) {
-        unlink(path);
-    }
-    return ok;
-}
-
 void os_remove_file(const char *path)
 {
     unlink(path);
-}
-
-bool os_name_is_taken(const char *path)
-{
-    struct stat found;
-    return !lstat(path, &found);
 }
 
 bool os_file_info(const char *path, os_file_info_t *info)
@@ -216,20 +199,6 @@ char *os_real_path(const char *path)
     return realpath(path, NULL);
 }
 
-bool os_make_folders(const char *path, problem_t *problem)
-{
-    os_file_info_t info;
-    if (os_file_info(path, &info)) {
-        errno = ENOTDIR;
-        return info.is_folder || os_file_failure(problem, "make a folder of", path);
-    }
-    char *parent = path_folder(path);
-    bool ok = !strcmp(parent, path) || os_make_folders(parent, problem);
-    free(parent);
-    return ok &&
-           (!mkdir(path, 0777) || errno == EEXIST || os_file_failure(problem, "create", path));
-}
-
 bool os_list_folder(const char *path, strings_t *names, problem_t *problem)
 {
     DIR *folder = opendir(path);
@@ -246,58 +215,23 @@ bool os_list_folder(const char *path, strings_t *names, problem_t *problem)
     return true;
 }
 
-const char *os_setting(const char *variable)
+bool os_make_folders(const char *path, problem_t *problem)
 {
-    return getenv(variable);
-}
-
-static const char *absolute_setting(const char *variable)
-{
-    const char *value = getenv(variable);
-    return value && value[0] == '/' ? value : NULL;
-}
-
-char *os_make_temporary_folder(const char *parent, problem_t *problem)
-{
-    parent = parent ? parent : absolute_setting("TMPDIR");
-    parent = parent ? parent : "/tmp";
-    char *path = alloc_format("%s/scratch-XXXXXX", parent);
-    if (!mkdtemp(path)) {
-        os_file_failure(problem, "make a temporary folder in", parent);
-        problem->status = STATUS_SYSTEM;
-        free(path);
-        return NULL;
+    os_file_info_t info;
+    if (os_file_info(path, &info)) {
+        errno = ENOTDIR;
+        return info.is_folder || os_file_failure(problem, "make a folder of", path);
     }
-    return path;
-}
-
-static int remove_entry(const char *path, const struct stat *info, int type, struct FTW *walk)
-{
-    (void)info, (void)type, (void)walk;
-    remove(path);
-    return 0;
-}
-
-void os_remove_tree(const char *path)
-{
-    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
-}
-
-static char *xdg_folder(const char *variable, const char *below_home)
-{
-    const char *folder = absolute_setting(variable);
-    const char *home = absolute_setting("HOME");
-    return folder ? alloc_string(folder) : home ? alloc_format("%s/%s", home, below_home) : NULL;
+    char *parent = path_folder(path);
+    bool ok = !strcmp(parent, path) || os_make_folders(parent, problem);
+    free(parent);
+    return ok &&
+           (!mkdir(path, 0777) || errno == EEXIST || os_file_failure(problem, "create", path));
 }
 
 char *os_data_folder(void)
 {
     return xdg_folder("XDG_DATA_HOME", ".local/share");
-}
-
-char *os_cache_folder(void)
-{
-    return xdg_folder("XDG_CACHE_HOME", ".cache");
 }
 
 char *os_executable_path(void)

@@ -42,3 +42,8 @@ os_stream_result_t os_read_input(buffer_t *bytes, problem_t *problem)
            : !got  ? OS_STREAM_ENDED
                    : judge_failure("read standard input", problem);
 }
+
+bool os_is_terminal(FILE *stream)
+{
+    return isatty(fileno(stream));
+}

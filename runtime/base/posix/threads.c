@@ -75,12 +75,6 @@ uint64_t os_random_seed(void)
     return getentropy(&seed, sizeof seed) ? (uint64_t)os_calendar_ns() : seed;
 }
 
-unsigned os_processor_count(void)
-{
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) ? 1 : (unsigned)CPU_COUNT(&allowed);
-}
-
 /* A fault handler needs a stack of its own to survive the thread's running out. */
 static void *run_thread(void *started)
 {

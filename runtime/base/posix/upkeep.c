@@ -1,18 +1,11 @@
 #include "base/os_upkeep.h"
 
-#include <fcntl.h>
 #include <stdio.h>
-#include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/os_files.h"
 #include "base/os_threads.h"
 #include "base/path.h"
-
-struct os_claim {
-    int folder;
-};
 
 strings_t os_paths_in(const char *folder)
 {
@@ -31,34 +24,6 @@ strings_t os_paths_in(const char *folder)
 bool os_move(const char *from, const char *to)
 {
     return !rename(from, to);
-}
-
-void os_touch(const char *path)
-{
-    utimensat(AT_FDCWD, path, NULL, 0);
-}
-
-os_claim_t *os_claim_folder(const char *path)
-{
-    int folder = open(path, O_RDONLY | O_CLOEXEC);
-    if (folder < 0) {
-        return NULL;
-    }
-    if (flock(folder, LOCK_EX | LOCK_NB)) {
-        close(folder);
-        return NULL;
-    }
-    os_claim_t *claim = alloc_zeroed(1, sizeof *claim);
-    claim->folder = folder;
-    return claim;
-}
-
-void os_claim_release(os_claim_t *claim)
-{
-    if (claim) {
-        close(claim->folder);
-        free(claim);
-    }
 }
 
 /* A recent one may belong to a process that is still writing it. */

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/os_files.h"
-#include "player/player.h"
+#include "timeline/format/test_report.h"
 
 static void describe_changes(const playback_report_t *playback, buffer_t *text)
 {

@@ -1,24 +1,6 @@
-/* What a game tells `cartc test` of a replay, in the file that --report names. */
+/* Writes what timeline/format/test_report.h describes. */
 #pragma once
 
-#include "base/cbor_items.h"
+#include "player/player.h"
 
-typedef struct {
-    bytes_t failure; /* empty if there was none */
-    /* The rest is set only if the replay could be opened. */
-    uint64_t position;
-    uint64_t length;
-    uint64_t input_length;
-    bool is_cut_short;
-    bool compares_output_only;
-    bool was_interrupted;
-    bool has_new_trap;
-    bool differs;
-    uint64_t difference_position;
-    bytes_t changes; /* such as "frames 7-9, 12"; empty if all output is the same */
-} test_report_t;
-
-extern const cbor_field_t test_report_fields[];
-
-struct player;
-MUST_USE bool test_report_write(const struct player *player, const char *path, problem_t *problem);
+MUST_USE bool test_report_write(const player_t *player, const char *path, problem_t *problem);

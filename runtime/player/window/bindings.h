@@ -1,8 +1,8 @@
 /* What each key and controller button does. */
 #pragma once
 
-#include "player/actions.h"
 #include "player/window/sources.h"
+#include "timeline/actions.h"
 
 typedef enum { TARGET_NONE, TARGET_PAD_BUTTON, TARGET_TYPED_KEY, TARGET_ACTION } target_kind_t;
 

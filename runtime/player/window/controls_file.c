@@ -2,7 +2,7 @@
 
 #include "base/os_files.h"
 #include "base/text.h"
-#include "player/key_help.h"
+#include "timeline/key_help.h"
 #include "timeline/tokens.h"
 
 enum { FILE_LIMIT = 64 << 10, MOST_MISTAKES = 8 };

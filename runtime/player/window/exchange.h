@@ -6,7 +6,7 @@
 #include <SDL.h>
 
 #include "base/os_threads.h"
-#include "player/actions.h"
+#include "timeline/actions.h"
 
 /* What the window asks of the game. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "player/window/key_list.h"
 
-#include "player/key_help.h"
+#include "timeline/key_help.h"
 
 static const char *label_of_key(SDL_Scancode key)
 {

@@ -9,7 +9,7 @@ from pathlib import Path
 from support import PROJECT, Case
 
 FIXTURES = PROJECT / "tests" / "sdk"
-EXAMPLES = PROJECT / "examples"
+EXAMPLES = PROJECT / "docs" / "examples"
 
 
 @functools.cache

@@ -1,0 +1,15 @@
+/* The small working game that `cartc new` writes, from the files of templates/.
+ *
+ * A template is looked for in CONSOLE/LANGUAGE/, CONSOLE/, common/LANGUAGE/ and common/, in that
+ * order. In its text, {{name}}, {{console}}, {{language}} and {{extension}} are filled in, and any
+ * other {{word}} stands for the template of that name, or for nothing if there is none.
+ *
+ * A console's languages share its first.replay. After changing a game, take the new one from
+ * `make update` in a folder that `cartc new` wrote. */
+#pragma once
+
+#include "commands/sdk/sdk.h"
+
+/* Writes nothing if one of the files is there already. */
+MUST_USE bool starter_write(const char *folder, const console_t *console,
+                            const sdk_language_t *language, problem_t *problem);

@@ -1,0 +1,140 @@
+#include "commands/command.h"
+#include "base/os_files.h"
+#include "base/text.h"
+#include "commands/test/suite.h"
+#include "pipeline.h"
+#include "system/outputs.h"
+#include "system/process.h"
+
+enum { DEFAULT_TIME_LIMIT = 10 };
+
+extern const command_t command_test;
+
+typedef struct {
+    build_options_t build;
+    strings_t places;
+    bool update;
+    strings_t baseline;
+    const char *junit;
+    number_option_t jobs;
+    shard_t shard;
+    number_option_t time_limit;
+} request_t;
+
+#define FIELD(name) offsetof(request_t, name)
+
+static const option_t options[] = {
+    {"--update", NULL, "accept the new output, and keep the input", OPTION_FLAG, FIELD(update), 0,
+     0},
+    {"--baseline", "OLD.wasm", "the cart as it was, for expected pictures; once for each file",
+     OPTION_LIST, FIELD(baseline), 0, 0},
+    {"--junit", "XML", "also write the results there", OPTION_TEXT, FIELD(junit), 0, 0},
+    {"--jobs", "N", "replays at a time; by default, one for each core", OPTION_NUMBER, FIELD(jobs),
+     1, 1024},
+    {"--shard", "I/N", "run only part I of N", OPTION_SHARD, FIELD(shard), 0, 0},
+    {"--time-limit", "SECONDS", "for any one frame; 10 by default", OPTION_NUMBER,
+     FIELD(time_limit), 1, 1000000},
+    {0},
+};
+
+static bool sort_operands(const strings_t *operands, request_t *request, problem_t *problem)
+{
+    for (size_t i = 0; i < operands->count; i++) {
+        const char *path = operands->items[i];
+        bool is_cart = path_has_extension(path, "wasm") || path_has_extension(path, "wat");
+        strings_add(is_cart ? &request->build.inputs : &request->places, path);
+    }
+    const char *missing = !request->build.inputs.count ? ".wasm or .wat file"
+                          : !request->places.count     ? "replay or folder"
+                                                       : NULL;
+    return !missing || FAIL(problem, STATUS_BAD_INPUT, "no %s is named; usage: cartc test %s",
+                            missing, command_test.usage);
+}
+
+static bool allow_junit(const request_t *request, problem_t *problem)
+{
+    const char *junit = request->junit;
+    return !junit ||
+           (os_check_destination(junit, problem) &&
+            build_options_allow_output(&request->build, junit, problem) &&
+            output_spares_all(junit, &request->places, problem) &&
+            output_spares_all(junit, &request->baseline, problem) &&
+            (!path_has_extension(junit, "replay") ||
+             FAIL(problem, STATUS_BAD_INPUT, "%s: --junit writes XML, not a replay", junit)));
+}
+
+static bool build_games(const request_t *request, cache_t *cache, built_game_t *game,
+                        built_game_t *baseline, problem_t *problem)
+{
+    build_kind_t kind = {.has_tools = true, .output = request->junit};
+    build_options_t old = request->build;
+    old.inputs = request->baseline;
+    old.profiles = (strings_t){0};
+    old.emit_c = NULL;
+    return pipeline_build(&request->build, kind, cache, game, problem) &&
+           (!old.inputs.count || pipeline_build(&old, kind, cache, baseline, problem));
+}
+
+static status_t build_and_run(const request_t *request, test_suite_t *suite, cache_t *cache)
+{
+    built_game_t game = {0};
+    built_game_t baseline = {0};
+    problem_t problem;
+    bool ok = build_games(request, cache, &game, &baseline, &problem);
+    status_t status = STATUS_OK;
+    if (ok) {
+        number_option_t time_limit = request->time_limit;
+        test_plan_t plan = {
+            .console = game.console,
+            .game = game.executable,
+            .baseline = baseline.executable,
+            .scratch = cache_scratch(cache),
+            .updates = request->update,
+            .jobs = request->jobs.given ? request->jobs.value : os_processor_count(),
+            .time_limit = time_limit.given ? time_limit.value : DEFAULT_TIME_LIMIT,
+        };
+        suite_run(suite, &plan);
+        status = suite_conclude(suite);
+        ok = !request->junit || suite_write_junit(suite, game.title, request->junit, &problem);
+    }
+    built_game_free(&game);
+    built_game_free(&baseline);
+    return ok ? status : problem_report(&problem);
+}
+
+static status_t test(request_t *request, const strings_t *operands)
+{
+    test_suite_t suite = {0};
+    problem_t problem;
+    bool is_ready = sort_operands(operands, request, &problem) && allow_junit(request, &problem) &&
+                    suite_find(&request->places, request->shard, &suite, &problem);
+    os_catch_stop_requests();
+    cache_t *cache = is_ready ? cache_open(&problem) : NULL;
+    status_t status = cache ? build_and_run(request, &suite, cache) : problem_report(&problem);
+    cache_close(cache);
+    suite_free(&suite);
+    return status;
+}
+
+static status_t run(int argc, char **argv)
+{
+    request_t request = {0};
+    option_group_t groups[] = {{options, &request}, build_option_group(&request.build)};
+    command_line_t line = {.groups = groups, .group_count = COUNT_OF(groups)};
+    status_t status;
+    if (command_parse(&command_test, &line, 1, argc, argv, &status)) {
+        status = test(&request, &line.operands);
+    }
+    strings_free(&line.operands);
+    strings_free(&request.places);
+    strings_free(&request.baseline);
+    build_options_free(&request.build);
+    return status;
+}
+
+const command_t command_test = {
+    "test",
+    "FILE... REPLAY|FOLDER... [OPTIONS]",
+    "Build a game, then check that its replays still play the same.",
+    run,
+};

@@ -1,0 +1,119 @@
+/* A suite's results, for a person and for a CI server. */
+#include "base/os_files.h"
+#include "base/text.h"
+#include "commands/test/suite.h"
+
+void test_case_print(const test_case_t *test)
+{
+    buffer_t text = {0};
+    buffer_format(&text, "%-8s", test->status ? "FAILED" : test->was_updated ? "updated" : "ok");
+    text_add_escaped(&text, bytes_of_text(test->path));
+    buffer_add_text(&text, ": ");
+    text_add_escaped(&text, buffer_bytes(&test->message));
+    for (size_t i = 0; i < test->details.count; i++) {
+        buffer_format(&text, "\n%8s", "");
+        text_add_escaped(&text, bytes_of_text(test->details.items[i]));
+    }
+    puts(buffer_text(&text));
+    fflush(stdout);
+    buffer_free(&text);
+}
+
+typedef struct {
+    size_t passed;
+    size_t updated;
+    size_t failed;
+    size_t not_run;
+    size_t output_only;
+    status_t status;
+} tally_t;
+
+static tally_t count_up(const test_suite_t *suite)
+{
+    tally_t tally = {0};
+    for (size_t i = 0; i < suite->count; i++) {
+        const test_case_t *test = &suite->items[i];
+        ++*(!test->is_done      ? &tally.not_run
+            : test->status      ? &tally.failed
+            : test->was_updated ? &tally.updated
+                                : &tally.passed);
+        tally.output_only += test->compared_output_only;
+        status_t status = test->is_done ? test->status : STATUS_SYSTEM;
+        tally.status = status > tally.status ? status : tally.status;
+    }
+    return tally;
+}
+
+status_t suite_conclude(const test_suite_t *suite)
+{
+    tally_t tally = count_up(suite);
+    if (tally.output_only) {
+        printf("%zu came from another build of the cart, so only output was compared\n",
+               tally.output_only);
+    }
+    printf("%zu replay%s: %zu passed, ", suite->count, suite->count == 1 ? "" : "s", tally.passed);
+    if (tally.updated) {
+        printf("%zu updated, ", tally.updated);
+    }
+    if (tally.not_run) {
+        printf("%zu not run, ", tally.not_run);
+    }
+    printf("%zu failed\n", tally.failed);
+    return tally.status;
+}
+
+static void add_xml_text(buffer_t *xml, const char *text)
+{
+    buffer_t printable = {0};
+    text_add_escaped(&printable, bytes_of_text(text));
+    for (bytes_t rest = buffer_bytes(&printable); rest.size;) {
+        uint32_t character = text_take_character(&rest);
+        if (character < 0x80 && strchr("<>&\"", (int)character)) {
+            buffer_format(xml, "&#%u;", character);
+        } else { /* XML has no way to write U+FFFE or U+FFFF */
+            text_add_character(xml, (character | 1) == 0xFFFF ? TEXT_REPLACEMENT : character);
+        }
+    }
+    buffer_free(&printable);
+}
+
+static void add_case(buffer_t *xml, const test_case_t *test, const char *name)
+{
+    buffer_add_text(xml, "    <testcase classname=\"");
+    add_xml_text(xml, name);
+    buffer_add_text(xml, "\" name=\"");
+    add_xml_text(xml, test->path);
+    buffer_format(xml, "\" time=\"%.3f\">", (double)test->duration_ns / NS_PER_SECOND);
+    if (!test->is_done) {
+        buffer_add_text(xml, "<skipped/>");
+    } else if (test->status) {
+        buffer_add_text(xml, "<failure message=\"");
+        add_xml_text(xml, buffer_text(&test->message));
+        buffer_add_text(xml, "\">");
+        for (size_t i = 0; i < test->details.count; i++) {
+            add_xml_text(xml, test->details.items[i]);
+            buffer_add_byte(xml, '\n');
+        }
+        buffer_add_text(xml, "</failure>");
+    }
+    buffer_add_text(xml, "</testcase>\n");
+}
+
+bool suite_write_junit(const test_suite_t *suite, const char *name, const char *path,
+                       problem_t *problem)
+{
+    tally_t tally = count_up(suite);
+    buffer_t xml = {0};
+    buffer_add_text(&xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
+                          "  <testsuite name=\"");
+    add_xml_text(&xml, name);
+    buffer_format(&xml, "\" tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\">\n",
+                  suite->count, tally.failed, tally.not_run);
+    for (size_t i = 0; i < suite->count; i++) {
+        add_case(&xml, &suite->items[i], name);
+    }
+    buffer_add_text(&xml, "  </testsuite>\n</testsuites>\n");
+    bool ok = os_write_file(path, buffer_bytes(&xml), 0, problem);
+    buffer_free(&xml);
+    return ok;
+}

@@ -1,0 +1,23 @@
+/* The field of a tournament. An entrant is a file, whatever name the bot in it declares. */
+#pragma once
+
+#include "pipeline.h"
+
+enum { ENTRANT_LIMIT = 65536 };
+
+typedef struct {
+    const char *file;
+    digest_hex_t hash;
+} entrant_t;
+
+/* Empty when zeroed. They are in the order of their file names and hashes, so that neither the
+ * order of the command line nor the folder that they are in changes a result. */
+typedef ARRAY_OF(entrant_t) entrants_t;
+
+/* Compiles each input. One that is at fault is disqualified, with a notice, and left out; that is
+ * a failure only if none is left. The entrants point into the options' inputs. */
+MUST_USE bool entrants_qualify(entrants_t *entrants, const build_options_t *options,
+                               compile_limits_t limits, cache_t *cache, problem_t *problem);
+
+digest_t entrants_digest(const entrants_t *entrants);
+MUST_USE bool entrant_hash_file(const char *path, digest_hex_t *hash, problem_t *problem);

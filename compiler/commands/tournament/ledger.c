@@ -1,0 +1,99 @@
+#include "commands/tournament/ledger.h"
+
+#include "base/os_files.h"
+#include "commands/tournament/rules.h"
+
+enum { WRITE_SIZE = 1 << 16 };
+
+static bool count_match(ledger_t *ledger, const match_record_t *match, problem_t *problem)
+{
+    if (match->number <= ledger->last_number) {
+        tally_free(ledger->tally);
+        ledger->tally = NULL;
+    }
+    ledger->last_number = match->number;
+    if (!ledger->tally) {
+        return true;
+    }
+    placing_t placings[SEAT_LIMIT];
+    for (size_t seat = 0; seat < match->seat_count; seat++) {
+        placings[seat] = placing_of(match, seat);
+    }
+    tally_add(ledger->tally, match->seed, placings, match->seat_count);
+    return tally_introduce(ledger->tally, match, problem);
+}
+
+static bool note_earlier_match(void *context, const match_record_t *match, problem_t *problem)
+{
+    ledger_t *ledger = context;
+    const schedule_t *schedule = ledger->schedule;
+    if (!rules_match(match->rules, ledger->rules, "in this command", problem)) {
+        return false;
+    }
+    if (match->seed != schedule_seed(schedule, match->number) ||
+        match->round != schedule_round(schedule, match->number)) {
+        return FAIL(problem, STATUS_BAD_INPUT, "its --seeds began with another seed");
+    }
+    if (match->number <= schedule->match_count) {
+        if (!ledger->found) {
+            ledger->found = alloc_zeroed(schedule->match_count / 8 + 1, 1);
+        }
+        ledger->found[match->number / 8] |= (uint8_t)(1 << match->number % 8);
+    }
+    return count_match(ledger, match, problem);
+}
+
+static bool resume(ledger_t *ledger, problem_t *problem)
+{
+    results_end_t end;
+    if (!results_read(ledger->path, note_earlier_match, ledger, &end, problem)) {
+        problem_t cause = *problem;
+        return FAIL(problem, cause.status, "cannot resume from %s; name a new file with -o",
+                    cause.text);
+    }
+    if (end.lacks_newline) {
+        buffer_add_byte(&ledger->unwritten, '\n');
+    }
+    return !end.is_torn || os_output_truncate(ledger->file, end.torn_offset, problem);
+}
+
+bool ledger_open(ledger_t *ledger, problem_t *problem)
+{
+    ledger->tally = tally_new(ledger->schedule->entrant_count);
+    ledger->file = os_output_open_to_append(ledger->path, problem);
+    os_file_info_t info;
+    return ledger->file &&
+           (!os_file_info(ledger->path, &info) || !info.is_regular || resume(ledger, problem));
+}
+
+bool ledger_held(const ledger_t *ledger, uint64_t match)
+{
+    return ledger->found && ledger->found[match / 8] >> match % 8 & 1;
+}
+
+bool ledger_add(ledger_t *ledger, const match_record_t *match, problem_t *problem)
+{
+    results_add_line(&ledger->unwritten, match);
+    return count_match(ledger, match, problem) &&
+           (ledger->unwritten.size < WRITE_SIZE || ledger_flush(ledger, problem));
+}
+
+bool ledger_flush(ledger_t *ledger, problem_t *problem)
+{
+    bool ok = os_output_write(ledger->file, 0, buffer_bytes(&ledger->unwritten), problem);
+    buffer_truncate(&ledger->unwritten, 0);
+    return ok;
+}
+
+bool ledger_sync(ledger_t *ledger, problem_t *problem)
+{
+    return ledger_flush(ledger, problem) && os_output_sync(ledger->file, problem);
+}
+
+bool ledger_close(ledger_t *ledger, problem_t *problem)
+{
+    buffer_free(&ledger->unwritten);
+    free(ledger->found);
+    tally_free(ledger->tally);
+    return !ledger->file || os_output_close(ledger->file, problem);
+}

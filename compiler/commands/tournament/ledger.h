@@ -1,0 +1,31 @@
+/* The results file of a tournament in progress: what it holds already, and adding to it. */
+#pragma once
+
+#include "base/os_output.h"
+#include "commands/tournament/schedule.h"
+#include "commands/tournament/tally.h"
+
+typedef struct {
+    /* Set these, and zero the rest. */
+    const char *path;
+    const schedule_t *schedule;
+    json_t *rules;
+
+    os_output_t *file;
+    buffer_t unwritten;
+    uint8_t *found; /* a bit for each match that the file held; NULL if there was none */
+    uint64_t last_number;
+    /* Of the whole file. It takes no memory for each match, so it needs them in order, and is NULL
+     * once they are not. */
+    tally_t *tally;
+} ledger_t;
+
+/* Refuses a file of another tournament, and drops a last line that an interruption cut short. */
+MUST_USE bool ledger_open(ledger_t *ledger, problem_t *problem);
+bool ledger_held(const ledger_t *ledger, uint64_t match);
+MUST_USE bool ledger_add(ledger_t *ledger, const match_record_t *match, problem_t *problem);
+MUST_USE bool ledger_flush(ledger_t *ledger, problem_t *problem);
+/* Flushes, and makes the file outlive a power cut. */
+MUST_USE bool ledger_sync(ledger_t *ledger, problem_t *problem);
+/* Call it however the opening went. */
+MUST_USE bool ledger_close(ledger_t *ledger, problem_t *problem);

@@ -1,0 +1,143 @@
+#include "commands/tournament/recorded.h"
+
+#include <inttypes.h>
+
+#include "base/os_files.h"
+#include "base/text.h"
+
+static const char *keep_text(recorded_match_t *self, const char *text)
+{
+    strings_add(&self->texts, text);
+    return self->texts.items[self->texts.count - 1];
+}
+
+static bool keep_if_wanted(void *context, const match_record_t *match, problem_t *problem)
+{
+    recorded_match_t *self = context;
+    if (match->number != self->number) {
+        return true;
+    }
+    if (self->record.rules) {
+        return (match->seed == self->record.seed && json_equal(match->rules, self->record.rules)) ||
+               FAIL(problem, STATUS_BAD_INPUT,
+                    "this is a second match %" PRIu64 ", of another tournament; copy the line that "
+                    "you mean to a file of its own",
+                    self->number);
+    }
+    self->record = *match;
+    json_incref(match->rules);
+    json_incref(match->options);
+    for (size_t seat = 0; seat < match->seat_count; seat++) {
+        self->record.entrants[seat].file = keep_text(self, match->entrants[seat].file);
+    }
+    return true;
+}
+
+static bool take_rule(const recorded_match_t *self, const char *key, uint64_t most, uint64_t *value,
+                      problem_t *problem)
+{
+    int64_t number = 0;
+    bool is_number = json_to_i64(json_object_get(self->record.rules, key), &number);
+    *value = (uint64_t)number;
+    return (is_number && number > 0 && *value <= most) ||
+           FAIL(problem, STATUS_BAD_INPUT, "%s: match %" PRIu64 " has no usable rule \"%s\"",
+                self->results_path, self->number, key);
+}
+
+static bool find_match(recorded_match_t *self, problem_t *problem)
+{
+    results_end_t end;
+    if (!results_read(self->results_path, keep_if_wanted, self, &end, problem)) {
+        return false;
+    }
+    if (!self->record.rules) {
+        return FAIL(problem, STATUS_BAD_INPUT,
+                    "%s: it has no match %" PRIu64 "; each line gives its number, from 1, as "
+                    "\"match\"",
+                    self->results_path, self->number);
+    }
+    const char *console = json_string_value(json_object_get(self->record.rules, "console"));
+    self->game_options.console = seated_console(console ? console : "", problem);
+    return self->game_options.console &&
+           take_rule(self, "frames", INT64_MAX, &self->frames, problem) &&
+           take_rule(self, "fuel", BUILD_FUEL_LIMIT, &self->fuel, problem) &&
+           take_rule(self, "max_memory", BUILD_MEMORY_LIMIT, &self->memory_limit, problem);
+}
+
+/* Where a file that the results name may be now: where it was, or with the results. */
+static strings_t places_for(const recorded_match_t *self, const char *file)
+{
+    char *folder = path_folder(self->results_path);
+    strings_t places = {0};
+    strings_add(&places, file);
+    strings_add_format(&places, "%s/%s", folder, file);
+    strings_add_format(&places, "%s/%s", folder, path_name(file));
+    free(folder);
+    return places;
+}
+
+static bool find_bot(recorded_match_t *self, size_t seat, problem_t *problem)
+{
+    const char *file = self->record.entrants[seat].file;
+    const char *wanted = self->record.entrants[seat].hash.text;
+    strings_t places = places_for(self, file);
+    bool exists = false;
+    for (size_t i = 0; i < places.count && self->bots.count == seat; i++) {
+        digest_hex_t hash;
+        if (entrant_hash_file(places.items[i], &hash, problem)) {
+            exists = true;
+            if (!strcmp(hash.text, wanted)) {
+                strings_add(&self->bots, places.items[i]);
+            }
+        }
+    }
+    strings_free(&places);
+    return self->bots.count > seat ||
+           FAIL(problem, STATUS_BAD_INPUT,
+                "%s: %s; put the one that played, whose hash is %s, beside %s", file,
+                exists ? "it has changed since the match" : "there is no such file", wanted,
+                self->results_path);
+}
+
+/* An argument that names no file anywhere is taken as it is. */
+static const char *find_argument(recorded_match_t *self, const char *argument)
+{
+    strings_t places = places_for(self, argument);
+    size_t found = 0;
+    while (found < places.count && !os_file_info(places.items[found], NULL)) {
+        found++;
+    }
+    const char *place = keep_text(self, places.items[found < places.count ? found : 0]);
+    strings_free(&places);
+    return place;
+}
+
+static bool find_files(recorded_match_t *self, problem_t *problem)
+{
+    for (size_t seat = 0; seat < self->record.seat_count; seat++) {
+        if (!find_bot(self, seat, problem)) {
+            return false;
+        }
+    }
+    const option_t *options = game_options_group(&self->game_options).options;
+    for (size_t i = 0; options[i].name; i++) {
+        const char *argument =
+            json_string_value(json_object_get(self->record.options, options[i].name));
+        self->game_options.arguments[i] = argument ? find_argument(self, argument) : NULL;
+    }
+    return game_options_read(&self->game_options, problem);
+}
+
+bool recorded_match_find(recorded_match_t *self, problem_t *problem)
+{
+    return find_match(self, problem) && find_files(self, problem);
+}
+
+void recorded_match_free(recorded_match_t *self)
+{
+    json_decref(self->record.rules);
+    json_decref(self->record.options);
+    strings_free(&self->bots);
+    game_options_free(&self->game_options);
+    strings_free(&self->texts);
+}

@@ -1,0 +1,168 @@
+#include "commands/tournament/rematch.h"
+
+#include <inttypes.h>
+
+#include "base/log.h"
+#include "base/os_files.h"
+#include "base/text.h"
+#include "commands/tournament/rules.h"
+#include "commands/tournament/worker.h"
+#include "hosts/host_files.h"
+#include "system/outputs.h"
+
+typedef struct {
+    recorded_match_t *match;
+    cache_t *cache;
+    built_game_t game;
+    char *replay_path;
+    strings_t log_paths;
+    batch_t batch;
+    match_record_t replayed;
+} rematch_t;
+
+static void name_outputs(rematch_t *self, const char *folder)
+{
+    const strings_t *bots = &self->match->bots;
+    char *stem = alloc_format("%s%smatch-%" PRIu64, folder ? folder : "", folder ? "/" : "",
+                              self->match->number);
+    self->replay_path = alloc_format("%s.replay", stem);
+    for (size_t seat = 0; seat < bots->count; seat++) {
+        strings_add_format(&self->log_paths, "%s-seat-%zu-%.*s.log", stem, seat + 1,
+                           BYTES_ARGS(path_stem(bots->items[seat])));
+    }
+    free(stem);
+}
+
+/* The replay of an earlier rematch may well be a --profile, so those are not spared. */
+static bool spares_inputs(const rematch_t *self, const build_options_t *options, problem_t *problem)
+{
+    strings_t inputs = {0};
+    strings_add(&inputs, self->match->results_path);
+    strings_add_all(&inputs, &self->match->bots);
+    strings_add_all(&inputs, &self->match->texts);
+    bool ok = host_files_list(&options->hosts, self->cache, &inputs, problem) &&
+              output_spares_all(self->replay_path, &inputs, problem);
+    for (size_t i = 0; ok && i < self->log_paths.count; i++) {
+        ok = output_spares_all(self->log_paths.items[i], &inputs, problem);
+    }
+    strings_free(&inputs);
+    return ok;
+}
+
+static bool build_game(rematch_t *self, build_options_t options, problem_t *problem)
+{
+    const recorded_match_t *match = self->match;
+    options.inputs = match->bots;
+    options.console = match->game_options.console->name;
+    options.fuel = (number_option_t){true, match->fuel};
+    options.memory_limit = (number_option_t){true, match->memory_limit};
+    if (!pipeline_build(&options, (build_kind_t){.has_tools = true}, self->cache, &self->game,
+                        problem)) {
+        return false;
+    }
+    json_t *rules =
+        rules_new(&self->game, &match->game_options, match->record.seat_count, match->frames);
+    bool ok = rules_allow_rematch(rules, match->record.rules, problem);
+    json_decref(rules);
+    return ok;
+}
+
+static bool play_with_logs(rematch_t *self, problem_t *problem)
+{
+    batch_t *batch = &self->batch;
+    batch->frames = self->match->frames;
+    batch->seat_count = self->match->record.seat_count;
+    batch->match_count = 1;
+    batch->seeds[0] = self->match->record.seed;
+    for (uint32_t seat = 0; seat < batch->seat_count; seat++) {
+        batch->guests[seat] = seat;
+    }
+    worker_game_t game = {self->game.executable, batch->seat_count,
+                          &self->match->game_options.parameters};
+    char *path = alloc_format("%s/batch", cache_scratch(self->cache));
+    os_process_t *worker = worker_start(&game, batch, path, &self->log_paths, problem);
+    buffer_t outcome = {0};
+    bool ok = worker && worker_finish(worker, &outcome, problem);
+    if (ok) {
+        self->replayed = self->match->record;
+        archive_t archive = archive_loading_from(buffer_bytes(&outcome));
+        batch_sync_outcome(&self->replayed.frames_played, self->replayed.results, batch->seat_count,
+                           &archive);
+        ok = archive_finish(&archive, problem);
+    }
+    buffer_free(&outcome);
+    free(path);
+    return ok;
+}
+
+/* Through the game's ordinary options, so that it is a replay like any other. */
+static bool record_replay(const rematch_t *self, problem_t *problem)
+{
+    strings_t argv = {0};
+    strings_add(&argv, self->game.executable);
+    strings_add(&argv, "--headless");
+    strings_add(&argv, "--log-level=error");
+    strings_add_format(&argv, "--seed=%" PRIu64, self->match->record.seed);
+    strings_add_format(&argv, "--frames=%" PRIu64, self->match->frames);
+    strings_add_format(&argv, "--record=%s", self->replay_path);
+    for (size_t i = 0; i < CONSOLE_OPTION_LIMIT; i++) {
+        if (self->match->game_options.arguments[i]) {
+            strings_add_format(&argv, "%s=%s", self->match->game_options.table[i].name,
+                               self->match->game_options.arguments[i]);
+        }
+    }
+    os_process_t *game = os_process_start(&(os_command_t){.argv = argv.items}, problem);
+    buffer_t summary = {0};
+    bool ok = game && worker_finish(game, &summary, problem);
+    buffer_free(&summary);
+    strings_free(&argv);
+    return ok;
+}
+
+static void print_results(const char *title, const match_record_t *match)
+{
+    buffer_t text = {0};
+    seats_add_table(&text, match->results, match->seat_count);
+    printf("%s, seed %" PRIu64 ", %" PRIu64 " turns:\n%s", title, match->seed, match->frames_played,
+           buffer_text(&text));
+    buffer_free(&text);
+}
+
+static bool report(const rematch_t *self, problem_t *problem)
+{
+    print_results("Played again", &self->replayed);
+    bool is_same =
+        results_outcome_hash(&self->replayed) == results_outcome_hash(&self->match->record);
+    if (is_same) {
+        puts("That is the recorded result.");
+    } else {
+        print_results("Recorded", &self->match->record);
+    }
+    fflush(stdout);
+    log_notice("wrote %s, a replay of the bots in the order of their seats", self->replay_path);
+    for (size_t i = 0; i < self->log_paths.count; i++) {
+        log_notice("wrote %s", self->log_paths.items[i]);
+    }
+    return is_same || FAIL(problem, STATUS_DIFFERS,
+                           "%s: the recorded result of match %" PRIu64 " differs from this one",
+                           self->match->results_path, self->match->number);
+}
+
+bool rematch_play(recorded_match_t *match, const build_options_t *options, const char *folder,
+                  problem_t *problem)
+{
+    rematch_t *self = alloc_zeroed(1, sizeof *self);
+    self->match = match;
+    self->cache = cache_open(problem);
+    name_outputs(self, folder);
+    bool ok = self->cache && spares_inputs(self, options, problem) &&
+              build_game(self, *options, problem) &&
+              (!folder || os_make_folders(folder, problem)) && play_with_logs(self, problem) &&
+              record_replay(self, problem) && report(self, problem);
+    strings_free(&self->log_paths);
+    free(self->replay_path);
+    built_game_free(&self->game);
+    cache_close(self->cache);
+    free(self);
+    return ok;
+}

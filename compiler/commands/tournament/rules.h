@@ -1,0 +1,19 @@
+/* What all the matches of a tournament have in common. */
+#pragma once
+
+#include "commands/tournament/entrants.h"
+#include "commands/tournament/game_options.h"
+
+/* All that decides a match, other than its seed and who plays. */
+json_t *rules_new(const built_game_t *game, const game_options_t *options, uint32_t seat_count,
+                  uint64_t frames);
+/* Adds who takes part, since scores are comparable only against the same opponents. */
+void rules_set_field(json_t *rules, const entrants_t *entrants);
+
+/* Fails, naming the first difference, unless they are the same. `expected_source` finishes the
+ * phrase "but 100 ...". */
+MUST_USE bool rules_match(const json_t *rules, const json_t *expected, const char *expected_source,
+                          problem_t *problem);
+/* As rules_match, for rules that have no field. Another release is only warned of, since the
+ * result will show whether it plays the match the same. */
+MUST_USE bool rules_allow_rematch(json_t *rules, const json_t *recorded, problem_t *problem);

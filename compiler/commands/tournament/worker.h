@@ -1,0 +1,18 @@
+/* One process of a built game, playing one batch of matches. */
+#pragma once
+
+#include "system/process.h"
+#include "timeline/format/batch.h"
+
+typedef struct {
+    const char *executable;
+    size_t guest_count;
+    parameter_list_t *parameters;
+} worker_game_t;
+
+/* The batch goes through the file at `batch_path`. `log_paths` is empty, or has one a seat. */
+os_process_t *worker_start(const worker_game_t *game, batch_t *batch, const char *batch_path,
+                           const strings_t *log_paths, problem_t *problem);
+
+/* Waits for the end, frees the process, and gives what batch_sync_outcome reads. */
+MUST_USE bool worker_finish(os_process_t *worker, buffer_t *outcomes, problem_t *problem);

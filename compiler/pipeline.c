@@ -1,0 +1,231 @@
+#include "pipeline.h"
+
+#include "base/log.h"
+#include "base/path.h"
+#include "generate/game_main.h"
+#include "native/link.h"
+#include "native/profile.h"
+
+enum { USUAL_OPTIMISATION = 2, QUICK_OPTIMISATION = 0 };
+
+typedef struct {
+    const build_options_t *options;
+    build_kind_t kind;
+    design_t design;
+    build_options_t sources; /* the options, with the headers of host files among the hosts */
+    toolchain_t toolchain;
+    progress_t progress;
+    compile_settings_t settings;
+    ARRAY_OF(plan_t) plans;
+    generated_source_t main;
+    strings_t host_objects;
+} build_t;
+
+static void print_lines(const strings_t *lines)
+{
+    for (size_t i = 0; i < lines->count; i++) {
+        log_notice("%s", lines->items[i]);
+    }
+}
+
+static bool read_and_report(design_t *design, const build_options_t *options, bool is_packaged,
+                            cache_t *cache, problem_t *problem)
+{
+    bool fits = design_read(design, options, is_packaged, cache, problem);
+    print_lines(&design->findings.warnings);
+    print_lines(&design->findings.mistakes);
+    return fits;
+}
+
+static bool protect_sources(build_t *build, problem_t *problem)
+{
+    build->sources = *build->options;
+    build->sources.hosts = build->design.hosts.sources;
+    return !build->kind.output ||
+           build_options_allow_output(&build->sources, build->kind.output, problem);
+}
+
+static bool find_tools(build_t *build, cache_t *cache, problem_t *problem)
+{
+    const build_options_t *options = build->options;
+    unsigned usual =
+        build->kind.is_quick && !options->profiles.count ? QUICK_OPTIMISATION : USUAL_OPTIMISATION;
+    build->settings = (compile_settings_t){
+        &build->toolchain,
+        cache,
+        &build->progress,
+        options->optimisation.given ? (unsigned)options->optimisation.value : usual,
+        .emit_folder = options->emit_c,
+        .sources = &build->sources};
+    return toolchain_find(&build->toolchain, options->cc, options->target, cache, problem);
+}
+
+static void make_plans(build_t *build)
+{
+    for (size_t i = 0; i < build->design.guests.count; i++) {
+        const guest_design_t *guest = &build->design.guests.items[i];
+        if (!guest->is_repeat) {
+            plan_t plan = {.prefix = guest->symbol,
+                           .is_metered = build->design.identity.fuel,
+                           .is_optimised = build->settings.optimisation};
+            plan_make(&plan, &guest->program);
+            ARRAY_PUSH(&build->plans, plan);
+        }
+    }
+}
+
+static void free_build(build_t *build)
+{
+    progress_erase(&build->progress);
+    for (size_t i = 0; i < build->plans.count; i++) {
+        plan_free(&build->plans.items[i]);
+    }
+    free(build->plans.items);
+    buffer_free(&build->main.c);
+    buffer_free(&build->main.data);
+    strings_free(&build->host_objects);
+    strings_free(&build->settings.profile_flags);
+    toolchain_free(&build->toolchain);
+    design_free(&build->design);
+}
+
+static bool compile_and_link(build_t *build, bool collects_profile, const char *output,
+                             problem_t *problem)
+{
+    link_request_t request = {.has_window = build->kind.has_window,
+                              .is_packaged = build->kind.is_packaged && !collects_profile,
+                              .collects_profile = collects_profile};
+    bool ok = compile_guests(&build->settings, build->plans.items, build->plans.count, &build->main,
+                             &request.objects, problem);
+    if (ok) {
+        progress_show(&build->progress, "linking");
+        strings_add_all(&request.objects, &build->host_objects);
+        ok = link_game(&build->toolchain, &request, output, problem);
+    }
+    strings_free(&request.objects);
+    return ok;
+}
+
+static bool train(build_t *build, const char *game, problem_t *problem)
+{
+    compile_settings_t *settings = &build->settings;
+    if (build->toolchain.is_cross) {
+        return FAIL(problem, STATUS_BAD_INPUT,
+                    "--profile has to run the game, so it cannot be used with --target");
+    }
+    profile_add_recording_flags(&build->toolchain, settings->cache, &settings->profile_flags);
+    if (!compile_and_link(build, true, game, problem)) {
+        return false;
+    }
+    strings_free(&settings->profile_flags);
+    progress_show(&build->progress, "playing the replays for a profile");
+    return profile_train(&build->toolchain, settings->cache, game, &build->options->profiles,
+                         &settings->profile_flags, problem);
+}
+
+/* main.c holds the cart's identity, so it stands for the modules too. */
+static bool identify_game(const build_t *build, digest_t *key, problem_t *problem)
+{
+    *key = build->toolchain.identity;
+    digest_add(key, buffer_bytes(&build->main.c));
+    digest_add(key, buffer_bytes(&build->main.data));
+    digest_add_digest(key, build->design.linkage);
+    digest_add_number(key, build->settings.optimisation);
+    digest_add_number(key, build->kind.is_packaged);
+    for (size_t i = 0; i < build->host_objects.count; i++) {
+        digest_add_text(key, path_name(build->host_objects.items[i])); /* its key in the cache */
+    }
+    return profile_add_to_digest(key, &build->options->profiles, problem);
+}
+
+static char *make_executable(build_t *build, problem_t *problem)
+{
+    cache_t *cache = build->settings.cache;
+    digest_t key;
+    if (!identify_game(build, &key, problem)) {
+        return NULL;
+    }
+    char *executable = build->options->emit_c ? NULL : cache_find(cache, key, "game");
+    if (executable) {
+        return executable;
+    }
+    make_plans(build);
+    char *output = alloc_format("%s/game", cache_scratch(cache));
+    if ((!build->options->profiles.count || train(build, output, problem)) &&
+        compile_and_link(build, false, output, problem)) {
+        executable = cache_store(cache, key, "game", output);
+    }
+    free(output);
+    return executable;
+}
+
+bool pipeline_build(const build_options_t *options, build_kind_t kind, cache_t *cache,
+                    built_game_t *game, problem_t *problem)
+{
+    build_t build = {options, kind, .progress = progress_begin()};
+    const design_t *design = &build.design;
+    *game = (built_game_t){0};
+    if (read_and_report(&build.design, options, kind.is_packaged, cache, problem) &&
+        protect_sources(&build, problem) && find_tools(&build, cache, problem) &&
+        host_files_compile(&design->hosts, &build.toolchain.cc, cache, &build.host_objects,
+                           problem)) {
+        build.kind.has_window &= design->console->draw != NULL;
+        game_main_write(design, build.kind.has_window, kind.has_tools, &build.main);
+        game->executable = make_executable(&build, problem);
+    }
+    if (game->executable) {
+        *game = (built_game_t){game->executable, design->console, alloc_string(design->title),
+                               alloc_string(design->id), design->identity};
+    }
+    free_build(&build);
+    return game->executable;
+}
+
+void built_game_free(built_game_t *game)
+{
+    free(game->executable);
+    free(game->title);
+    free(game->id);
+    *game = (built_game_t){0};
+}
+
+bool pipeline_check(const build_options_t *options, cache_t *cache, const console_t **console,
+                    problem_t *problem)
+{
+    design_t design;
+    bool fits = read_and_report(&design, options, false, cache, problem);
+    *console = design.console;
+    design_free(&design);
+    return fits;
+}
+
+static void sum_up(const strings_t *mistakes, problem_t *problem)
+{
+    buffer_t all = {0};
+    for (size_t i = 0; i < mistakes->count; i++) {
+        buffer_format(&all, "%s%s", i ? "; " : "", mistakes->items[i]);
+    }
+    problem_set(problem, STATUS_BAD_INPUT, "%s", buffer_text(&all));
+    buffer_free(&all);
+}
+
+bool pipeline_compile_seat(const build_options_t *options, compile_limits_t limits, cache_t *cache,
+                           problem_t *problem)
+{
+    build_t build = {options, .progress = progress_begin()};
+    bool ok = design_read(&build.design, options, false, cache, problem) &&
+              protect_sources(&build, problem) && find_tools(&build, cache, problem);
+    if (build.design.findings.mistakes.count) {
+        sum_up(&build.design.findings.mistakes, problem);
+    }
+    if (ok) {
+        strings_t objects = {0};
+        build.settings.limits = limits;
+        make_plans(&build);
+        ok = compile_guests(&build.settings, build.plans.items, build.plans.count, NULL, &objects,
+                            problem);
+        strings_free(&objects);
+    }
+    free_build(&build);
+    return ok;
+}
