@@ -1,6 +1,6 @@
 #include "generate/glue.h"
 
-#include "generate/c_file.h"
+#include "generate/c_calls.h"
 #include "generate/c_text.h"
 
 typedef struct {

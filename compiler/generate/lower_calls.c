@@ -1,3 +1,4 @@
+#include "generate/c_calls.h"
 #include "generate/lowering.h"
 
 /* A callee that cannot recurse is given no depth, which frees a register in its callers. */

@@ -1,4 +1,4 @@
-/* The lowering of one function, shared by the files that do it. */
+/* The lowering of one function. Each file that takes part calls only those declared before it. */
 #pragma once
 
 #include "generate/proofs/counted_loop.h"
@@ -33,21 +33,26 @@ typedef struct {
     bool may_vectorise;
 } lowering_t;
 
+/* lowering.c */
+
 /* Calls the intrinsic with that C; see unit.h. */
 PRINTF_LIKE(4, 5)
 void lower_to(lowering_t *lowering, const char *takes, const char *gives, const char *format, ...);
 void lower_to_i32(lowering_t *lowering, uint32_t value);
 void lower_local(lowering_t *lowering, uint8_t op, uint32_t local);
-void lower_instruction(lowering_t *lowering, size_t position);
-/* Returns how many instructions it took; none, if the loop is not a counted one. */
-size_t lower_counted_loop(lowering_t *lowering, size_t position);
-
+void lower_charge(lowering_t *lowering, uint32_t cost);
 /* Call it before anything that may trap. */
 void lower_name(lowering_t *lowering);
 /* Call these around anything that may spend fuel out of this function's sight. */
 void lower_save_fuel(lowering_t *lowering);
 void lower_reload_fuel(lowering_t *lowering);
 
-/* Each returns false if the instruction is not of its kind. */
+/* lower_storage.c and lower_calls.c. Each returns false if the instruction is not of its kind. */
 bool lower_storage(lowering_t *lowering, const instruction_t *step);
 bool lower_call(lowering_t *lowering, const instruction_t *step);
+
+/* lower_instruction.c */
+void lower_instruction(lowering_t *lowering, size_t position);
+
+/* lower_loops.c. Returns how many instructions it took; none, if the loop is not a counted one. */
+size_t lower_counted_loop(lowering_t *lowering, size_t position);

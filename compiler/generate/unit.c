@@ -78,17 +78,9 @@ static void add_imports(const unit_t *unit, buffer_t *imports)
     }
 }
 
-void unit_lower(unit_t *unit, const plan_t *plan, const unit_plan_t *contents, buffer_t *module)
+void unit_write_module(unit_t *unit, buffer_t *module)
 {
     enum { TYPES = 1, IMPORTS = 2, FUNCTIONS = 3, CODE = 10 };
-    *unit = (unit_t){.contents = contents};
-    c_file_begin(&unit->file, plan);
-    for (size_t i = contents->own_count; i < contents->functions.count; i++) {
-        c_file_declare_copy(&unit->file, contents->functions.items[i]);
-    }
-    for (size_t i = 0; i < contents->functions.count; i++) {
-        lower_function(unit, contents->functions.items[i]);
-    }
     buffer_t types = {0};
     for (size_t i = 0; i < unit->types.names.count; i++) {
         buffer_add_bytes(&types, unit->types.names.items[i]);
@@ -98,8 +90,8 @@ void unit_lower(unit_t *unit, const plan_t *plan, const unit_plan_t *contents, b
     buffer_add(module, "\0asm\1\0\0\0", 8);
     add_section(module, TYPES, unit->types.names.count, &types);
     add_section(module, IMPORTS, unit->intrinsics.names.count, &imports);
-    add_section(module, FUNCTIONS, contents->functions.count, &unit->function_types);
-    add_section(module, CODE, contents->functions.count, &unit->bodies);
+    add_section(module, FUNCTIONS, unit->contents->functions.count, &unit->function_types);
+    add_section(module, CODE, unit->contents->functions.count, &unit->bodies);
 }
 
 void unit_free(unit_t *unit)

@@ -19,8 +19,6 @@ typedef struct {
     buffer_t bodies;
 } unit_t;
 
-/* The lower stage. */
-void unit_lower(unit_t *unit, const plan_t *plan, const unit_plan_t *contents, buffer_t *module);
 /* The translate stage: all that depends on how a release of wasm2c writes C. */
 MUST_USE bool unit_translate(unit_t *unit, const char *wasm2c_output, buffer_t *c,
                              problem_t *problem);
@@ -30,7 +28,8 @@ void unit_free(unit_t *unit);
 uint8_t lowered_type_code(char type);
 uint32_t unit_type(unit_t *unit, signature_t signature);
 uint32_t unit_intrinsic(unit_t *unit, signature_t signature, bytes_t text);
-void lower_function(unit_t *unit, uint32_t function);
+/* Once all its functions have been lowered. */
+void unit_write_module(unit_t *unit, buffer_t *module);
 
 void add_unsigned_leb(buffer_t *out, uint64_t value);
 void add_signed_leb(buffer_t *out, int64_t value);

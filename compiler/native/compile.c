@@ -2,7 +2,7 @@
 
 #include "base/os_threads.h"
 #include "generate/glue.h"
-#include "generate/unit.h"
+#include "generate/lower.h"
 #include "system/folders.h"
 #include "system/process.h"
 
@@ -172,7 +172,7 @@ static bool start_job(batch_t *batch, job_t *job, os_process_t **process)
         started = start_source(batch, job, &source, process);
     } else {
         buffer_t *module = &source.data;
-        unit_lower(&job->unit, job->plan, &job->plan->units.items[job->unit_number], module);
+        lower_unit(&job->unit, job->plan, &job->plan->units.items[job->unit_number], module);
         started = find_cached(batch, job, &job->unit.file.text, module) ||
                   (write_to(cache_scratch(batch->settings->cache), batch, job, "wasm", module) &&
                    (*process = start_wasm2c(batch, job)));

@@ -2,7 +2,7 @@
  * lowered, into modules that must be valid in their turn. */
 #include "game/check/check.h"
 #include "generate/glue.h"
-#include "generate/unit.h"
+#include "generate/lower.h"
 #include "hosts/console_registry.h"
 
 enum { MEMORY_LIMIT = 256 << 20 };
@@ -24,7 +24,7 @@ static void generate(const program_t *program, size_t variant)
     for (size_t i = 0; i < plan.units.count; i++) {
         unit_t unit;
         buffer_t lowered = {0};
-        unit_lower(&unit, &plan, &plan.units.items[i], &lowered);
+        lower_unit(&unit, &plan, &plan.units.items[i], &lowered);
         require_valid(buffer_bytes(&lowered));
         buffer_free(&lowered);
         unit_free(&unit);

@@ -1,0 +1,183 @@
+#include "generate/c_calls.h"
+
+#include "generate/c_text.h"
+#include "generate/host_glue.h"
+
+/* Up to this many entries, a switch finds the callee, and the C compiler may inline it. */
+enum { MOST_SWITCH_CASES = 32 };
+
+static void add_heading(c_file_t *file, char letter, uint32_t function)
+{
+    signature_t signature = program_signature(file->plan->program, function);
+    c_add_result_type(&file->text, signature.results);
+    buffer_format(&file->text, " %c_%u", letter, function);
+    c_add_parameters(&file->text, signature.parameters);
+    buffer_add_text(&file->text, ")");
+}
+
+static void add_prototype(c_file_t *file, char letter, uint32_t function, bool is_shared)
+{
+    c_file_need_result_type(file, program_signature(file->plan->program, function).results);
+    buffer_add_text(&file->text, is_shared ? "SHARED " : "static ");
+    add_heading(file, letter, function);
+    if (is_shared) {
+        buffer_format(&file->text, " __asm__(\"%s_%c_%u\")", file->plan->prefix, letter, function);
+    }
+    buffer_add_text(&file->text, ";\n");
+}
+
+void c_file_need_function(c_file_t *file, uint32_t function)
+{
+    if (!c_file_is_new(file, "f_%u", function)) {
+        return;
+    }
+    if (file->plan->program->functions.items[function].host.member) {
+        host_glue_add(file, function);
+        return;
+    }
+    const function_plan_t *planned = &file->plan->functions[function];
+    add_prototype(file, 'f', function, planned->is_shared);
+    if (planned->makes_tail_calls) {
+        add_prototype(file, 'b', function, planned->is_shared);
+    }
+}
+
+void c_file_declare_copy(c_file_t *file, uint32_t function)
+{
+    if (c_file_is_new(file, "f_%u", function)) {
+        add_prototype(file, 'f', function, false);
+    }
+}
+
+void c_file_add_tail_loop(c_file_t *file, uint32_t function)
+{
+    buffer_t *out = &file->text;
+    signature_t signature = program_signature(file->plan->program, function);
+    bool has_result = signature.results[0];
+    add_heading(file, 'f', function);
+    buffer_add_text(out, " {\n  ");
+    if (has_result) {
+        c_add_result_type(out, signature.results);
+        buffer_add_text(out, " result = ");
+    }
+    buffer_format(out, "b_%u", function);
+    c_add_arguments(out, signature.parameters);
+    buffer_format(out, ");\n  while (CORE->tail_caller) %s(", has_result ? "result = " : "");
+    c_add_function_cast(out, (signature_t){"", signature.results});
+    buffer_format(out, "CORE->tail_caller)(base, depth);\n%s}\n",
+                  has_result ? "  return result;\n" : "");
+}
+
+static const char *returning(signature_t signature)
+{
+    return signature.results[0] ? "return " : "";
+}
+
+void c_file_need_table_lookup(c_file_t *file, uint32_t table, uint32_t type)
+{
+    if (!c_file_is_new(file, "find_%u_%u", table, type)) {
+        return;
+    }
+    c_file_begin_helper(file, (signature_t){"i", "i"}, "find_%u_%u", table, type);
+    buffer_format(&file->text,
+                  ") {\n  u32 reference = TABLE_ITEM(%u, TRAP_INDIRECT_CALL, a0);\n"
+                  "  TRAP_IF(callees[reference].type != %uu, TRAP_INDIRECT_CALL);\n"
+                  "  return reference;\n}\n",
+                  table, type + 1);
+}
+
+/* False, with no cases, if the table may change or has too many entries of the type. */
+static bool list_cases(c_file_t *file, uint32_t table, uint32_t type, buffer_t *cases)
+{
+    enum { LARGEST_SEARCHED = 4096 };
+    const program_t *program = file->plan->program;
+    const uint32_t *references = file->plan->fixed_tables[table];
+    uint32_t size = program->tables.items[table].limits.initial;
+    if (!references || size > LARGEST_SEARCHED) {
+        return false;
+    }
+    uint32_t matches[MOST_SWITCH_CASES];
+    size_t count = 0;
+    for (uint32_t i = 0; i < size; i++) {
+        if (references[i] && program->functions.items[references[i] - 1].type == type) {
+            if (count == MOST_SWITCH_CASES) {
+                return false;
+            }
+            matches[count++] = i;
+        }
+    }
+    signature_t signature = program->types.items[type];
+    for (size_t i = 0; i < count; i++) {
+        uint32_t function = references[matches[i]] - 1;
+        c_file_need_function(file, function);
+        buffer_format(cases, "  case %u: %sf_%u", matches[i], returning(signature), function);
+        c_add_arguments(cases, signature.parameters);
+        buffer_add_text(cases, "); break;\n");
+    }
+    return true;
+}
+
+void c_file_need_indirect_call(c_file_t *file, uint32_t table, uint32_t type)
+{
+    if (!c_file_is_new(file, "call_%u_%u", table, type)) {
+        return;
+    }
+    buffer_t *out = &file->text;
+    signature_t signature = file->plan->program->types.items[type];
+    buffer_t cases = {0};
+    bool is_switch = list_cases(file, table, type, &cases);
+    if (!is_switch) {
+        c_file_need_table_lookup(file, table, type);
+    }
+    c_file_begin_helper(file, signature, "call_%u_%u", table, type);
+    buffer_add_text(out, ", u32 index) {\n");
+    if (is_switch) {
+        buffer_format(out,
+                      "  switch (index) {\n%s  default: guest_trap(TRAP_INDIRECT_CALL);\n  }\n",
+                      buffer_text(&cases));
+    } else {
+        buffer_format(out, "  %s(", returning(signature));
+        c_add_function_cast(out, signature);
+        buffer_format(out, "callees[find_%u_%u(base, 0, index)].code)", table, type);
+        c_add_arguments(out, signature.parameters);
+        buffer_add_text(out, ");\n");
+    }
+    buffer_add_text(out, "}\n");
+    buffer_free(&cases);
+}
+
+void c_file_need_tail_call(c_file_t *file, uint32_t type)
+{
+    if (!c_file_is_new(file, "tail_%u", type)) {
+        return;
+    }
+    buffer_t *out = &file->text;
+    signature_t signature = file->plan->program->types.items[type];
+    const char *parameters = signature.parameters;
+    c_file_begin_helper(file, (signature_t){"", signature.results}, "resume_%u", type);
+    buffer_format(out, ") {\n  CORE->tail_caller = 0;\n  %s(", returning(signature));
+    c_add_function_cast(out, signature);
+    buffer_add_text(out, "callees[CORE->tail_function].body)(base, depth");
+    for (size_t i = 0; parameters[i]; i++) {
+        buffer_format(out, ", AT(%s, CORE->tail_arguments + %zu)",
+                      value_type(parameters[i])->c_name, 2 * i);
+    }
+    buffer_add_text(out, ");\n}\n");
+
+    c_file_begin_helper(file, signature, "tail_%u", type);
+    buffer_add_text(out, ", u32 reference) {\n");
+    for (size_t i = 0; parameters[i]; i++) {
+        buffer_format(out, "  AT(%s, CORE->tail_arguments + %zu) = a%zu;\n",
+                      value_type(parameters[i])->c_name, 2 * i, i);
+    }
+    buffer_format(out,
+                  "  CORE->tail_function = reference;\n"
+                  "  CORE->tail_caller = (void (*)(void))resume_%u;\n",
+                  type);
+    if (signature.results[0]) {
+        buffer_add_text(out, "  return (");
+        c_add_result_type(out, signature.results);
+        buffer_add_text(out, "){0};\n");
+    }
+    buffer_add_text(out, "}\n");
+}

@@ -1,0 +1,21 @@
+/* What a generated C file needs in order to call functions: directly, through a table, or last.
+ *
+ * Function N is f_N. If it makes tail calls, its code is b_N, and f_N is the loop that finishes
+ * them. */
+#pragma once
+
+#include "generate/c_file.h"
+
+/* A prototype; or for a host call, the whole of its glue. */
+void c_file_need_function(c_file_t *file, uint32_t function);
+/* Makes f_N the file's own copy of a function of another unit. Call it before anything needs N. */
+void c_file_declare_copy(c_file_t *file, uint32_t function);
+/* Defines f_N for a function of this file that makes tail calls. */
+void c_file_add_tail_loop(c_file_t *file, uint32_t function);
+
+/* call_TABLE_TYPE(CONTEXT, arguments, index) calls through a table. */
+void c_file_need_indirect_call(c_file_t *file, uint32_t table, uint32_t type);
+/* find_TABLE_TYPE(CONTEXT, index) gives the reference that such a call would follow. */
+void c_file_need_table_lookup(c_file_t *file, uint32_t table, uint32_t type);
+/* tail_TYPE(CONTEXT, arguments, reference) leaves a call for the caller's loop to make. */
+void c_file_need_tail_call(c_file_t *file, uint32_t type);

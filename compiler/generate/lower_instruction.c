@@ -1,0 +1,117 @@
+/* Lowers control flow, locals and arithmetic, and hands on the rest. */
+#include "generate/lowering.h"
+
+static lowered_block_t *block_at(const lowering_t *lowering, uint32_t depth)
+{
+    return &lowering->blocks.items[lowering->blocks.count - 1 - depth];
+}
+
+static void open_block(lowering_t *lowering, const instruction_t *step, size_t position)
+{
+    if (step->op == OP_LOOP) {
+        lower_name(lowering);
+    }
+    ARRAY_PUSH(&lowering->blocks, (lowered_block_t){step->op, lowering->is_named, true});
+    buffer_add_byte(&lowering->out, (uint8_t)step->op);
+    if (step->index != NO_INDEX) {
+        signature_t signature = lowering->linked->module->signatures.items[step->index];
+        add_signed_leb(&lowering->out, unit_type(lowering->unit, signature));
+    } else {
+        buffer_add_byte(&lowering->out,
+                        step->type ? lowered_type_code(step->type) : BLOCK_WITHOUT_RESULT);
+    }
+    if (step->op == OP_LOOP) {
+        lower_to(lowering, "", "", "KEEP_STORES(");
+        lower_charge(lowering, lowering->loop_costs[position]);
+    }
+}
+
+/* The name is stored as late as it can be, so paths that meet must agree on whether it has been. */
+static void follow_name(lowering_t *lowering, const instruction_t *step)
+{
+    bool is_branch = step->op == OP_BR || step->op == OP_BR_IF;
+    lowered_block_t *block = block_at(lowering, is_branch ? step->index : 0);
+    if (step->op == OP_BR_TABLE || step->op == OP_UNREACHABLE ||
+        (is_branch && block->op == OP_LOOP)) {
+        lower_name(lowering);
+    } else if (step->op != OP_RETURN) {
+        block->is_named_at_end &= lowering->is_named;
+    }
+    if (step->op == OP_ELSE) {
+        block->op = OP_ELSE;
+        lowering->is_named = block->was_named_at_start;
+    } else if (step->op == OP_END) {
+        lowering->is_named =
+            block->is_named_at_end && (block->op != OP_IF || block->was_named_at_start);
+        lowering->blocks.count--;
+    } else if (step->op != OP_BR_IF) {
+        lowering->is_named = true; /* nothing falls through */
+    }
+}
+
+static void lower_operator(lowering_t *lowering, const instruction_t *step)
+{
+    const opcode_t *row = opcode(step->op);
+    if (row->may_trap) {
+        lower_name(lowering);
+    }
+    if (row->macro) {
+        lower_to(lowering, row->takes, row->gives, "%s", row->macro);
+    } else {
+        buffer_add_bytes(&lowering->out, step->encoding);
+    }
+}
+
+static void make_canonical(lowering_t *lowering, const instruction_t *step)
+{
+    /* A select vectorises, but would delay a value that the next trip is waiting for. */
+    const instruction_t *steps = lowering->code.instructions.items;
+    bool is_stored = step->user != NO_INDEX && opcode(steps[step->user].op)->access_size;
+    const char *scalar = lowering->may_vectorise && is_stored ? "_BY_SELECT" : "";
+    char lanes = opcode(step->op)->gives_lanes;
+    const char type[] = {step->type, '\0'};
+    lower_to(lowering, type, type, "CANONICAL%s(@",
+             !lanes         ? scalar
+             : lanes == 'f' ? "_f32x4"
+                            : "_f64x2");
+}
+
+void lower_instruction(lowering_t *lowering, size_t position)
+{
+    const instruction_t *step = &lowering->code.instructions.items[position];
+    switch (step->op) {
+    case OP_NOP:
+        break;
+    case OP_BLOCK ... OP_IF:
+        open_block(lowering, step, position);
+        break;
+    case OP_UNREACHABLE:
+    case OP_ELSE:
+    case OP_END ... OP_RETURN:
+        follow_name(lowering, step);
+        buffer_add_bytes(&lowering->out, step->encoding);
+        break;
+    case OP_LOCAL_GET ... OP_LOCAL_TEE:
+        lower_local(lowering, (uint8_t)step->op, step->index);
+        break;
+    case OP_SELECT_TYPED:
+        buffer_add_byte(&lowering->out, OP_SELECT);
+        break;
+    case OP_REF_NULL:
+        lower_to_i32(lowering, 0);
+        break;
+    case OP_REF_IS_NULL:
+        buffer_add_byte(&lowering->out, OP_I32_EQZ);
+        break;
+    case OP_REF_FUNC:
+        lower_to_i32(lowering, reference_to(lowering->linked->numbers[ITEM_FUNCTION][step->index]));
+        break;
+    default:
+        if (!lower_storage(lowering, step) && !lower_call(lowering, step)) {
+            lower_operator(lowering, step);
+        }
+    }
+    if (lowering->nan_shows[position]) {
+        make_canonical(lowering, step);
+    }
+}
