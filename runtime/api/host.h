@@ -2,6 +2,7 @@
  * and the instances of the author's classes. It owns the guests. */
 #pragma once
 
+#include "api/behaviour.h"
 #include "api/table.h"
 #include "base/archive.h"
 #include "base/log.h"
@@ -20,6 +21,7 @@ typedef struct {
     const api_class_t *const *classes; /* those of --host */
     size_t class_count;
     uint64_t seed;
+    behaviour_t behaviour;
     uint64_t memory_limit;
     uint64_t fuel; /* each guest's, for the start and then for each frame; 0 for no limit */
     bool tracks_writes;

@@ -78,7 +78,9 @@ static bool play_match(run_t *run, size_t index, problem_t *problem)
         run->guests[seat] = cart.guests[run->batch.guests[index * cart.guest_count + seat]];
     }
     cart.guests = run->guests;
-    game_start_t start = {.seed = run->batch.seeds[index], .parameters = run->parameters};
+    game_start_t start = {.seed = run->batch.seeds[index],
+                          .behaviour = (behaviour_t)run->batch.behaviour,
+                          .parameters = run->parameters};
     game_t *game = game_new(&(game_config_t){.cart = &cart}, &start, problem);
     if (!game) {
         return false;

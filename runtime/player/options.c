@@ -58,6 +58,8 @@ static const option_t tool_options[] = {
      FLAG(self_check)},
     {"--time-limit", "SECONDS", "end the game if one frame takes longer",
      NUMBER(time_limit, 1, 1000000)},
+    {"--behaviour", "N", "treat the cart as an earlier release did; 0 is the first",
+     NUMBER(behaviour, 0, BEHAVIOUR_LATEST)},
     {"--report", "FILE", NULL, TEXT(report)},
     {0},
 };
@@ -169,7 +171,10 @@ static const char *start_option(const player_options_t *options, const console_t
             return tables->parameters[i].name;
         }
     }
-    return options->seed.given ? "--seed" : options->import_save ? tables->import_name : NULL;
+    return options->seed.given        ? "--seed"
+           : options->behaviour.given ? "--behaviour"
+           : options->import_save     ? tables->import_name
+                                      : NULL;
 }
 
 static bool exclude(const char *one, const char *other, const char *reason, problem_t *problem)

@@ -27,6 +27,7 @@ typedef struct {
     strings_t operands; /* allowed only with --matches, whose front end parses those after "--" */
 
     const char *input;
+    number_option_t behaviour;
     const char *screenshot;
     number_option_t size;
     const char *wav;

@@ -80,6 +80,8 @@ static bool open_session(player_t *player, const player_job_t *job, problem_t *p
                  .pulse = supervisor_pulse(player)},
         .start = {.seed =
                       options->seed.given || !is_in_window ? options->seed.value : os_random_seed(),
+                  .behaviour = options->behaviour.given ? (behaviour_t)options->behaviour.value
+                                                        : BEHAVIOUR_LATEST,
                   .parameters = options->parameters},
         .replay_path = options->replay,
         .record_path = options->record,

@@ -24,6 +24,7 @@ game_t *game_new(const game_config_t *config, const game_start_t *start, problem
         .classes = cart->classes,
         .class_count = cart->class_count,
         .seed = start->seed,
+        .behaviour = start->behaviour,
         .memory_limit = cart->identity.memory_limit,
         .fuel = cart->identity.fuel,
         .tracks_writes = config->tracks_writes,

@@ -4,7 +4,9 @@
 
 game_start_t game_start_copy(const game_start_t *start)
 {
-    game_start_t copy = {.seed = start->seed, .saved_game = bytes_copy(start->saved_game)};
+    game_start_t copy = *start;
+    copy.parameters = (parameter_list_t){0};
+    copy.saved_game = bytes_copy(start->saved_game);
     for (size_t i = 0; i < start->parameters.count; i++) {
         const parameter_t *parameter = &start->parameters.items[i];
         parameter_list_add(&copy.parameters, bytes_of_text(parameter->name), parameter->value);

@@ -6,6 +6,7 @@
 /* With the cart and the input, this decides a whole run. */
 typedef struct {
     uint64_t seed;
+    behaviour_t behaviour;
     parameter_list_t parameters;
     bytes_t saved_game;
 } game_start_t;

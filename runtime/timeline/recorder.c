@@ -90,7 +90,7 @@ recorder_t *recorder_open(const char *path, const cart_t *cart, problem_t *probl
     }
     recorder_t *recorder = alloc_zeroed(1, sizeof *recorder);
     recorder->output = output;
-    container_add_header(&recorder->chunks, FILE_REPLAY, cart);
+    container_add_header(&recorder->chunks, FILE_REPLAY, FILE_VERSION_2, cart);
     write_for_good(recorder);
     recorder->header_size = recorder->now.offset;
     recorder->monitor = os_monitor_new();

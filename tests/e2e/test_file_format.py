@@ -3,7 +3,7 @@ import random
 import shutil
 
 from support import PROJECT, container
-from support.tally import SCRIPT, TallyCase
+from support.tally import HIGHER_TONE, SCRIPT, TallyCase
 
 VERSION_1 = PROJECT / "tests/files/version1"
 
@@ -19,7 +19,7 @@ class FileFormat(TallyCase):
         for kind in ["replay", "snapshot", "save"]:
             header, files[kind] = container.decode(self.read(f"a.{kind}"))
             self.assertEqual([header[key] for key in ("format", "version", "kind", "console")],
-                             ["cartc", 1, kind, "wasm4"])
+                             ["cartc", 1 if kind == "save" else 2, kind, "wasm4"])
             self.assertEqual(header["cart"].hex(), self.inspect(f"a.{kind}")["cart"])
             self.assertEqual(files[kind].pop(), ("end", {}))
 
@@ -29,7 +29,7 @@ class FileFormat(TallyCase):
         self.assertEqual((snapshot["seed"], snapshot["frame"], snapshot["pages"]), (7, 300, 1))
         self.assertEqual(container.decompress(page["data"])[0x2000], 5)
 
-        self.assertEqual(files["replay"][0], ("start", {"seed": 7}))
+        self.assertEqual(files["replay"][0], ("start", {"seed": 7, "behaviour": 1}))
         batches = [payload for name, payload in files["replay"] if name == "frames"]
         inputs = [each for batch in batches for each in container.inputs(batch["input"])]
         self.assertEqual([i for i, each in enumerate(inputs) if each[0]], [10, 11, 12, 200, 201])
@@ -63,12 +63,26 @@ class FileFormat(TallyCase):
 
         self.play("--load-state", VERSION_1 / "tally.snapshot", "--frames", 280,
                   "--save-state", "resumed", script=SCRIPT)
-        self.play("--frames", 300, "--save-state", "whole", script=SCRIPT)
+        self.play("--frames", 300, "--save-state", "whole", "--behaviour", 0, script=SCRIPT)
         self.assertEqual(self.read("resumed"), self.read("whole"))
 
         self.write("tally/game.save", (VERSION_1 / "tally.save").read_bytes())
         self.play("--data-dir", ".", "--frames", 0, "--export-disk", "disk")
         self.assertEqual(self.read("disk"), b"\5\0\0\0")
+
+    def test_what_comes_of_an_old_file_keeps_its_behaviour(self):
+        self.record("resumed.replay", "--load-state", VERSION_1 / "tally.snapshot",
+                    "--save-state", "resumed.snapshot")
+        self.write("updated.replay", (VERSION_1 / "tally.replay").read_bytes())
+        self.cartc("test", "-O0", self.cart(HIGHER_TONE, "new"), "updated.replay", "--update")
+        self.record("new.replay", "--save-state", "new.snapshot")
+        for name, version, behaviour in [("resumed.replay", 2, 0), ("resumed.snapshot", 1, 0),
+                                         ("updated.replay", 2, 0), ("new.replay", 2, 1),
+                                         ("new.snapshot", 2, 1)]:
+            found = self.inspect(name)
+            self.assertEqual((found["version"], found["behaviour"]), (version, behaviour), name)
+        self.assertIn("--frames 300 --behaviour 0",
+                      self.cartc("inspect", "--script", "updated.replay").stdout)
 
     def test_a_bad_file_gets_status_2_and_its_cause(self):
         self.make_each_kind()
@@ -82,7 +96,9 @@ class FileFormat(TallyCase):
             (good[:20], "cut short"),
             (good[:-200] + bytes([good[-200] ^ 1]) + good[-199:], "fails its checksum"),
             (good + b"\0", "more after its end"),
-            (container.encode({"format": "cartc", "version": 2}, []), "version 2, newer than"),
+            (container.encode({"format": "cartc", "version": 3}, []), "version 3, newer than"),
+            (container.encode(header, [("start", {"seed": 0, "behaviour": 2}), *chunks[1:]]),
+             "made under behaviour 2, newer than the 1 that this release knows"),
             (container.encode(header, chunks[:3] + chunks[4:]), "frames are missing"),
             (container.encode(header, chunks[1:]), "'boot' is out of place"),
             (start + b"\x83\x64note\xd8\x18\x5b" + b"\x7f" * 8, "larger than the limit of 64 MiB"),

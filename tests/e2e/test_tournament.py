@@ -291,6 +291,22 @@ class Rematch(FieldCase):
             f"log: {number}\ndebug: \\x1b!\n" for number in logged(played.stderr, seat)))
         self.assertEqual(self.text(f"out/match-4-seat-{3 - seat}-walker.log"), "")
 
+    def test_results_of_the_first_release_keep_its_behaviour(self):
+        matches = self.matches()
+        self.assertEqual([match["rules"].pop("behaviour") for match in matches], [1] * 4)
+        self.write_matches("old.jsonl", matches[:2])
+        self.tournament("talker.wat", "walker.wasm", "--map", "map.tmj", "--frames", 30,
+                        "--fuel", 10**6, "--match-fuel", 10**7, seeds=f"{2**64 - 2}-{2**64 - 1}",
+                        output="old.jsonl")
+        self.assertEqual(self.matches("old.jsonl"), matches)
+        for results, behaviour in ("old.jsonl", 0), ("results.jsonl", 1):
+            self.rematch(results, 3)
+            replay = json.loads(self.cartc("inspect", "match-3.replay").stdout)
+            self.assertEqual(replay["behaviour"], behaviour)
+        matches[0]["rules"]["behaviour"] = 2
+        self.assertIn("behaviour 2, newer than",
+                      self.rematch(self.write_matches("new.jsonl", matches), 1, status=2).stderr)
+
     def test_it_writes_over_no_input(self):
         shutil.copy(self.folder / "results.jsonl", self.folder / "match-1.replay")
         self.assertIn("would overwrite", self.rematch("match-1.replay", 1, status=2).stderr)

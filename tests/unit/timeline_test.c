@@ -136,8 +136,10 @@ static void runs_of_any_length_round_trip(void **state)
     static const size_t lengths[] = {0, 1, 59, 60, 61, 120, 121, 1000};
     parameter_t parameter = {"level", {(const uint8_t *)"a\0\xff", 3}};
     for (size_t i = 0; i < COUNT_OF(lengths); i++) {
-        game_start_t start = {
-            UINT64_MAX - i, {&parameter, i % 2, 1}, {(const uint8_t *)"saved", i % 5}};
+        game_start_t start = {UINT64_MAX - i,
+                              BEHAVIOUR_LATEST,
+                              {&parameter, i % 2, 1},
+                              {(const uint8_t *)"saved", i % 5}};
         session_t *session =
             open_session((session_config_t){.start = start, .record_path = replay});
         play(session, lengths[i]);
@@ -153,7 +155,8 @@ static void record_a_bit_of_everything(void)
 {
     parameter_t parameter = {"level", bytes_of_text("two")};
     session_t *session = open_session((session_config_t){
-        .start = {5, {&parameter, 1, 1}, bytes_of_text("saved")}, .record_path = replay});
+        .start = {5, BEHAVIOUR_LATEST, {&parameter, 1, 1}, bytes_of_text("saved")},
+        .record_path = replay});
     play(session, 3);
     assert_true(session_save_state(session, snapshot, &problem));
     session_note(session, bytes_of_text("look \xff here"));

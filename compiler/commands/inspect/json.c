@@ -64,7 +64,7 @@ static json_t *digest_or_null(digest_t digest)
 static void print_header(printer_t *printer, const container_t *file)
 {
     print_member(printer, "kind", json_string(file_kind_name(file->kind)));
-    print_number(printer, "version", CONTAINER_VERSION);
+    print_number(printer, "version", file->version);
     print_member(printer, "console", json_from_text(buffer_bytes(&file->console)));
     print_member(printer, "title", json_from_text(buffer_bytes(&file->title)));
     print_member(printer, "cart", json_string(digest_hex(file->identity.modules).text));
@@ -87,6 +87,7 @@ static void print_start(printer_t *printer, const game_start_t *start)
                       is_text ? "value" : "hex", is_text ? json_from_text(value) : hex_of(value)));
     }
     print_number(printer, "seed", start->seed);
+    print_number(printer, "behaviour", start->behaviour);
     print_member(printer, "parameters", parameters);
     print_member(printer, "saved_game", hex_of(start->saved_game));
 }

@@ -26,6 +26,9 @@ static void describe_start(const replay_t *replay, uint64_t length, buffer_t *te
         buffer_format(text, "recorded with --seed %" PRIu64, start->seed);
     }
     buffer_format(text, " --frames %" PRIu64, length);
+    if (replay->kind == EVENT_START && start->behaviour != BEHAVIOUR_LATEST) {
+        buffer_format(text, " --behaviour %u", start->behaviour);
+    }
     for (size_t i = 0; i < start->parameters.count; i++) {
         bytes_t value = start->parameters.items[i].value;
         buffer_format(text, ", parameter %s", start->parameters.items[i].name);

@@ -241,6 +241,7 @@ bool dispatch_run(const dispatch_t *plan, problem_t *problem)
     self->began_ns = self->shown_ns = os_now_ns();
     self->is_on_terminal = os_is_terminal(stderr);
     self->batch.frames = plan->frames;
+    self->batch.behaviour = plan->ledger->behaviour;
     self->batch.seat_count = self->record.seat_count = plan->schedule->seat_count;
     self->record.rules = plan->ledger->rules;
     self->record.options = plan->options;

@@ -27,6 +27,9 @@ static bool note_earlier_match(void *context, const match_record_t *match, probl
 {
     ledger_t *ledger = context;
     const schedule_t *schedule = ledger->schedule;
+    if (!ledger->last_number) {
+        rules_keep_behaviour(ledger->rules, match->rules);
+    }
     if (!rules_match(match->rules, ledger->rules, "in this command", problem)) {
         return false;
     }
@@ -63,7 +66,8 @@ bool ledger_open(ledger_t *ledger, problem_t *problem)
     ledger->file = os_output_open_to_append(ledger->path, problem);
     os_file_info_t info;
     return ledger->file &&
-           (!os_file_info(ledger->path, &info) || !info.is_regular || resume(ledger, problem));
+           (!os_file_info(ledger->path, &info) || !info.is_regular || resume(ledger, problem)) &&
+           rules_behaviour(ledger->rules, ledger->path, &ledger->behaviour, problem);
 }
 
 bool ledger_held(const ledger_t *ledger, uint64_t match)

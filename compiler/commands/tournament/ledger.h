@@ -9,8 +9,9 @@ typedef struct {
     /* Set these, and zero the rest. */
     const char *path;
     const schedule_t *schedule;
-    json_t *rules;
+    json_t *rules; /* takes on the behaviour of a file that is resumed */
 
+    behaviour_t behaviour;
     os_output_t *file;
     buffer_t unwritten;
     uint8_t *found; /* a bit for each match that the file held; NULL if there was none */

@@ -4,6 +4,7 @@
 
 #include "base/os_files.h"
 #include "base/text.h"
+#include "commands/tournament/rules.h"
 
 static const char *keep_text(recorded_match_t *self, const char *text)
 {
@@ -61,7 +62,8 @@ static bool find_match(recorded_match_t *self, problem_t *problem)
     return self->game_options.console &&
            take_rule(self, "frames", INT64_MAX, &self->frames, problem) &&
            take_rule(self, "fuel", BUILD_FUEL_LIMIT, &self->fuel, problem) &&
-           take_rule(self, "max_memory", BUILD_MEMORY_LIMIT, &self->memory_limit, problem);
+           take_rule(self, "max_memory", BUILD_MEMORY_LIMIT, &self->memory_limit, problem) &&
+           rules_behaviour(self->record.rules, self->results_path, &self->behaviour, problem);
 }
 
 /* Where a file that the results name may be now: where it was, or with the results. */

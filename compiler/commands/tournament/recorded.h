@@ -10,9 +10,10 @@ typedef struct {
     uint64_t number;
 
     match_record_t record;
-    uint64_t frames; /* these three are among its rules */
+    uint64_t frames; /* these four are among its rules */
     uint64_t fuel;
     uint64_t memory_limit;
+    behaviour_t behaviour;
     strings_t bots; /* by seat, where each is now */
     game_options_t game_options;
     strings_t texts; /* the file names and arguments that the record and the options point to */

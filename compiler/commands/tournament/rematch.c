@@ -71,6 +71,7 @@ static bool play_with_logs(rematch_t *self, problem_t *problem)
 {
     batch_t *batch = &self->batch;
     batch->frames = self->match->frames;
+    batch->behaviour = self->match->behaviour;
     batch->seat_count = self->match->record.seat_count;
     batch->match_count = 1;
     batch->seeds[0] = self->match->record.seed;
@@ -104,6 +105,7 @@ static bool record_replay(const rematch_t *self, problem_t *problem)
     strings_add(&argv, "--log-level=error");
     strings_add_format(&argv, "--seed=%" PRIu64, self->match->record.seed);
     strings_add_format(&argv, "--frames=%" PRIu64, self->match->frames);
+    strings_add_format(&argv, "--behaviour=%u", self->match->behaviour);
     strings_add_format(&argv, "--record=%s", self->replay_path);
     for (size_t i = 0; i < CONSOLE_OPTION_LIMIT; i++) {
         if (self->match->game_options.arguments[i]) {

@@ -4,6 +4,9 @@
 #include "base/text.h"
 #include "consoles/seats.h"
 
+/* Absent from the results of the first release. */
+static const char behaviour_key[] = "behaviour";
+
 json_t *rules_new(const built_game_t *game, const game_options_t *options, uint32_t seat_count,
                   uint64_t frames)
 {
@@ -12,6 +15,7 @@ json_t *rules_new(const built_game_t *game, const game_options_t *options, uint3
                   "revision", (int)game->console->seats->rules_version, "seats", (int)seat_count,
                   "frames", (json_int_t)frames, "fuel", (json_int_t)game->identity.fuel,
                   "max_memory", (json_int_t)game->identity.memory_limit);
+    json_object_set_new(rules, behaviour_key, json_integer(BEHAVIOUR_LATEST));
     if (!digest_equal(game->identity.host_files, (digest_t){0})) {
         json_object_set_new(rules, "host", json_string(digest_hex(game->identity.host_files).text));
     }
@@ -30,6 +34,28 @@ void rules_set_field(json_t *rules, const entrants_t *entrants)
 {
     json_object_set_new(rules, "entrants", json_integer((json_int_t)entrants->count));
     json_object_set_new(rules, "field", json_string(digest_hex(entrants_digest(entrants)).text));
+}
+
+bool rules_behaviour(const json_t *rules, const char *path, behaviour_t *behaviour,
+                     problem_t *problem)
+{
+    const json_t *value = json_object_get(rules, behaviour_key);
+    int64_t number = BEHAVIOUR_FIRST_RELEASE;
+    if (value && !(json_to_i64(value, &number) && number >= 0)) {
+        return FAIL(problem, STATUS_BAD_INPUT, "%s: its rule \"%s\" is not a whole number", path,
+                    behaviour_key);
+    }
+    return behaviour_from_file((uint64_t)number, path, behaviour, problem);
+}
+
+void rules_keep_behaviour(json_t *rules, const json_t *recorded)
+{
+    json_t *value = json_object_get(recorded, behaviour_key);
+    if (value) {
+        json_object_set(rules, behaviour_key, value);
+    } else {
+        json_object_del(rules, behaviour_key);
+    }
 }
 
 /* The first member of `one` that `other` lacks or gives another value. */
@@ -92,5 +118,6 @@ bool rules_allow_rematch(json_t *rules, const json_t *recorded, problem_t *probl
     for (size_t i = 0; i < COUNT_OF(uncompared); i++) {
         json_object_set(rules, uncompared[i], json_object_get(recorded, uncompared[i]));
     }
+    rules_keep_behaviour(rules, recorded);
     return rules_match(rules, recorded, "in the results", problem);
 }

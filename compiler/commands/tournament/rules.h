@@ -10,6 +10,12 @@ json_t *rules_new(const built_game_t *game, const game_options_t *options, uint3
 /* Adds who takes part, since scores are comparable only against the same opponents. */
 void rules_set_field(json_t *rules, const entrants_t *entrants);
 
+/* The behaviour that the matches are played under. `path` is that of the results. */
+MUST_USE bool rules_behaviour(const json_t *rules, const char *path, behaviour_t *behaviour,
+                              problem_t *problem);
+/* Takes on the behaviour of a match that was played earlier, perhaps by an earlier release. */
+void rules_keep_behaviour(json_t *rules, const json_t *recorded);
+
 /* Fails, naming the first difference, unless they are the same. `expected_source` finishes the
  * phrase "but 100 ...". */
 MUST_USE bool rules_match(const json_t *rules, const json_t *expected, const char *expected_source,

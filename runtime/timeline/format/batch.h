@@ -17,6 +17,7 @@ enum { BATCH_SEAT_LIMIT = 4096 };
 /* A batch file holds the parameters, and then this. */
 typedef struct {
     uint64_t frames;
+    uint32_t behaviour;
     uint32_t seat_count; /* of each match */
     uint32_t match_count;
     uint64_t seeds[BATCH_SEAT_LIMIT];

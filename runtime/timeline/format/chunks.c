@@ -1,7 +1,8 @@
 #include "timeline/format/chunks.h"
 
-#define START_FIELDS                                                                            \
-    CBOR_REQUIRED(start_chunk_t, seed, NUMBER), CBOR_OPTIONAL(start_chunk_t, parameters, ITEM), \
+#define START_FIELDS                                                                             \
+    CBOR_REQUIRED(start_chunk_t, seed, NUMBER), CBOR_OPTIONAL(start_chunk_t, behaviour, NUMBER), \
+        CBOR_OPTIONAL(start_chunk_t, parameters, ITEM),                                          \
         CBOR_OPTIONAL(start_chunk_t, saved_game, BYTES)
 
 #define RESULT_FIELDS                                                                            \

@@ -3,9 +3,11 @@
 
 #include "timeline/format/container.h"
 
-/* A start chunk has the first three. A snapshot chunk has all, and its pages follow it. */
+/* A start chunk has the members before `frame`. A snapshot chunk has all, and its pages follow it.
+ */
 typedef struct {
     uint64_t seed;
+    uint64_t behaviour;
     bytes_t parameters;
     bytes_t saved_game;
     uint64_t frame;

@@ -67,14 +67,15 @@ static bytes_t digest_unless_zero(const digest_t *digest)
     return (bytes_t){digest->bytes, digest_equal(*digest, zero) ? 0 : sizeof *digest};
 }
 
-void container_add_header(buffer_t *out, file_kind_t kind, const cart_t *cart)
+void container_add_header(buffer_t *out, file_kind_t kind, file_version_t version,
+                          const cart_t *cart)
 {
     buffer_t title = {0};
     text_add_utf8(&title,
                   (bytes_t){(const uint8_t *)cart->title, strnlen(cart->title, TITLE_LIMIT)});
     header_t header = {
         .format = bytes_of_text(format_name),
-        .version = CONTAINER_VERSION,
+        .version = version,
         .kind = bytes_of_text(kind_names[kind]),
         .console = bytes_of_text(cart->console->name),
         .title = buffer_bytes(&title),
@@ -208,12 +209,13 @@ static bool check_version(container_t *file, problem_t *problem)
         return FAIL(problem, STATUS_BAD_INPUT, "%s: it is not a replay, snapshot or saved game",
                     file->path);
     }
-    if (header.version > CONTAINER_VERSION) {
+    if (header.version > FILE_VERSION_LATEST) {
         return FAIL(problem, STATUS_BAD_INPUT,
                     "%s: its format is version %" PRIu64
                     ", newer than the %d that this release reads; use a newer release",
-                    file->path, header.version, CONTAINER_VERSION);
+                    file->path, header.version, FILE_VERSION_LATEST);
     }
+    file->version = (file_version_t)header.version;
     return header.version || container_damaged(file, problem, "its header has no version");
 }
 

@@ -7,7 +7,14 @@
 #include "base/cbor_items.h"
 #include "consoles/cart.h"
 
-enum { CONTAINER_VERSION = 1, CHUNK_SIZE_LIMIT = 64 << 20 };
+enum { CHUNK_SIZE_LIMIT = 64 << 20 };
+
+/* A file gets the earliest version whose readers cannot get it wrong. */
+typedef enum {
+    FILE_VERSION_1 = 1,
+    FILE_VERSION_2,
+    FILE_VERSION_LATEST = FILE_VERSION_2,
+} file_version_t;
 
 typedef enum { FILE_REPLAY, FILE_SNAPSHOT, FILE_SAVE, FILE_KIND_COUNT } file_kind_t;
 
@@ -19,13 +26,15 @@ typedef struct {
 /* As the header spells it. */
 const char *file_kind_name(file_kind_t kind);
 
-void container_add_header(buffer_t *out, file_kind_t kind, const cart_t *cart);
+void container_add_header(buffer_t *out, file_kind_t kind, file_version_t version,
+                          const cart_t *cart);
 void container_add_chunk(buffer_t *out, const chunk_type_t *type, const void *record);
 
 /* Reads a chunk at a time, so its memory does not grow with the file. */
 typedef struct {
     const char *path;
     file_kind_t kind;
+    file_version_t version;
     buffer_t console;
     buffer_t title;
     cart_identity_t identity;

@@ -7,7 +7,7 @@
 bool save_file_write(const char *path, const cart_t *cart, bytes_t saved_game, problem_t *problem)
 {
     buffer_t file = {0};
-    container_add_header(&file, FILE_SAVE, cart);
+    container_add_header(&file, FILE_SAVE, FILE_VERSION_1, cart);
     container_add_chunk(&file, &chunk_save, &(save_chunk_t){saved_game});
     container_add_chunk(&file, &chunk_end, NULL);
     char *folder = path_folder(path);

@@ -82,7 +82,8 @@ bool snapshot_write_file(game_t *game, const char *path, problem_t *problem)
         alloc_failed("memory for compressing a snapshot");
     }
     buffer_t file = {0};
-    container_add_header(&file, FILE_SNAPSHOT, game->config.cart);
+    file_version_t version = game->start.behaviour ? FILE_VERSION_2 : FILE_VERSION_1;
+    container_add_header(&file, FILE_SNAPSHOT, version, game->config.cart);
     bool ok = add_snapshot(&writer, game, &file) ||
               FAIL(problem, STATUS_BAD_INPUT,
                    "%s: the state outside memory is larger than the limit of %d MiB", path,

@@ -14,6 +14,7 @@ void start_encode(const game_start_t *start, start_chunk_t *chunk, buffer_t *par
         cbor_add_bytes(parameters, start->parameters.items[i].value);
     }
     chunk->seed = start->seed;
+    chunk->behaviour = start->behaviour;
     chunk->parameters = buffer_bytes(parameters);
     chunk->saved_game = start->saved_game;
 }
@@ -42,7 +43,11 @@ bool start_read(container_t *file, const chunk_type_t *type, start_chunk_t *chun
     if (chunk->frame > FRAME_LIMIT) {
         return container_damaged(file, problem, "its frame number is out of range");
     }
-    *start = game_start_copy(&(game_start_t){.seed = chunk->seed, .saved_game = chunk->saved_game});
+    game_start_t borrowed = {.seed = chunk->seed, .saved_game = chunk->saved_game};
+    if (!behaviour_from_file(chunk->behaviour, file->path, &borrowed.behaviour, problem)) {
+        return false;
+    }
+    *start = game_start_copy(&borrowed);
     if (!decode_parameters(chunk->parameters, start)) {
         game_start_free(start);
         return container_damaged(file, problem, "its parameters are malformed");

@@ -5,7 +5,7 @@
 #include "timeline/format/chunks.h"
 #include "timeline/game.h"
 
-/* Fills the first three members of the chunk; `parameters` holds their encoding. */
+/* Fills the members of a start chunk; `parameters` holds their encoding. */
 void start_encode(const game_start_t *start, start_chunk_t *chunk, buffer_t *parameters);
 
 /* The current chunk, which must be of the type given. Free the start if this succeeds. */
