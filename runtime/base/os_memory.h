@@ -1,21 +1,34 @@
 /* Address space, page protection and the faults that it raises. */
 #pragma once
 
+#include <setjmp.h>
 #include <stddef.h>
 #include <stdint.h>
 
 #include "base/problem.h"
 
-typedef enum { OS_NO_ACCESS, OS_READ_ONLY, OS_READ_WRITE } os_access_t;
+typedef enum { OS_READ_ONLY, OS_READ_WRITE } os_access_t;
 
 /* Inaccessible address space that costs no memory. Exits with status 4 if there is none. */
 uint8_t *os_reserve(size_t size);
 void os_release(uint8_t *start, size_t size);
+/* Pages count against the system's memory from when they are first made accessible. */
 MUST_USE bool os_protect(uint8_t *start, size_t size, os_access_t access);
-/* Gives the pages back to the system; they read as zero afterwards. */
+/* Gives the pages back to the system. They are inaccessible, and zero when next opened. */
 void os_discard(uint8_t *start, size_t size);
 
-/* Both handlers run on the thread concerned, and may leave by longjmp. `on_fault` returns true to
- * retry the access, and false if the fault is a bug in this program. An interrupt also fails a
- * blocking read. */
-void os_catch_faults(bool (*on_fault)(void *address), void (*on_interrupt)(void));
+/* What a thread runs in place of the code that it was in. It must not return, but may longjmp to a
+ * landing that OS_SETJMP set. */
+typedef void os_escape_t(void);
+
+#ifdef _WIN32
+/* Given a frame, longjmp would unwind to it, and an escape has no caller to unwind through. */
+#define OS_SETJMP(landing) _setjmp(landing, NULL)
+#else
+#define OS_SETJMP(landing) setjmp(landing)
+#endif
+
+/* The handler runs on the thread that faulted, even if that has run out of stack. It returns false
+ * if the fault is a bug in this program. Otherwise the access is retried, unless it sets `escape`.
+ */
+void os_catch_faults(bool (*on_fault)(void *address, os_escape_t **escape));

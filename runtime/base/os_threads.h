@@ -4,7 +4,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "base/problem.h"
+#include "base/os_memory.h"
 
 #define NS_PER_MS ((int64_t)1000000)
 #define NS_PER_SECOND ((int64_t)1000000000)
@@ -25,7 +25,10 @@ enum { OS_STACK_GUARD_SIZE = 64 << 20 };
 
 /* A stack size of 0 is the system's default. Stack is committed only as it is used. */
 os_thread_t *os_thread_start(void (*run)(void *context), void *context, size_t stack_size);
-/* Makes the thread run the interrupt handler given to os_catch_faults. */
+/* Says what an interrupt does to the calling thread. `decide` is called while the thread stands
+ * still, but perhaps not on it. It returns an escape, or NULL to let the thread go on. */
+void os_accept_interrupts(os_escape_t *(*decide)(void *context), void *context);
+/* It may come to nothing, so repeat it until the thread has responded. */
 void os_thread_interrupt(os_thread_t *thread);
 /* Waits for the thread, and frees it. */
 void os_thread_join(os_thread_t *thread);

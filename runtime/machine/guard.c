@@ -1,5 +1,4 @@
 /* Running guest code: the one place where a trap, a fault or an interrupt lands. */
-#include <setjmp.h>
 #include <stdatomic.h>
 #include <stdio.h>
 
@@ -33,7 +32,22 @@ static _Noreturn void land(guest_t *guest, trap_kind_t kind)
     longjmp(landing, 1);
 }
 
-static bool on_fault(void *address)
+static void escape_out_of_bounds(void)
+{
+    land(running, TRAP_MEMORY_BOUNDS);
+}
+
+static void escape_out_of_stack(void)
+{
+    land(running, TRAP_CALL_DEPTH);
+}
+
+static void escape_interrupted(void)
+{
+    land(running, TRAP_INTERRUPTED);
+}
+
+static bool on_fault(void *address, os_escape_t **escape)
 {
     guest_t *guest = running;
     bool was_in_host = guest && guest->core->in_host;
@@ -47,30 +61,31 @@ static bool on_fault(void *address)
         return true;
     }
     if (guest && reservation_holds(guest->reservation, address) && !was_in_host) {
-        land(guest, TRAP_MEMORY_BOUNDS);
+        *escape = escape_out_of_bounds;
     }
     /* Counted depth comes first, unless an unoptimised build has made a frame enormous. */
     if (guest && stack_top - (uintptr_t)address < STACK_SIZE + OS_STACK_GUARD_SIZE) {
-        land(guest, TRAP_CALL_DEPTH);
+        *escape = escape_out_of_stack;
     }
-    return false;
+    return *escape != NULL;
 }
 
-static void on_interrupt(void)
+/* `context` is the interrupted thread's `running`. */
+static os_escape_t *on_interrupt(void *context)
 {
-    guest_t *guest = running;
+    guest_t *guest = *(guest_t *volatile *)context;
     if (guest && guest->core->in_host) {
         guest->core->interrupted = true;
-    } else if (guest) {
-        land(guest, TRAP_INTERRUPTED);
+        return NULL;
     }
+    return guest ? escape_interrupted : NULL;
 }
 
 void guest_catch_faults(void)
 {
     static atomic_bool installed;
     if (!installed && !atomic_exchange(&installed, true)) {
-        os_catch_faults(on_fault, on_interrupt);
+        os_catch_faults(on_fault);
     }
 }
 
@@ -79,6 +94,7 @@ static void run_thread(void *allocated)
     thread_start_t start = *(thread_start_t *)allocated;
     free(allocated);
     stack_top = (uintptr_t)__builtin_frame_address(0);
+    os_accept_interrupts(on_interrupt, (void *)&running);
     start.run(start.context);
 }
 
@@ -104,7 +120,7 @@ bool guest_guard(guest_t *guest, guest_entry_t *action, uint64_t *values)
     core->function = 0;
     core->in_host = core->interrupted = false;
     core->tail_caller = NULL;
-    if (setjmp(landing)) {
+    if (OS_SETJMP(landing)) {
         return false;
     }
     running = guest;

@@ -80,14 +80,9 @@ void reservation_resize(reservation_t *reservation, uint32_t memory, uint64_t si
 {
     uint8_t *data = reservation_memory(reservation, memory);
     uint64_t old_size = reservation->open_sizes[memory];
-    bool resized;
     if (size < old_size) {
         os_discard(data + size, old_size - size);
-        resized = os_protect(data + size, old_size - size, OS_NO_ACCESS);
-    } else {
-        resized = os_protect(data + old_size, size - old_size, OS_READ_WRITE);
-    }
-    if (!resized) {
+    } else if (!os_protect(data + old_size, size - old_size, OS_READ_WRITE)) {
         alloc_failed("memory for a guest");
     }
     reservation->open_sizes[memory] = size;

@@ -1,19 +1,20 @@
 #include "base/os_memory.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <sys/mman.h>
 
 #include "base/alloc.h"
-#include "base/posix/signals.h"
 
-static bool (*fault_handler)(void *address);
-static void (*interrupt_handler)(void);
+enum { RESERVING = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE };
+
+static bool (*fault_handler)(void *address, os_escape_t **escape);
 static struct sigaction previous_segv;
 static struct sigaction previous_bus;
 
 uint8_t *os_reserve(size_t size)
 {
-    void *start = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    void *start = mmap(NULL, size, PROT_NONE, RESERVING, -1, 0);
     if (start == MAP_FAILED) { /* NOLINT(performance-no-int-to-ptr): how POSIX spells it */
         alloc_failed("address space; each guest memory reserves 8 GiB, so lift any `ulimit -v`");
     }
@@ -27,13 +28,12 @@ void os_release(uint8_t *start, size_t size)
 
 bool os_protect(uint8_t *start, size_t size, os_access_t access)
 {
-    static const int protections[] = {PROT_NONE, PROT_READ, PROT_READ | PROT_WRITE};
-    return !size || !mprotect(start, size, protections[access]);
+    return !size || !mprotect(start, size, PROT_READ | (access == OS_READ_WRITE ? PROT_WRITE : 0));
 }
 
 void os_discard(uint8_t *start, size_t size)
 {
-    if (size && madvise(start, size, MADV_DONTNEED)) {
+    if (size && mmap(start, size, PROT_NONE, RESERVING | MAP_FIXED, -1, 0) != start) {
         alloc_failed("memory");
     }
 }
@@ -42,29 +42,23 @@ static void on_fault_signal(int number, siginfo_t *info, void *context)
 {
     (void)context;
     int saved_errno = errno;
-    if (!fault_handler(info->si_addr)) {
+    os_escape_t *escape = NULL;
+    if (!fault_handler(info->si_addr, &escape)) {
         /* The access is retried, and faults under whoever handled it before. */
         sigaction(number, number == SIGSEGV ? &previous_segv : &previous_bus, NULL);
+    } else if (escape) {
+        escape();
     }
     errno = saved_errno;
 }
 
-static void on_interrupt_signal(int number)
-{
-    (void)number;
-    interrupt_handler();
-}
-
-void os_catch_faults(bool (*on_fault)(void *address), void (*on_interrupt)(void))
+void os_catch_faults(bool (*on_fault)(void *address, os_escape_t **escape))
 {
     fault_handler = on_fault;
-    interrupt_handler = on_interrupt;
     /* With SA_NODEFER there is no signal mask to restore, which would cost a system call for
      * every call into a guest. */
     struct sigaction fault = {.sa_sigaction = on_fault_signal,
                               .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
-    struct sigaction interrupt = {.sa_handler = on_interrupt_signal, .sa_flags = SA_NODEFER};
     sigaction(SIGSEGV, &fault, &previous_segv);
     sigaction(SIGBUS, &fault, &previous_bus);
-    sigaction(INTERRUPT_SIGNAL, &interrupt, NULL);
 }

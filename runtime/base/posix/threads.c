@@ -10,8 +10,9 @@
 #include <unistd.h>
 
 #include "base/alloc.h"
-#include "base/os_memory.h"
-#include "base/posix/signals.h"
+
+/* Ignored by default, so it is harmless before a handler is installed. */
+#define INTERRUPT_SIGNAL SIGURG
 
 enum { SIGNAL_STACK_SIZE = 1 << 17 };
 
@@ -29,6 +30,8 @@ struct os_monitor {
 };
 
 static atomic_bool stop_requested;
+static _Thread_local os_escape_t *(*volatile interrupt_decider)(void *context);
+static _Thread_local void *volatile interrupt_context;
 
 static int64_t read_clock(clockid_t clock)
 {
@@ -106,6 +109,25 @@ os_thread_t *os_thread_start(void (*run)(void *context), void *context, size_t s
     }
     pthread_attr_destroy(&attributes);
     return thread;
+}
+
+static void on_interrupt_signal(int number)
+{
+    (void)number;
+    os_escape_t *escape = interrupt_decider ? interrupt_decider(interrupt_context) : NULL;
+    if (escape) {
+        escape();
+    }
+}
+
+/* The signal also breaks a blocking read, so that the thread can notice a request to stop. */
+void os_accept_interrupts(os_escape_t *(*decide)(void *context), void *context)
+{
+    interrupt_context = context;
+    interrupt_decider = decide;
+    /* An escape would leave the signal blocked, were it not for SA_NODEFER. */
+    struct sigaction action = {.sa_handler = on_interrupt_signal, .sa_flags = SA_NODEFER};
+    sigaction(INTERRUPT_SIGNAL, &action, NULL);
 }
 
 void os_thread_interrupt(os_thread_t *thread)
