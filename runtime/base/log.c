@@ -38,8 +38,7 @@ void log_notice(const char *format, ...)
     buffer_t escaped = {0};
     bytes_t line;
     for (bytes_t rest = buffer_bytes(&raw); text_take_line(&rest, &line);) {
-        text_add_escaped(&escaped, line);
-        buffer_add_byte(&escaped, '\n');
+        text_add_log_lines(&escaped, "", line);
     }
     buffer_free(&raw);
     print_and_free(&escaped);
@@ -76,16 +75,25 @@ bool log_level_from_name(const char *name, log_level_t *level)
     return false;
 }
 
-void log_guest(log_level_t level, bytes_t text)
+void log_guest_named(log_level_t level, const char *name, bytes_t text)
 {
     if (!log_is_shown(level)) {
         return;
     }
-    buffer_t line = {0};
+    buffer_t prefix = {0};
     if (level != LOG_LOG) {
-        buffer_format(&line, "%s: ", level_names[level]);
+        buffer_format(&prefix, "%s: ", level_names[level]);
     }
-    text_add_escaped(&line, text);
-    buffer_add_byte(&line, '\n');
-    print_and_free(&line);
+    if (name) {
+        buffer_format(&prefix, "[%s] ", name);
+    }
+    buffer_t lines = {0};
+    text_add_log_lines(&lines, buffer_text(&prefix), text);
+    buffer_free(&prefix);
+    print_and_free(&lines);
+}
+
+void log_guest(log_level_t level, bytes_t text)
+{
+    log_guest_named(level, NULL, text);
 }

@@ -9,7 +9,7 @@ typedef enum { LOG_ERROR, LOG_WARN, LOG_LOG, LOG_INFO, LOG_DEBUG } log_level_t;
 void log_set_program_name(const char *name);
 const char *log_program_name(void);
 
-/* Prints "program: text". Control characters other than newlines are escaped. */
+/* Prints "program: text". Control characters other than newlines and tabs are escaped. */
 PRINTF_LIKE(1, 2) void log_notice(const char *format, ...);
 
 /* Guest lines less urgent than the threshold, at first LOG_LOG, are dropped. */
@@ -20,8 +20,10 @@ bool log_is_shown(log_level_t level);
 const char *log_level_name(log_level_t level);
 MUST_USE bool log_level_from_name(const char *name, log_level_t *level);
 
-/* Prints one line of a guest's text, escaped. */
+/* Prints a guest's text and a newline, escaped in the same way. */
 void log_guest(log_level_t level, bytes_t text);
+/* For one guest among several: "[name] " begins each line. The name must be escaped already. */
+void log_guest_named(log_level_t level, const char *name, bytes_t text);
 
 /* Where one guest's lines go; with no function, to log_guest. */
 typedef struct {

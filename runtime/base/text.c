@@ -107,6 +107,21 @@ void text_add_escaped(buffer_t *out, bytes_t text)
     }
 }
 
+void text_add_log_lines(buffer_t *out, const char *prefix, bytes_t text)
+{
+    for (bool has_more = true; has_more;) {
+        bytes_t line = text;
+        has_more = text_split(text, '\n', &line, &text);
+        buffer_add_text(out, prefix);
+        for (bytes_t column; text_split(line, '\t', &column, &line);) {
+            text_add_escaped(out, column);
+            buffer_add_byte(out, '\t');
+        }
+        text_add_escaped(out, line);
+        buffer_add_byte(out, '\n');
+    }
+}
+
 /* Whether text in units of that size begins with a byte-order mark, or with ASCII. */
 static bool is_in_units(bytes_t text, size_t unit_size, bool is_big_endian)
 {

@@ -18,6 +18,9 @@ void text_add_utf8(buffer_t *out, bytes_t text);
 void text_add_utf16(buffer_t *out, bytes_t little_endian);
 /* The same on one line, with control characters spelt out so that no terminal obeys them. */
 void text_add_escaped(buffer_t *out, bytes_t text);
+/* For a log: the same, but tabs and newlines are kept, and a newline follows. Every line begins
+ * with the prefix, so that none can pass for another writer's. */
+void text_add_log_lines(buffer_t *out, const char *prefix, bytes_t text);
 
 /* Status 2 if a user's file, or a line of it, is UTF-16 or UTF-32, with or without a byte-order
  * mark. The message names the encoding and the remedy; the caller adds the file's name. */

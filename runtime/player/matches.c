@@ -43,9 +43,9 @@ static bool read_batch(run_t *run, problem_t *problem)
 static void keep_line(void *log, log_level_t level, bytes_t text)
 {
     if (log) {
-        buffer_format(log, "%s: ", log_level_name(level));
-        text_add_escaped(log, text);
-        buffer_add_byte(log, '\n');
+        char prefix[16];
+        snprintf(prefix, sizeof prefix, "%s: ", log_level_name(level));
+        text_add_log_lines(log, prefix, text);
     }
 }
 

@@ -271,13 +271,21 @@ class Limits(ArenaCase):
             self.assertIn("reached its limit", last)
         self.assertEqual(result.stdout.count("playing"), 2)
 
+    def test_each_line_of_a_message_counts_towards_the_limit(self):
+        game = self.build_bots(bot("(call $log (i32.const 2) (i32.const 4096) (i32.const 4096))",
+                                   more=data(4096, b"\n" * 4096)))
+        *lines, last = logged(self.play(game, "--frames", 100).stderr, 1)
+        self.assertEqual(lines, [""] * 4 * 4097)
+        self.assertIn("reached its limit", last)
+
     def test_names_and_logs_stay_text(self):
         name = b'\x1b[2J"%s\\\n\xc2\x9b\xff'
         tick = f"(call $log (i32.const 0) (i32.const 64) (i32.const {len(name)}))"
         game = self.build_bots(bot(tick, name=name, more=data(64, name)))
         result = self.play(game, "--frames", 1, "--screenshot", "end.txt")
         escaped = '\\x1b[2J"%s\\\\n\\x9b\ufffd'
-        self.assertEqual(result.stderr, f"error: [1 {escaped}] {escaped}\n")
+        self.assertEqual(result.stderr, "".join(
+            f"error: [1 {escaped}] {line}\n" for line in ('\\x1b[2J"%s\\', "\\x9b\ufffd")))
         self.assertIn(escaped, result.stdout)
         self.assertIn(escaped, self.read_text("end.txt"))
         self.assertEqual(self.bots_after(game, 0)[0]["name"], name.decode(errors="replace"))

@@ -150,6 +150,12 @@ class Tracing(Wasm4Case):
             "café", "→ \ufffd", "a😀\ufffd", "-2147483648 -1f é café 1.5 100% %5d",
             " ".join(self.DOUBLES.values())])
 
+    def test_newlines_and_tabs_print_as_themselves(self):
+        text = data(8000, b"row one\nrow two\tend\r\x1b\n")
+        game = self.build_wat(
+            cart(f'{text} (func (export "update") {invoke("trace", 8000)})', "trace"))
+        self.assertEqual(self.play(game, 1).stderr, "row one\nrow two\tend\\x0d\\x1b\n\n")
+
 
 class Disk(Wasm4Case):
     """The cart shows what it read, then writes as many bytes as the mouse's x says."""

@@ -55,11 +55,23 @@ static void other_bytes_are_left_to_their_reader(void **state)
     }
 }
 
+static void a_log_keeps_newlines_and_tabs_only(void **state)
+{
+    (void)state;
+    buffer_t log = {0};
+    text_add_log_lines(&log, "> ", LITERAL("a\tb\t\n\n\033[2J\r\xFF\0\n"));
+    text_add_log_lines(&log, "", (bytes_t){0});
+    assert_string_equal(buffer_text(&log),
+                        "> a\tb\t\n> \n> \\x1b[2J\\x0d\xEF\xBF\xBD\\x00\n> \n\n");
+    buffer_free(&log);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(wide_encodings_are_named),
         cmocka_unit_test(other_bytes_are_left_to_their_reader),
+        cmocka_unit_test(a_log_keeps_newlines_and_tabs_only),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -95,13 +95,11 @@ static void print_line(void *context, log_level_t level, bytes_t text)
 {
     const bot_t *bot = context;
     if (log_is_shown(level)) {
-        buffer_t line = {0};
-        buffer_format(&line, "[%" PRIu32 " ", bot->seat + 1);
-        bot_add_label(bot, &line);
-        buffer_add_text(&line, "] ");
-        buffer_add_bytes(&line, text);
-        log_guest(level, buffer_bytes(&line));
-        buffer_free(&line);
+        buffer_t name = {0};
+        buffer_format(&name, "%" PRIu32 " ", bot->seat + 1);
+        bot_add_label(bot, &name);
+        log_guest_named(level, buffer_text(&name), text);
+        buffer_free(&name);
     }
 }
 

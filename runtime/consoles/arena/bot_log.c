@@ -24,6 +24,9 @@ void bot_log_write(bot_log_t *log, uint64_t turn, log_level_t level, bytes_t tex
     text.size = at_most(text.size, BOT_LOG_LINE_LIMIT);
     bot_log_note(log, turn, level, text);
     log->spent += (uint32_t)text.size + BOT_LOG_LINE_COST;
+    for (size_t i = 0; i < text.size; i++) {
+        log->spent += text.data[i] == '\n' ? BOT_LOG_LINE_COST : 0;
+    }
     if (log->spent >= BOT_LOG_LIMIT) {
         bot_log_note(log, turn, LOG_WARN,
                      bytes_of_text("the log has reached its limit of 1 MiB; more is dropped"));

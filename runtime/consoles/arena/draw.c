@@ -249,7 +249,11 @@ static void draw_log_line(canvas_t *canvas, const bot_t *bot, const bot_log_line
     draw_token(canvas, bot, 2 * MARGIN, y - 1, FONT_SIZE + 2);
     buffer_t text = {0};
     buffer_format(&text, "%5" PRIu64 "  ", line->turn);
-    text_add_escaped(&text, (bytes_t){line->text, line->size});
+    uint8_t row[sizeof line->text];
+    for (size_t i = 0; i < line->size; i++) { /* each message has one row here */
+        row[i] = line->text[i] == '\n' || line->text[i] == '\t' ? ' ' : line->text[i];
+    }
+    text_add_escaped(&text, (bytes_t){row, line->size});
     static const uint32_t colours[] = {[LOG_ERROR] = COLOUR_ERROR,
                                        [LOG_WARN] = COLOUR_WARNING,
                                        [LOG_LOG] = COLOUR_TEXT,
