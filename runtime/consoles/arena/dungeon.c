@@ -1,3 +1,5 @@
+/* The method is Bob Nystrom's, from his article "Rooms and Mazes": scatter rooms, fill the space
+ * between them with mazes, open doors until all are joined, and then fill in the dead ends. */
 #include "consoles/arena/dungeon.h"
 
 /* Rooms and corridors cover the nodes, the cells whose coordinates are both odd. */
