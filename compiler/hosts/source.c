@@ -145,6 +145,10 @@ static bool add_text_of(digest_t *digest, const char *path, problem_t *problem)
 {
     buffer_t contents = {0};
     bool ok = os_read_file(path, SOURCE_LIMIT, &contents, problem);
+    if (ok && !text_check_encoding(buffer_bytes(&contents), problem)) {
+        problem_add_context(problem, "%s", path);
+        ok = false;
+    }
     bytes_t rest = text_without_mark(buffer_bytes(&contents));
     for (bytes_t line; text_take_line(&rest, &line);) {
         digest_add(digest, line);
@@ -160,8 +164,9 @@ bool host_source_read(host_source_t *source, const char *path, const c_compiler_
     *source = (host_source_t){.path = alloc_format("%s%s", strspn(path, "-@") ? "./" : "", path)};
     strings_add(&source->files, path);
     bool ok = add_text_of(&source->digest, path, problem) && preprocess(source, native, problem);
-    for (size_t i = 1; ok && i < source->files.count; i++) {
-        ok = add_text_of(&source->digest, source->files.items[i], problem);
+    /* Even after a failure, since a header's encoding may be the cause. */
+    for (size_t i = 1; i < source->files.count; i++) {
+        ok = add_text_of(&source->digest, source->files.items[i], problem) && ok;
     }
     source->key = source->digest;
     digest_add(&source->key, buffer_bytes(&source->code));
