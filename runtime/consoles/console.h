@@ -63,6 +63,7 @@ struct console {
 
     /* Building. */
     const api_class_t *api;
+    const char *frame_export; /* the guest's function that plays a frame */
     bool links_by_name;    /* a wrong signature is adapted, as JavaScript would */
     uint32_t memory_pages; /* if not 0, env.memory is the console's, and never grows */
     uint64_t memory_limit; /* the defaults for --max-memory and --fuel; 0 for the usual */

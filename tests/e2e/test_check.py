@@ -59,9 +59,10 @@ class Fit(CheckCase):
             "cartc: 8 mistakes for the vectron console; --console chooses another"])
         self.assertEqual(self.cartc("build", "cart.wat", "--cc", "absent", status=2).stderr, said)
 
-    def test_a_name_that_is_like_none_still_gets_the_nearest(self):
-        self.assertIn("; the nearest is env.",
-                      self.check(f'(import "env" "pthread_create" (func)) {UPDATE}'))
+    def test_a_name_that_is_like_none_gets_no_suggestion(self):
+        for name in "pthread_create", "cos":
+            self.assertIn(f"import env.{name} is unknown to the vectron console\n",
+                          self.check(f'(import "env" "{name}" (func)) {UPDATE}'))
         self.assertIn("is unknown", self.check(
             f'(import "wasi_snapshot_preview1" "unsupported" (func (result i32))) {UPDATE}'))
 
@@ -90,6 +91,37 @@ class Fit(CheckCase):
         self.assertEqual(len(said.splitlines()), 2)
         self.assertTrue(said.replace("\n", "").isprintable(), said)
         self.assertIn("%s", said)
+
+
+class IdleExports(CheckCase):
+    def warnings(self, source, console="vectron"):
+        said = self.check(source, f"--console={console}", status=0)
+        return [line.removeprefix("cartc: cart.wat: warning: export ")
+                for line in said.splitlines() if "warning: export" in line]
+
+    def test_a_near_miss_is_warned_of(self):
+        for name, meant in (("Update", "update"), ("udpate", "update"), ("_update", "update"),
+                            ("_Z6updatev", "update"), ("INIT", "init")):
+            self.assertEqual(self.warnings(f'(func (export "{name}"))'),
+                             [f"{name} is never called; did you mean {meant}?"])
+
+    def test_other_names_are_not(self):
+        for source in (f'{UPDATE} (func (export "Update"))', '(func (export "_start"))',
+                       '(func (export "restart")) (func (export "rotate"))',
+                       '(global (export "Start") i32 (i32.const 0))'):
+            self.assertEqual(self.warnings(source, "wasm4"), [], source)
+
+    def test_draw_is_warned_of_unless_the_cart_uses_it(self):
+        draw = '(func $draw (export "draw"))'
+        self.assertEqual(self.warnings(draw + UPDATE), [
+            "draw is never called; the vectron console has no draw, so call it from update"])
+        for use in ('(func (export "update") (call $draw))', '(export "update" (func $draw))',
+                    f"(table funcref (elem $draw)) {UPDATE}"):
+            self.assertEqual(self.warnings(draw + use), [], use)
+        self.write("art.wat", f"(module {draw})")
+        self.assertNotIn("warning", self.check(
+            '(import "art" "draw" (func $draw)) (func (export "update") (call $draw))', "art.wat",
+            status=0))
 
 
 class Files(CheckCase):

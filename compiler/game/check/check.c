@@ -101,6 +101,7 @@ void check_guest(const check_rules_t *rules, const input_t *const *inputs, size_
                  program_t *program, findings_t *findings)
 {
     checker_t checker = {.rules = rules, .program = program, .findings = findings};
+    size_t earlier_mistakes = findings->mistake_count;
     uint32_t pages = rules->console->memory_pages;
     if (pages) {
         ARRAY_PUSH(&program->memories, (program_storage_t){.limits = {pages, pages, true}});
@@ -111,6 +112,9 @@ void check_guest(const check_rules_t *rules, const input_t *const *inputs, size_
         program_finish_module(program);
     }
     checker_bind_exports(&checker);
+    if (findings->mistake_count == earlier_mistakes) {
+        checker_warn_of_idle_exports(&checker);
+    }
     check_initial_sizes(&checker);
     finish_warnings(&checker);
 }

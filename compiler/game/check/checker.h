@@ -23,6 +23,8 @@ void checker_compare(signature_t found, const api_member_t *declared, buffer_t *
 /* Numbers each import of the module that has been begun, and has the console review it. */
 void checker_bind_imports(checker_t *checker);
 void checker_bind_exports(checker_t *checker);
+/* Once all is bound: warns of exports that look meant for the console, which will not use them. */
+void checker_warn_of_idle_exports(checker_t *checker);
 
 /* api_find for a guest's name, which has no terminator and may hold a NUL. */
 const api_member_t *checker_find_member(const api_class_t *owner, api_member_kind_t kind,

@@ -70,13 +70,10 @@ static void suggest(binder_t *binder, const import_t *import)
             }
         }
     }
-    if (nearest.best.data) {
-        buffer_format(&binder->mistake,
-                      nearest_is_close(&nearest) ? "; did you mean %s.%.*s?"
-                                                 : "; the nearest is %s.%.*s",
-                      module, BYTES_ARGS(nearest.best));
-    }
-    if (!is_known_module && !nearest_is_close(&nearest) && links_modules(binder)) {
+    if (nearest_is_close(&nearest)) {
+        buffer_format(&binder->mistake, "; did you mean %s.%.*s?", module,
+                      BYTES_ARGS(nearest.best));
+    } else if (!is_known_module && links_modules(binder)) {
         buffer_format(&binder->mistake, "; %s, or --host if a host class does", add_the_file);
     }
 }

@@ -190,6 +190,7 @@ const console_t console_arena = {
     .name = "arena",
     .summary = "bots that explore a dungeon in turns, compatible with WasmBots",
     .api = &cartc_class_arena,
+    .frame_export = "tick",
     .memory_limit = 64 << 20,
     .fuel = BOT_TURN_FUEL,
     .review = review,

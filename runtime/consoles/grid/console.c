@@ -223,6 +223,7 @@ const console_t console_grid = {
     .name = "grid",
     .summary = "coloured characters, keys and a mouse, for roguelikes",
     .api = &cartc_class_grid,
+    .frame_export = "input",
     .reads_mouse = true,
     .reads_keys = true,
     .pack_input = pack_input,

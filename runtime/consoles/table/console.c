@@ -247,6 +247,7 @@ const console_t console_table = {
     .name = "table",
     .summary = "turn-based games with no screen, played by commands",
     .api = &cartc_class_table,
+    .frame_export = "run_command",
     .options = options,
     .create = create,
     .destroy = destroy,

@@ -115,6 +115,7 @@ const console_t console_vectron = {
     .name = "vectron",
     .summary = "a vector arcade: lines, one pad and sine tones",
     .api = &cartc_class_vectron,
+    .frame_export = "update",
     .keys = keys,
     .pad_count = 1,
     .pad_buttons = 0xFF,

@@ -198,6 +198,7 @@ const console_t console_wasm4 = {
     .summary = "WASM-4: 160 x 160 pixels in four colours, for up to four players",
 
     .api = &cartc_class_wasm4,
+    .frame_export = "update",
     .links_by_name = true,
     .memory_pages = WASM4_MEMORY_SIZE / GUEST_PAGE_SIZE,
     .review = review,
