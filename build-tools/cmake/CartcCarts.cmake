@@ -30,8 +30,11 @@ function(_cartc_compile wasm)
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${name}.cart")
   set(header "${folder}/${cart_CONSOLE}.h")
   file(MAKE_DIRECTORY "${folder}" "${cart_OUTPUT_DIRECTORY}")
-  add_custom_command(OUTPUT "${header}" DEPENDS cartc::cartc ${cart_HOSTS}
-    COMMAND cartc::cartc sdk ${api_options} --lang c -o "${header}.new"
+  add_custom_command(OUTPUT "${header}.new" DEPENDS cartc::cartc ${cart_HOSTS} DEPFILE "${header}.d"
+    COMMAND cartc::cartc sdk ${api_options} --lang c -o "${header}.new" --depfile "${header}.d"
+    VERBATIM)
+  # A header that comes out the same recompiles nothing.
+  add_custom_command(OUTPUT "${header}" DEPENDS "${header}.new"
     COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${header}.new" "${header}"
     VERBATIM)
 
@@ -57,7 +60,11 @@ function(_cartc_compile wasm)
     VERBATIM)
 endfunction()
 
+# Where replays were promised and there are none, the test NAME.replays fails with cartc's advice.
+# Configuring must still succeed, since the game has to be built before one can be recorded.
 function(_cartc_add_replay_tests)
+  set(test cartc::cartc test ${api_options} ${cart_OPTIONS} ${modules})
+  set(has_tests FALSE)
   foreach(entry IN LISTS cart_REPLAYS)
     set(replays "${entry}")
     if(IS_DIRECTORY "${entry}")
@@ -68,10 +75,13 @@ function(_cartc_add_replay_tests)
     foreach(replay IN LISTS replays)
       file(RELATIVE_PATH stem "${entry}" "${replay}")
       string(REGEX REPLACE "\\.replay$" "" stem "${stem}")
-      add_test(NAME "${name}.${stem}"
-        COMMAND cartc::cartc test ${api_options} ${cart_OPTIONS} ${modules} "${replay}")
+      add_test(NAME "${name}.${stem}" COMMAND ${test} "${replay}")
+      set(has_tests TRUE)
     endforeach()
   endforeach()
+  if(NOT has_tests AND (cart_REPLAYS OR "REPLAYS" IN_LIST cart_KEYWORDS_MISSING_VALUES))
+    add_test(NAME "${name}.replays" COMMAND ${test} ${cart_REPLAYS})
+  endif()
 endfunction()
 
 function(cartc_add_cart name)

@@ -11,6 +11,12 @@ from support.shipping import not_under_sanitizers
 
 EVERY_LANGUAGE = ("vectron", "wasm4", "arena")
 
+HOST = """#include <cartc/host.h>
+#include "my parts/level #1.h"
+CARTC_CLASS(box, "box", int, "A box.", CONSTANT(SIZE, BOX_SIZE, "How big."),
+            INLINE(shake, VOID, "Shakes it.", BODY()))
+"""
+
 
 class ProjectCase(GuestCase):
     def setUp(self):
@@ -24,6 +30,20 @@ class ProjectCase(GuestCase):
     def make(self, project, *arguments, **checks):
         result = self.call("make", "-C", project, *arguments, **checks)
         return result.stdout + result.stderr
+
+    def check_bindings_follow_headers(self, project, bindings, build):
+        self.write(project / "box.c", HOST)
+        for size in 1111, 2222:
+            header = self.write(project / "my parts" / "level #1.h", f"#define BOX_SIZE {size}\n")
+            build()
+            self.assertIn(str(size), bindings.read_text())
+        written = bindings.stat().st_mtime_ns
+        build()
+        self.assertEqual(bindings.stat().st_mtime_ns, written)
+        header.unlink()
+        self.write(project / "box.c", re.sub('#include ".*', "#define BOX_SIZE 3333", HOST))
+        build()
+        self.assertIn("3333", bindings.read_text())
 
     def check_templates(self, consoles, language, *settings):
         """The languages share each console's first replay, so their games must agree exactly."""
@@ -42,6 +62,29 @@ class ProjectCase(GuestCase):
 class TemplatesInC(ProjectCase):
     def test_every_console(self):
         self.check_templates(CONSOLES, "c")
+
+    def test_bindings_follow_a_host_files_headers(self):
+        project = self.new("vectron")
+        self.check_bindings_follow_headers(project, project / "vectron.h",
+                                           lambda: self.make(project, "HOSTS=box.c"))
+
+    def test_bindings_are_made_again_when_what_they_came_from_is_unknown(self):
+        project = self.new("vectron")
+        self.write(project / "box.c", HOST)
+        for size in 1111, 2222:
+            self.write(project / "my parts" / "level #1.h", f"#define BOX_SIZE {size}\n")
+            self.make(project, "HOSTS=box.c")
+            self.make(project, "clean")
+        self.assertIn("2222", (project / "vectron.h").read_text())
+
+    def test_the_cart_follows_a_header_in_a_folder(self):
+        project = self.new("vectron")
+        source = project / "game.c"
+        source.write_text('#include "parts/mine.h"\n' + source.read_text())
+        self.write(project / "parts" / "mine.h", "")
+        self.make(project)
+        self.write(project / "parts" / "mine.h", "#error changed\n")
+        self.assertIn("changed", self.make(project, status=2))
 
 
 @needs_programs("make")
@@ -117,6 +160,37 @@ class Tutorial(ProjectCase):
 
 @needs_programs("cmake", "ctest", "make", "clang", "wasm-ld")
 class CMakePackage(ProjectCase):
+    def configure(self, arguments, *options, folder="out"):
+        """For the project in coins/."""
+        prefix = self.folder / "installed"
+        if not prefix.exists():
+            self.call("cmake", "--install", BUILD, "--prefix", prefix)
+        self.write("coins/CMakeLists.txt", f"""cmake_minimum_required(VERSION 3.25)
+            project(coins NONE)
+            find_package(cartc REQUIRED)
+            enable_testing()
+            cartc_add_cart(coins CONSOLE vectron SOURCES game.c {arguments})""")
+        self.call("cmake", "-S", "coins", "-B", folder, f"-DCMAKE_PREFIX_PATH={prefix}", *options)
+
+    def test_promised_replays_that_are_missing_fail_a_test(self):
+        (self.new("vectron", name="coins") / "replays" / "first.replay").unlink()
+        for replays in "replays", "${nothing}":
+            self.configure(f"REPLAYS {replays}")
+            self.call("cmake", "--build", "out")
+            said = self.call("ctest", "--test-dir", "out", "--output-on-failure", status=8).stdout
+            self.assertRegex(said, r"coins\.replays .*Failed.*\n.*replay")
+
+    @needs_programs("ninja")
+    def test_bindings_follow_a_host_files_headers(self):
+        project = self.new("vectron", name="coins")
+        (project / "vectron.h").unlink()
+        for generator in "Unix Makefiles", "Ninja":
+            with self.subTest(generator):
+                self.configure("HOSTS box.c", "-G", generator, folder=generator)
+                self.check_bindings_follow_headers(
+                    project, self.folder / generator / "coins.cart" / "vectron.h",
+                    lambda: self.call("cmake", "--build", generator))
+
     def test_an_installed_and_moved_cartc_builds_a_cart_and_tests_its_replays(self):
         self.call("cmake", "--install", BUILD, "--prefix", self.folder / "installed")
         prefix = (self.folder / "installed").rename(self.folder / "moved prefix")

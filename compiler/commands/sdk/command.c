@@ -14,6 +14,7 @@ typedef struct {
     const char *language;
     strings_t hosts;
     const char *output;
+    const char *depfile;
 } sdk_options_t;
 
 #define FIELD(name) offsetof(sdk_options_t, name)
@@ -26,6 +27,8 @@ static const option_t option_table[] = {
     {"--host", "FILE.c", "adds the host classes that it declares; may be repeated", OPTION_LIST,
      FIELD(hosts), 0, 0},
     {"-o", "FILE", "write there instead of to standard output", OPTION_TEXT, FIELD(output), 0, 0},
+    {"--depfile", "FILE", "with -o: list the host files and their headers there, as a rule for make",
+     OPTION_TEXT, FIELD(depfile), 0, 0},
     {0},
 };
 
@@ -52,19 +55,54 @@ static bool read_hosts(host_files_t *hosts, const strings_t *paths, problem_t *p
     return ok;
 }
 
-static bool deliver(const buffer_t *text, const char *output, const host_files_t *hosts,
+static void add_make_word(buffer_t *rules, const char *path)
+{
+    for (; *path; path++) {
+        buffer_add_text(rules, *path == '$' ? "$" : strchr(" \t#", *path) ? "\\" : "");
+        buffer_add_byte(rules, (uint8_t)*path);
+    }
+}
+
+/* As a C compiler's -MD -MP writes it: the empty rules let make go on when a header is deleted. */
+static bool write_depfile(const sdk_options_t *options, const strings_t *sources,
+                          problem_t *problem)
+{
+    buffer_t rules = {0};
+    add_make_word(&rules, options->output);
+    buffer_add_byte(&rules, ':');
+    for (size_t i = 0; i < sources->count; i++) {
+        buffer_add_byte(&rules, ' ');
+        add_make_word(&rules, sources->items[i]);
+    }
+    buffer_add_byte(&rules, '\n');
+    for (size_t i = 0; i < sources->count; i++) {
+        add_make_word(&rules, sources->items[i]);
+        buffer_add_text(&rules, ":\n");
+    }
+    bool ok = output_spares_all(options->depfile, sources, problem) &&
+              os_write_file(options->depfile, buffer_bytes(&rules), 0, problem);
+    buffer_free(&rules);
+    return ok;
+}
+
+/* The bindings come last, so that make finds them no older than their depfile. */
+static bool deliver(const buffer_t *text, const sdk_options_t *options, const strings_t *sources,
                     problem_t *problem)
 {
-    if (!output) {
+    if (!options->output) {
         fputs(buffer_text(text), stdout);
         return true;
     }
-    return output_spares_all(output, &hosts->sources, problem) &&
-           os_write_file(output, buffer_bytes(text), 0, problem);
+    return output_spares_all(options->output, sources, problem) &&
+           (!options->depfile || write_depfile(options, sources, problem)) &&
+           os_write_file(options->output, buffer_bytes(text), 0, problem);
 }
 
 static bool generate(const sdk_options_t *options, problem_t *problem)
 {
+    if (options->depfile && !options->output) {
+        return FAIL(problem, STATUS_BAD_INPUT, "--depfile needs -o, to name its rule's target");
+    }
     const sdk_language_t *language = sdk_language_named(options->language, problem);
     const console_t *console =
         language && options->console ? console_named(options->console, problem) : NULL;
@@ -77,7 +115,7 @@ static bool generate(const sdk_options_t *options, problem_t *problem)
         keep_offered_classes(&hosts, console);
         buffer_t text = {0};
         language->write(&(sdk_request_t){console, hosts.classes.items, hosts.classes.count}, &text);
-        ok = deliver(&text, options->output, &hosts, problem);
+        ok = deliver(&text, options, &hosts.sources, problem);
         buffer_free(&text);
     }
     host_files_free(&hosts);
@@ -108,7 +146,7 @@ static status_t run(int argc, char **argv)
 
 const command_t command_sdk = {
     "sdk",
-    "[--console NAME] [--host FILE.c]... --lang LANG [-o FILE]",
+    "[--console NAME] [--host FILE.c]... --lang LANG [-o FILE [--depfile FILE]]",
     "Print a console's API as bindings or as a reference.",
     run,
 };

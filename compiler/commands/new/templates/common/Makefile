@@ -20,8 +20,13 @@ all: $(CART)
 
 {{rules}}
 
-$(BINDINGS): $(HOSTS) Makefile
-	$(CARTC) sdk $(API) --lang {{language}} -o $@
+$(BINDINGS): $(HOSTS) $(if $(HOSTS),build/bindings.d) Makefile
+	@mkdir -p build
+	$(CARTC) sdk $(API) --lang {{language}} -o $@ --depfile build/bindings.d
+
+# The .d files list the headers that each target was made from.
+build/bindings.d:
+include $(wildcard build/*.d)
 
 run: $(CART)
 	$(CARTC) run $(BUILD) $(CART) -- $(ARGS)
