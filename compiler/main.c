@@ -1,6 +1,6 @@
 #include "base/log.h"
 #include "base/nearest.h"
-#include "base/os_threads.h"
+#include "base/os_program.h"
 #include "command_list.h"
 #include "commands/command.h"
 #include "native/toolchain.h"
@@ -57,7 +57,7 @@ static status_t dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-    os_survive_write_failures();
+    os_begin_program(&argc, &argv);
     status_t status = dispatch(argc, argv);
     if ((fflush(stdout) || ferror(stdout)) && status == STATUS_OK) {
         log_notice("cannot write to standard output");

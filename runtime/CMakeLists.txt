@@ -1,5 +1,10 @@
 # Games link these archives, and so take only the objects that they use.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+if(WIN32)
+  list(FILTER sources EXCLUDE REGEX "/base/posix/")
+else()
+  list(FILTER sources EXCLUDE REGEX "/base/windows/")
+endif()
 set(window_sources ${sources})
 list(FILTER sources EXCLUDE REGEX "/player/window/")
 list(FILTER window_sources INCLUDE REGEX "/player/window/")

@@ -4,7 +4,7 @@ set_target_properties(cartc PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/cartc/${CAR
 install(TARGETS cartc DESTINATION bin)
 install(DIRECTORY "${CARTC_FILES}/" DESTINATION lib/cartc REGEX "/lib/cartc/include$" EXCLUDE)
 install(DIRECTORY runtime/ DESTINATION lib/cartc/include FILES_MATCHING PATTERN "*.h"
-  REGEX "/runtime/(player/window|base/posix)$" EXCLUDE)
+  REGEX "/runtime/(player/window|base/posix|base/windows)$" EXCLUDE)
 install(FILES LICENSE DESTINATION share/doc/cartc RENAME copyright)
 install(FILES README.md DESTINATION share/doc/cartc)
 install(DIRECTORY docs DESTINATION share/doc/cartc PATTERN CMakeLists.txt EXCLUDE)

@@ -1,5 +1,5 @@
 #include "base/os_files.h"
-#include "base/os_threads.h"
+#include "base/os_program.h"
 #include "base/path.h"
 #include "commands/command.h"
 #include "pipeline.h"

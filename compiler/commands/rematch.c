@@ -1,6 +1,6 @@
 #include "commands/tournament/rematch.h"
 
-#include "base/os_threads.h"
+#include "base/os_program.h"
 #include "base/text.h"
 #include "commands/command.h"
 

@@ -1,5 +1,6 @@
 #include "native/compile.h"
 
+#include "base/os_program.h"
 #include "base/os_threads.h"
 #include "generate/glue.h"
 #include "generate/lower.h"

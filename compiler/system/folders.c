@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/posix/settings.h"
-#include "base/posix/transfer.h"
+#include "base/system.h"
 
 bool os_create_file(const char *path, bytes_t contents, problem_t *problem)
 {
@@ -16,7 +16,7 @@ bool os_create_file(const char *path, bytes_t contents, problem_t *problem)
         return os_file_failure(problem, "write", path);
     }
     bool ok =
-        transfer_write(file, contents, ON_STOP_PERSIST) || os_file_failure(problem, "write", path);
+        system_write(file, contents, ON_STOP_PERSIST) || os_file_failure(problem, "write", path);
     if (close(file) && ok) {
         ok = os_file_failure(problem, "write", path);
     }

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/os_files.h"
-#include "base/posix/transfer.h"
+#include "base/system.h"
 #include "base/text.h"
 
 enum { CHUNK_SIZE = 1 << 16 };
@@ -47,7 +47,7 @@ static bool visit_ended_lines(line_reader_t *reader, problem_t *problem)
 static bool read_to_end(int file, line_reader_t *reader, problem_t *problem)
 {
     for (ssize_t got = 1; got;) {
-        got = transfer_read(file, &reader->pending, CHUNK_SIZE);
+        got = system_read(file, &reader->pending, CHUNK_SIZE);
         if (got < 0) {
             return os_file_failure(problem, "read", reader->path);
         }

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/os_files.h"
+#include "base/os_program.h"
 #include "base/os_threads.h"
 #include "base/text.h"
 

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "api/caller.h"
+#include "base/os_program.h"
 
 void cartc_log(log_level_t level, const char *format, ...)
 {
@@ -31,7 +32,7 @@ static _Noreturn void stop(const trap_t *trap)
         guest_trap_because(trap->kind, "%s", trap->detail);
     }
     log_notice("%s", trap->detail);
-    exit(STATUS_SYSTEM);
+    exit(os_end_program(STATUS_SYSTEM));
 }
 
 void cartc_refuse(const char *format, ...)

@@ -7,11 +7,15 @@
 
 #include "base/bytes.h"
 #include "base/log.h"
+#include "base/os_program.h"
 
 _Noreturn void alloc_failed(const char *what)
 {
-    fprintf(stderr, "%s: the system has too little %s\n", log_program_name(), what);
-    exit(STATUS_SYSTEM);
+    char text[512];
+    snprintf(text, sizeof text, "%.256s: the system has too little %s\n", log_program_name(), what);
+    fputs(text, stderr);
+    os_keep_message(bytes_of_text(text));
+    exit(os_end_program(STATUS_SYSTEM));
 }
 
 void *alloc_zeroed(size_t count, size_t size)

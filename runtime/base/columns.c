@@ -1,8 +1,6 @@
 #include "base/columns.h"
 
-#include <locale.h>
-#include <wchar.h>
-
+#include "base/os_streams.h"
 #include "base/text.h"
 
 void columns_add(columns_t *table, const char *format, ...)
@@ -26,13 +24,12 @@ void columns_add_all(columns_t *table, const char *const *cells)
     }
 }
 
-/* In a terminal's cells. A character that the C library does not know counts as one. */
+/* In a terminal's cells. */
 static int width_of(const char *cell)
 {
     int total = 0;
     for (bytes_t rest = bytes_of_text(cell); rest.size;) {
-        int width = wcwidth((wchar_t)text_take_character(&rest));
-        total += width < 0 ? 1 : width;
+        total += os_character_width(text_take_character(&rest));
     }
     return total;
 }
@@ -47,9 +44,6 @@ static void end_row(buffer_t *text)
 
 void columns_finish(columns_t *table, buffer_t *text)
 {
-    /* Cells are UTF-8 whatever the user's locale. */
-    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-    locale_t usual = uselocale(utf8);
     size_t column_count = strlen(table->alignments);
     int *widths = alloc_zeroed(column_count, sizeof *widths);
     for (size_t i = 0; i < table->cells.count; i++) {
@@ -66,10 +60,6 @@ void columns_finish(columns_t *table, buffer_t *text)
         if (column == column_count - 1) {
             end_row(text);
         }
-    }
-    uselocale(usual);
-    if (utf8) {
-        freelocale(utf8);
     }
     free(widths);
     strings_free(&table->cells);

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "base/os_program.h"
 #include "base/text.h"
 
 static const char *const level_names[] = {"error", "warn", "log", "info", "debug"};
@@ -41,6 +42,7 @@ void log_notice(const char *format, ...)
         text_add_log_lines(&escaped, "", line);
     }
     buffer_free(&raw);
+    os_keep_message(buffer_bytes(&escaped));
     print_and_free(&escaped);
 }
 

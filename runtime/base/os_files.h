@@ -10,6 +10,7 @@
 MUST_USE bool os_read_file(const char *path, size_t limit, buffer_t *contents, problem_t *problem);
 /* For reading a piece at a time, and seeking. NULL, with status 2, unless it is a regular file. */
 FILE *os_open_stream(const char *path, problem_t *problem);
+bool os_seek_stream(FILE *stream, uint64_t offset);
 
 enum { OS_WRITE_EXECUTABLE = 1, OS_WRITE_SYNCED = 2 };
 /* Begins the name of a file that is being written, beside the one that it will replace. */
@@ -48,6 +49,13 @@ char *os_real_path(const char *path);
 MUST_USE bool os_make_folders(const char *path, problem_t *problem);
 /* Adds the names in a folder, sorted, without "." and "..". */
 MUST_USE bool os_list_folder(const char *path, strings_t *names, problem_t *problem);
+
+/* How paths are spelt, for base/path.h. '/' separates parts on every system. The root is what
+ * begins a path that does not start from the working folder, such as "/" or "C:\". */
+bool os_is_separator(char character);
+size_t os_root_size(const char *path);
+/* A name that a folder can have here. Different names, given without separators, stay different. */
+char *os_legal_name(const char *wanted);
 
 /* The user's folder for data; NULL if the user has no home. */
 char *os_data_folder(void);

@@ -6,6 +6,8 @@
 #include "base/bytes.h"
 
 bool os_is_terminal(FILE *stream);
+/* How many of a terminal's cells a character takes. One that the system does not know takes one. */
+int os_character_width(uint32_t character);
 
 /* From now on only os_write_output reaches standard output: whatever else is printed there, such
  * as by a host class, goes to standard error. Calling it again does nothing. */

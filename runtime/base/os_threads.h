@@ -1,4 +1,4 @@
-/* Threads, time, and requests to stop. */
+/* Threads and time. */
 #pragma once
 
 #include <stddef.h>
@@ -43,11 +43,3 @@ void os_monitor_unlock(os_monitor_t *monitor);
 /* Gives up the lock until notified, or for at most `timeout_ns` unless that is negative. */
 void os_monitor_wait(os_monitor_t *monitor, int64_t timeout_ns);
 void os_monitor_notify(os_monitor_t *monitor);
-
-/* Makes a closed pipe, a closed standard stream or a file size limit just a failed write. Call it
- * before any file is opened. */
-void os_survive_write_failures(void);
-/* Makes Ctrl-C, termination and hang-up set a flag. They also fail the blocking read, if any, of
- * the thread that receives them. */
-void os_catch_stop_requests(void);
-bool os_stop_requested(void);

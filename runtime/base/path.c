@@ -1,12 +1,16 @@
 #include "base/path.h"
 
 #include "base/alloc.h"
+#include "base/os_files.h"
 #include "base/text.h"
 
 const char *path_name(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    const char *name = path + os_root_size(path);
+    for (const char *at = name; *at; at++) {
+        name = os_is_separator(*at) ? at + 1 : name;
+    }
+    return name;
 }
 
 bytes_t path_stem(const char *path)
@@ -25,6 +29,15 @@ bool path_has_extension(const char *path, const char *extension_without_dot)
 
 char *path_folder(const char *path)
 {
-    int length = (int)(path_name(path) - path);
-    return length ? alloc_format("%.*s", length > 1 ? length - 1 : 1, path) : alloc_string(".");
+    size_t size = (size_t)(path_name(path) - path);
+    size -= size > os_root_size(path);
+    return size ? alloc_format("%.*s", (int)size, path) : alloc_string(".");
+}
+
+char *path_from(const char *folder, const char *path)
+{
+    size_t size = strlen(folder);
+    bool needs_separator = size > os_root_size(folder) && !os_is_separator(folder[size - 1]);
+    return os_root_size(path) ? alloc_string(path)
+                              : alloc_format("%s%s%s", folder, needs_separator ? "/" : "", path);
 }

@@ -4,7 +4,11 @@
 #include <stdbool.h>
 
 #define MUST_USE __attribute__((warn_unused_result))
+#if defined _WIN32 && !defined __clang__ /* where plain "printf" would mean Microsoft's */
+#define PRINTF_LIKE(format_index, first) __attribute__((format(gnu_printf, format_index, first)))
+#else
 #define PRINTF_LIKE(format_index, first) __attribute__((format(printf, format_index, first)))
+#endif
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* The exit statuses of cartc and of every game. */

@@ -23,8 +23,9 @@ char *player_folder(const player_t *player, player_setting_t setting)
 {
     const char *given = player->options.data_dir;
     char *usual = given || setting == PLAYER_UNATTENDED ? NULL : os_data_folder();
-    char *folder =
-        given || usual ? alloc_format("%s/%s", given ? given : usual, player->cart->id) : NULL;
+    char *name = os_legal_name(player->cart->id);
+    char *folder = given || usual ? alloc_format("%s/%s", given ? given : usual, name) : NULL;
+    free(name);
     free(usual);
     return folder;
 }

@@ -1,7 +1,7 @@
 #include "player/line_reader.h"
 
+#include "base/os_program.h"
 #include "base/os_streams.h"
-#include "base/os_threads.h"
 #include "base/text.h"
 
 /* Takes up to the next newline; or, without one, all that there is if that can no longer become a

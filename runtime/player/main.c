@@ -1,5 +1,6 @@
 #include <stdio.h>
 
+#include "base/os_program.h"
 #include "player/headless.h"
 
 static front_end_t *choose_front_end(const player_t *player)
@@ -32,7 +33,7 @@ static status_t play(player_t *player)
 int player_main(const cart_t *cart, const player_parts_t *parts, int argc, char **argv)
 {
     log_set_program_name(cart->title);
-    os_survive_write_failures();
+    os_begin_program(&argc, &argv);
     player_t player = {.cart = cart, .parts = parts};
     status_t status;
     if (player_options_parse(&player.options, cart, parts, argc, argv, &status)) {
@@ -44,5 +45,5 @@ int player_main(const cart_t *cart, const player_parts_t *parts, int argc, char 
         log_notice("cannot write to standard output");
         status = STATUS_SYSTEM;
     }
-    return (int)status;
+    return os_end_program(status);
 }

@@ -2,6 +2,7 @@
 
 #include <stdatomic.h>
 
+#include "base/os_program.h"
 #include "base/os_terminal.h"
 #include "player/run.h"
 

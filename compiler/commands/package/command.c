@@ -1,7 +1,7 @@
 #include "commands/package/package.h"
 
 #include "base/os_files.h"
-#include "base/os_threads.h"
+#include "base/os_program.h"
 #include "base/text.h"
 #include "commands/command.h"
 #include "system/outputs.h"

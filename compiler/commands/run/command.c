@@ -1,5 +1,5 @@
 #include "commands/command.h"
-#include "base/os_threads.h"
+#include "base/os_program.h"
 #include "commands/run/watch.h"
 
 extern const command_t command_run;

@@ -1,7 +1,7 @@
 #include "commands/run/launch.h"
 
 #include "base/log.h"
-#include "base/os_threads.h"
+#include "base/os_program.h"
 #include "base/path.h"
 #include "hosts/host_files.h"
 

@@ -1,6 +1,7 @@
 #include "commands/run/watch.h"
 
 #include "base/log.h"
+#include "base/os_program.h"
 #include "base/os_threads.h"
 #include "system/file_stamp.h"
 

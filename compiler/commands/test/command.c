@@ -1,5 +1,6 @@
 #include "commands/command.h"
 #include "base/os_files.h"
+#include "base/os_program.h"
 #include "base/text.h"
 #include "commands/test/suite.h"
 #include "pipeline.h"

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/os_files.h"
+#include "base/os_program.h"
 #include "base/text.h"
 #include "commands/test/pictures.h"
 #include "system/process.h"

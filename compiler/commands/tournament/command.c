@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/os_files.h"
+#include "base/os_program.h"
 #include "commands/command.h"
 #include "commands/tournament/dispatch.h"
 #include "commands/tournament/rules.h"

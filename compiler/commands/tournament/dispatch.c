@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/log.h"
+#include "base/os_program.h"
 #include "base/os_streams.h"
 #include "base/os_threads.h"
 

@@ -2,7 +2,7 @@
 
 #include "base/log.h"
 #include "base/os_files.h"
-#include "base/os_threads.h"
+#include "base/os_program.h"
 #include "base/text.h"
 
 enum { ENTRANT_FILE_LIMIT = 64 << 20 };

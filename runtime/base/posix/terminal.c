@@ -1,7 +1,7 @@
 #include "base/os_terminal.h"
 
 #include <errno.h>
-#include <fcntl.h>
+#include <locale.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -9,10 +9,12 @@
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <termios.h>
-#include <unistd.h>
+#include <wchar.h>
 
+#include "base/os_program.h"
+#include "base/os_streams.h"
 #include "base/os_threads.h"
-#include "base/posix/transfer.h"
+#include "base/system.h"
 
 /* Signal handlers use this, so all that they call here is safe in one. */
 static struct {
@@ -28,9 +30,30 @@ static struct {
     FILE *held;
 } terminal;
 
+bool os_is_terminal(FILE *stream)
+{
+    return isatty(fileno(stream));
+}
+
+/* Text is UTF-8 whatever the user's locale. */
+int os_character_width(uint32_t character)
+{
+    if (character < 0x80) {
+        return 1;
+    }
+    static _Atomic locale_t utf8;
+    if (!utf8) {
+        utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    }
+    locale_t usual = uselocale(utf8);
+    int width = wcwidth((wchar_t)character);
+    uselocale(usual);
+    return width < 0 ? 1 : width;
+}
+
 bool os_terminal_write(bytes_t bytes)
 {
-    return transfer_write(terminal.output, bytes, ON_STOP_GIVE_UP);
+    return system_write(terminal.output, bytes, ON_STOP_GIVE_UP);
 }
 
 /* Ctrl-C stays a signal, so that it stops even a game that never returns. */
@@ -58,7 +81,7 @@ static void hold_printing(void)
         dup2(fileno(terminal.held), STDOUT_FILENO);
     }
     if (terminal.held && isatty(STDERR_FILENO)) {
-        terminal.errors = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+        terminal.errors = system_duplicate(STDERR_FILENO);
         dup2(STDOUT_FILENO, STDERR_FILENO);
     }
 }
@@ -130,7 +153,7 @@ bool os_terminal_take(const char *enter, const char *leave, problem_t *problem)
     if (!isatty(STDOUT_FILENO) || tcgetattr(STDIN_FILENO, &terminal.original)) {
         return FAIL(problem, STATUS_BAD_INPUT, "standard input and output are not a terminal");
     }
-    terminal.output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    terminal.output = system_duplicate(STDOUT_FILENO);
     if (terminal.output < 0) {
         return FAIL(problem, STATUS_SYSTEM, "cannot open the terminal: %s", strerror(errno));
     }

@@ -1,10 +1,8 @@
 #include "base/os_threads.h"
 
-#include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
-#include <stdatomic.h>
 #include <sys/random.h>
 #include <time.h>
 #include <unistd.h>
@@ -29,7 +27,6 @@ struct os_monitor {
     pthread_cond_t changed;
 };
 
-static atomic_bool stop_requested;
 static _Thread_local os_escape_t *(*volatile interrupt_decider)(void *context);
 static _Thread_local void *volatile interrupt_context;
 
@@ -53,15 +50,6 @@ int64_t os_now_ns(void)
 int64_t os_calendar_ns(void)
 {
     return read_clock(CLOCK_REALTIME);
-}
-
-char *os_time_stamp(void)
-{
-    struct timespec now = to_timespec(os_calendar_ns());
-    struct tm date;
-    char text[32];
-    strftime(text, sizeof text, "%Y%m%d-%H%M%S", gmtime_r(&now.tv_sec, &date));
-    return alloc_format("%s-%03d", text, (int)(now.tv_nsec / NS_PER_MS));
 }
 
 void os_sleep_ns(int64_t duration)
@@ -186,45 +174,4 @@ void os_monitor_wait(os_monitor_t *monitor, int64_t timeout_ns)
 void os_monitor_notify(os_monitor_t *monitor)
 {
     pthread_cond_broadcast(&monitor->changed);
-}
-
-/* Otherwise the next file to be opened would take the number, and receive what is printed. Each is
- * opened the wrong way round, so that using it still fails. */
-static void occupy_closed_streams(void)
-{
-    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
-        if (fcntl(stream, F_GETFD) < 0) {
-            open("/dev/full", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
-        }
-    }
-}
-
-void os_survive_write_failures(void)
-{
-    occupy_closed_streams();
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-}
-
-static void note_stop_request(int number)
-{
-    (void)number;
-    stop_requested = true;
-}
-
-void os_catch_stop_requests(void)
-{
-    struct sigaction action = {.sa_handler = note_stop_request};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-    struct sigaction hang_up;
-    sigaction(SIGHUP, NULL, &hang_up);
-    if (hang_up.sa_handler != SIG_IGN) { /* nohup keeps its meaning */
-        sigaction(SIGHUP, &action, NULL);
-    }
-}
-
-bool os_stop_requested(void)
-{
-    return stop_requested;
 }

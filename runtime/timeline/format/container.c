@@ -354,7 +354,7 @@ void container_seek(container_t *file, uint64_t offset)
         return;
     }
     /* Should this fail, the next chunk will not be the one expected, which its reader notices. */
-    fseek(file->stream, (long)offset, SEEK_SET);
+    os_seek_stream(file->stream, offset);
     buffer_truncate(&file->window, 0);
     file->window_offset = offset;
     file->taken = 0;

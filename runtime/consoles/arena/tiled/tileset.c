@@ -194,8 +194,7 @@ static bool add_tileset(tilesets_t *tilesets, const json_t *description, const c
     }
     tileset->first_gid = (uint32_t)first_gid;
     if (source.size) {
-        tileset->unread_path = source.data[0] == '/' ? alloc_string(tileset->name)
-                                                     : alloc_format("%s/%s", folder, tileset->name);
+        tileset->unread_path = path_from(folder, tileset->name);
         return true;
     }
     return finish_tileset(tileset, add_json_tiles(tileset, description, problem), problem);

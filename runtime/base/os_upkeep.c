@@ -1,8 +1,5 @@
 #include "base/os_upkeep.h"
 
-#include <stdio.h>
-#include <unistd.h>
-
 #include "base/os_files.h"
 #include "base/os_threads.h"
 #include "base/path.h"
@@ -21,11 +18,6 @@ strings_t os_paths_in(const char *folder)
     return paths;
 }
 
-bool os_move(const char *from, const char *to)
-{
-    return !rename(from, to);
-}
-
 /* A recent one may belong to a process that is still writing it. */
 void os_remove_old_drafts(const char *folder)
 {
@@ -35,7 +27,7 @@ void os_remove_old_drafts(const char *folder)
         os_file_info_t info;
         if (!strncmp(path_name(paths.items[i]), OS_DRAFT_PREFIX, strlen(OS_DRAFT_PREFIX)) &&
             os_file_info(paths.items[i], &info) && info.modified_ns < an_hour_ago_ns) {
-            unlink(paths.items[i]);
+            os_remove_file(paths.items[i]);
         }
     }
     strings_free(&paths);

@@ -1,13 +1,7 @@
 #include "base/os_output.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include "base/os_files.h"
-#include "base/posix/transfer.h"
+#include "base/system.h"
 
 struct os_output {
     int file;
@@ -17,14 +11,14 @@ struct os_output {
 
 static os_output_t *open_with(const char *path, int flag, problem_t *problem)
 {
-    int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | flag, 0666);
+    int file = system_open(path, O_WRONLY | O_CREAT | flag, 0666);
     if (file < 0) {
         os_file_failure(problem, "write", path);
         return NULL;
     }
-    struct stat info;
+    uint64_t size;
     os_output_t *output = alloc_zeroed(1, sizeof *output);
-    *output = (os_output_t){file, !fstat(file, &info) && S_ISREG(info.st_mode), alloc_string(path)};
+    *output = (os_output_t){file, system_regular_size(file, &size), alloc_string(path)};
     return output;
 }
 
@@ -40,8 +34,7 @@ os_output_t *os_output_open_to_append(const char *path, problem_t *problem)
         return output;
     }
     output->is_seekable = false;
-    /* Some network file systems have no locks, and are used without. */
-    if (!flock(output->file, LOCK_EX | LOCK_NB) || errno != EWOULDBLOCK) {
+    if (system_lock(output->file)) {
         return output;
     }
     if (os_output_close(output, problem)) {
@@ -58,22 +51,19 @@ bool os_output_is_seekable(const os_output_t *output)
 
 bool os_output_write(os_output_t *output, uint64_t offset, bytes_t bytes, problem_t *problem)
 {
-    bool is_placed = !output->is_seekable || lseek(output->file, (off_t)offset, SEEK_SET) >= 0;
-    return (is_placed && transfer_write(output->file, bytes, ON_STOP_PERSIST)) ||
+    bool is_placed = !output->is_seekable || system_seek(output->file, offset);
+    return (is_placed && system_write(output->file, bytes, ON_STOP_PERSIST)) ||
            os_file_failure(problem, "write", output->path);
 }
 
 bool os_output_truncate(os_output_t *output, uint64_t size, problem_t *problem)
 {
-    return !ftruncate(output->file, (off_t)size) ||
-           os_file_failure(problem, "shorten", output->path);
+    return system_truncate(output->file, size) || os_file_failure(problem, "shorten", output->path);
 }
 
 bool os_output_sync(os_output_t *output, problem_t *problem)
 {
-    /* A pipe or a device has nothing to sync. */
-    return !fsync(output->file) || errno == EINVAL ||
-           os_file_failure(problem, "write", output->path);
+    return system_sync(output->file) || os_file_failure(problem, "write", output->path);
 }
 
 bool os_output_close(os_output_t *output, problem_t *problem)
