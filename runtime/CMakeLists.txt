@@ -12,6 +12,9 @@ list(FILTER window_sources INCLUDE REGEX "/player/window/")
 add_library(cartc_runtime STATIC ${sources})
 target_include_directories(cartc_runtime PUBLIC . api/include)
 target_link_libraries(cartc_runtime PUBLIC cartc_libraries)
+if(WIN32) # MinGW's own isnan and isfinite set this warning off.
+  target_compile_options(cartc_runtime PUBLIC -Wno-float-conversion)
+endif()
 set_target_properties(cartc_runtime PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY "${CARTC_RUNTIME_FOLDER}/core")
 

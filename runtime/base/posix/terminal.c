@@ -11,6 +11,7 @@
 #include <termios.h>
 #include <wchar.h>
 
+#include "base/held_printing.h"
 #include "base/os_program.h"
 #include "base/os_streams.h"
 #include "base/os_threads.h"
@@ -26,8 +27,6 @@ static struct {
     bytes_t enter;
     bytes_t leave;
     int output;
-    int errors; /* -1 unless standard error is being held back */
-    FILE *held;
 } terminal;
 
 bool os_is_terminal(FILE *stream)
@@ -73,38 +72,11 @@ static void leave_game_mode(void)
     tcsetattr(STDIN_FILENO, TCSAFLUSH, &terminal.original);
 }
 
-static void hold_printing(void)
-{
-    terminal.errors = -1;
-    terminal.held = tmpfile();
-    if (terminal.held) {
-        dup2(fileno(terminal.held), STDOUT_FILENO);
-    }
-    if (terminal.held && isatty(STDERR_FILENO)) {
-        terminal.errors = system_duplicate(STDERR_FILENO);
-        dup2(STDOUT_FILENO, STDERR_FILENO);
-    }
-}
-
-static void print_what_was_held(void)
-{
-    if (terminal.errors >= 0) {
-        dup2(terminal.errors, STDERR_FILENO);
-    }
-    if (terminal.held && !lseek(STDOUT_FILENO, 0, SEEK_SET)) {
-        uint8_t chunk[4096];
-        for (ssize_t size; (size = read(STDOUT_FILENO, chunk, sizeof chunk)) > 0;) {
-            os_terminal_write((bytes_t){chunk, (size_t)size});
-        }
-    }
-    dup2(terminal.output, STDOUT_FILENO);
-}
-
 static void give_back(void)
 {
     if (atomic_exchange(&terminal.is_taken, false)) {
         leave_game_mode();
-        print_what_was_held();
+        printing_release(terminal.output);
     }
 }
 
@@ -159,8 +131,8 @@ bool os_terminal_take(const char *enter, const char *leave, problem_t *problem)
     }
     terminal.enter = bytes_of_text(enter);
     terminal.leave = bytes_of_text(leave);
-    fflush(stdout);
-    hold_printing();
+    FILE *scratch = tmpfile();
+    printing_hold(scratch ? fileno(scratch) : -1);
     terminal.is_taken = true;
     atexit(os_terminal_release);
     catch_signals();

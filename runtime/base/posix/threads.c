@@ -52,6 +52,15 @@ int64_t os_calendar_ns(void)
     return read_clock(CLOCK_REALTIME);
 }
 
+char *os_time_stamp(void)
+{
+    struct timespec now = to_timespec(os_calendar_ns());
+    struct tm date;
+    char text[32];
+    strftime(text, sizeof text, "%Y%m%d-%H%M%S", gmtime_r(&now.tv_sec, &date));
+    return alloc_format("%s-%03d", text, (int)(now.tv_nsec / NS_PER_MS));
+}
+
 void os_sleep_ns(int64_t duration)
 {
     if (duration > 0) {
