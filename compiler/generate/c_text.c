@@ -18,10 +18,8 @@ void c_add_string(buffer_t *out, bytes_t text)
 
 void c_add_included_file(buffer_t *out, const char *name, const char *stem)
 {
-    buffer_format(out,
-                  "__asm__(\".pushsection .rodata\\n%s: .incbin \\\"%s.bin\\\"\\n.popsection\");\n"
-                  "extern const uint8_t %s[] __attribute__((visibility(\"hidden\")));\n",
-                  name, stem, name);
+    buffer_format(out, "#include \"base/included_file.h\"\nINCLUDED_FILE(%s, \"%s.bin\");\n", name,
+                  stem);
 }
 
 char c_field_letter(char type)
