@@ -29,7 +29,8 @@ typedef struct {
     int16_t mouse_y;
     uint8_t mouse_buttons;
     uint8_t modifiers;
-    uint8_t key; /* pressed on this frame, as a browser's keyCode; 0 for none */
+    uint8_t key;  /* pressed on this frame, as a browser's keyCode; 0 for none */
+    bool restart; /* on this frame; the session sees to it, so no console does */
 } controls_t;
 
 /* A console's default for one key. */

@@ -18,7 +18,7 @@ typedef enum {
     TRAP_ABORT,        /* AssemblyScript's abort, or proc_exit with a failure */
     TRAP_ASSERTION,    /* never an acceptable way for a replay to end */
     TRAP_EXIT,         /* proc_exit(0): an ending, not a fault */
-    TRAP_INTERRUPTED,  /* by guest_interrupt; not repeatable, so never recorded */
+    TRAP_INTERRUPTED,  /* by guest_interrupt; in a replay, a frame that hung */
     TRAP_DIVERGED,     /* playback has no result for this external call */
     TRAP_KIND_COUNT,
 } trap_kind_t;

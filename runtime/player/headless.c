@@ -2,27 +2,30 @@
 
 #include "base/os_streams.h"
 
-/* How many frames to run at most. */
-static uint64_t length_of_run(const player_t *player)
+static bool has_length(const player_t *player)
+{
+    const player_options_t *options = &player->options;
+    const console_t *console = player->cart->console;
+    return options->frames.given || options->replay || options->input || console->default_frames ||
+           console->commands;
+}
+
+/* Apart from --frames and the end of a replay, which every front end obeys. */
+static bool is_long_enough(const player_t *player)
 {
     const player_options_t *options = &player->options;
     const console_t *console = player->cart->console;
     if (options->frames.given || options->replay) {
-        return UINT64_MAX;
+        return false;
     }
     if (console->default_frames) {
-        return console->default_frames;
+        uint64_t first = session_game(player->session)->start.first_frame;
+        uint64_t since_restart = game_next_frame(session_game(player->session)) - first;
+        return player->frames_run >= console->default_frames &&
+               since_restart >= console->default_frames;
     }
-    if (options->input) {
-        return player->parts->tools->scripted_frames_left(player);
-    }
-    if (console->commands) {
-        return 0;
-    }
-    if (os_is_terminal(stderr)) {
-        log_notice("running until the game ends or Ctrl-C; --frames N sets a length");
-    }
-    return UINT64_MAX;
+    return options->input ? !player->parts->tools->script_goes_on(player)
+                          : console->commands != NULL;
 }
 
 static status_t play(player_t *player, void *context)
@@ -30,9 +33,11 @@ static status_t play(player_t *player, void *context)
     (void)context;
     const playback_report_t *verified =
         player->options.verify ? session_playback(player->session) : NULL;
-    uint64_t length = length_of_run(player);
-    while (player->frames_run < length && session_can_step(player->session) &&
-           !player_is_done(player) && !(verified && verified->differs)) {
+    if (!has_length(player) && os_is_terminal(stderr)) {
+        log_notice("running until the game ends or Ctrl-C; --frames N sets a length");
+    }
+    while (!is_long_enough(player) && player_can_step(player) && !player_is_done(player) &&
+           !(verified && verified->differs)) {
         player_step(player, NULL);
     }
     return STATUS_OK;

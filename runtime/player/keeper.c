@@ -124,8 +124,7 @@ void keeper_note_trap(player_t *player)
     struct keeper *keeper = player->keeper;
     free(keeper->trap_replay);
     keeper->trap_replay = NULL;
-    if (!keeper->standing_recording || !session_is_recording(player->session) ||
-        session_game(player->session)->outcome.trap.kind == TRAP_INTERRUPTED) {
+    if (!keeper->standing_recording || !session_is_recording(player->session)) {
         return;
     }
     char *path = new_recording_path(player->folder, trap_prefix);

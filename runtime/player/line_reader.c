@@ -52,6 +52,12 @@ line_result_t line_reader_next(line_reader_t *reader, bytes_t *line, problem_t *
             }
             continue;
         }
+        if (!reader->has_checked_encoding &&
+            !text_check_encoding(buffer_bytes(&reader->pending), problem)) {
+            problem_add_context(problem, "standard input");
+            return LINE_WRONG_ENCODING;
+        }
+        reader->has_checked_encoding = true;
         bool was_skipping = reader->is_skipping;
         reader->is_skipping = !is_whole;
         if (was_skipping) {

@@ -10,7 +10,7 @@
 #define FLAG(member) OPTION_FLAG, offsetof(player_options_t, member), 0, 0
 #define NUMBER(member, least, most) OPTION_NUMBER, offsetof(player_options_t, member), least, most
 
-enum { GROUP_LIMIT = 12 };
+enum { GROUP_LIMIT = 13 };
 
 static const option_t play_options[] = {
     {"--headless", NULL, "no window, no sound device, no waiting", FLAG(headless)},
@@ -44,6 +44,12 @@ static const option_t terminal_options[] = {
 
 static const option_t serve_options[] = {
     {"--serve", NULL, "speak the control protocol on standard input and output", FLAG(serve)},
+    {0},
+};
+
+static const option_t stay_options[] = {
+    {"--stay", NULL, "take requests or commands after the game is over, such as a restart",
+     FLAG(stay)},
     {0},
 };
 
@@ -137,6 +143,7 @@ static size_t choose_groups(const console_t *console, const player_parts_t *part
         {parts->tools && (!for_help || has_vector_screen(console)), {size_options, options}},
         {parts->tools && (!for_help || console->mix), {wav_options, options}},
         {parts->serve, {serve_options, options}},
+        {parts->serve || console->commands, {stay_options, options}},
         {parts->matches, {matches_options, options}},
     };
     _Static_assert(COUNT_OF(choices) <= GROUP_LIMIT, "the caller has room for every group");
@@ -225,6 +232,9 @@ static void mention_idle_options(const player_options_t *options, const console_
     const char *start = start_option(options, tables);
     if (start && options->load_state) {
         log_notice("%s has no effect: a snapshot holds its own start", start);
+    }
+    if (options->stay && !options->serve && (!console->commands || options->headless)) {
+        log_notice("--stay has no effect: it is for --serve and the prompt of a table game");
     }
     if (options->size.given && !has_vector_screen(console)) {
         log_notice("--size has no effect: this game has no vector screen");

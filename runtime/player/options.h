@@ -23,6 +23,7 @@ typedef struct {
     bool mute;
     bool terminal;
     bool serve;
+    bool stay;
     bool matches;
     strings_t operands; /* allowed only with --matches, whose front end parses those after "--" */
 

@@ -69,7 +69,8 @@ struct player_tools {
     bool (*scripted_controls)(const player_t *player, controls_t *controls);
 
     /* The player's own calls. `finish` follows `prepare` whatever has failed since. */
-    uint64_t (*scripted_frames_left)(const player_t *player);
+    bool (*script_goes_on)(const player_t *player);
+    bool (*next_scripted_restart)(const player_t *player, uint64_t *frame);
     bool (*prepare)(player_t *player, session_config_t *config, problem_t *problem);
     bool (*begin)(player_t *player, problem_t *problem);
     void (*before_frame)(player_t *player);
@@ -97,6 +98,9 @@ bool player_should_stop(const player_t *player);
 
 /* On the game thread. */
 
+/* As session_can_step, except that a game that is over can step if the script goes on to restart
+ * it. */
+bool player_can_step(const player_t *player);
 /* Runs a frame, as session_step does, on the replay's input, or else the script's, or else `live`,
  * which may be NULL for nothing held. */
 bool player_step(player_t *player, const controls_t *live);

@@ -18,6 +18,8 @@ static const char own_help[] = "  look                      Show the board again
                                "  help [command]            Show this list, or a part of it.\n"
                                "  quit                      Leave the game.\n";
 
+static const char restart_help[] = "  restart                   Start the game again.\n";
+
 static void *game_state(const prompt_t *prompt)
 {
     return session_game(prompt->player->session)->state;
@@ -51,6 +53,31 @@ static void print_frame(prompt_t *prompt)
     print_lines(prompt, prompt->console->commands->said(game_state(prompt)));
 }
 
+/* A cart's command is found in any letter case, as when it is typed. */
+static bool is_carts_command(const prompt_t *prompt, bytes_t name)
+{
+    buffer_t input = {0};
+    problem_t ignored;
+    bool is_known =
+        prompt->console->commands->pack_typed(game_state(prompt), name, &input, &ignored);
+    buffer_free(&input);
+    return is_known;
+}
+
+static bool offers_restart(const prompt_t *prompt)
+{
+    return !session_can_step(prompt->player->session) ||
+           !is_carts_command(prompt, bytes_of_text("restart"));
+}
+
+static void restart(prompt_t *prompt)
+{
+    buffer_truncate(&prompt->board, 0);
+    if (session_restart(prompt->player->session)) {
+        print_frame(prompt);
+    }
+}
+
 static void print_help(prompt_t *prompt, bytes_t command)
 {
     const struct console_commands *commands = prompt->console->commands;
@@ -59,6 +86,7 @@ static void print_help(prompt_t *prompt, bytes_t command)
     }
     buffer_t help = {0};
     commands->help(game_state(prompt), command, &help);
+    buffer_add_text(&help, command.size || !offers_restart(prompt) ? "" : restart_help);
     buffer_add_text(&help, command.size ? "" : own_help);
     print_lines(prompt, buffer_bytes(&help));
     buffer_free(&help);
@@ -69,7 +97,12 @@ static bool obey_own_command(prompt_t *prompt, bytes_t line)
 {
     bytes_t name;
     text_take_word(&line, &name);
-    if (prompt->console->commands->declares(game_state(prompt), name)) {
+    if (text_is_word(name, "restart") && offers_restart(prompt)) {
+        restart(prompt);
+        return true;
+    }
+    if (session_can_step(prompt->player->session) &&
+        prompt->console->commands->declares(game_state(prompt), name)) {
         return false;
     }
     if (text_is_word(name, "help") || text_is_word(name, "?")) {
@@ -87,7 +120,8 @@ static bool obey_own_command(prompt_t *prompt, bytes_t line)
 
 static void obey(prompt_t *prompt, bytes_t line)
 {
-    if (!line.size || line.data[0] == '#' || obey_own_command(prompt, line)) {
+    if (!line.size || line.data[0] == '#' || obey_own_command(prompt, line) ||
+        !session_can_step(prompt->player->session)) {
         return;
     }
     buffer_t input = {0};
@@ -102,8 +136,10 @@ static void obey(prompt_t *prompt, bytes_t line)
 
 static bool goes_on(const prompt_t *prompt)
 {
-    return !prompt->has_quit && session_can_step(prompt->player->session) &&
-           !player_is_done(prompt->player);
+    const player_t *player = prompt->player;
+    bool stays = player->options.stay && !session_playback(player->session);
+    return !prompt->has_quit && (stays || session_can_step(player->session)) &&
+           !player_is_done(player);
 }
 
 static bool flush(prompt_t *prompt, problem_t *problem)
@@ -129,6 +165,9 @@ static line_result_t next_line(prompt_t *prompt, line_reader_t *reader, bytes_t 
 
 static bool take_turn(prompt_t *prompt, line_reader_t *reader, problem_t *problem)
 {
+    if (!session_can_step(prompt->player->session)) {
+        buffer_add_text(&prompt->output, "The game is over. Type 'restart' or 'quit'.\n");
+    }
     buffer_add_text(&prompt->output, "> ");
     if (!flush(prompt, problem)) {
         return false;
@@ -147,7 +186,7 @@ static bool take_turn(prompt_t *prompt, line_reader_t *reader, problem_t *proble
     } else {
         prompt->has_quit = true;
     }
-    return result != LINE_FAILED;
+    return result != LINE_FAILED && result != LINE_WRONG_ENCODING;
 }
 
 static bool converse(prompt_t *prompt, problem_t *problem)
@@ -167,8 +206,10 @@ static bool converse(prompt_t *prompt, problem_t *problem)
 static bool play_back(prompt_t *prompt, problem_t *problem)
 {
     bool ok = flush(prompt, problem);
-    while (ok && goes_on(prompt) && player_step(prompt->player, NULL)) {
-        print_frame(prompt);
+    while (ok && goes_on(prompt)) {
+        if (player_step(prompt->player, NULL)) {
+            print_frame(prompt);
+        }
         ok = flush(prompt, problem);
     }
     return ok;

@@ -14,8 +14,24 @@ void player_fail(player_t *player, const problem_t *problem)
     problem_report(problem);
 }
 
+static bool awaits_scripted_restart(const player_t *player, uint64_t *frame)
+{
+    return player->options.input && !session_can_step(player->session) &&
+           player->parts->tools->next_scripted_restart(player, frame);
+}
+
+bool player_can_step(const player_t *player)
+{
+    uint64_t frame;
+    return session_can_step(player->session) || awaits_scripted_restart(player, &frame);
+}
+
 bool player_step(player_t *player, const controls_t *live)
 {
+    uint64_t frame;
+    if (awaits_scripted_restart(player, &frame)) {
+        return session_restart_at(player->session, frame);
+    }
     if (!session_can_step(player->session)) {
         return false;
     }
@@ -37,22 +53,46 @@ void player_describe_trap(const player_t *player, buffer_t *text)
     const game_t *game = session_game(player->session);
     buffer_add_text(text, "the game ");
     game_describe_trap(game, text);
+    const playback_report_t *playback = session_playback(player->session);
     const char *replay = keeper_trap_replay(player);
     if (supervisor_has_timed_out(player)) {
         buffer_format(text, ", which ran past the time limit of %" PRIu64 " s",
-                      player->options.time_limit.value);
+                      supervisor_time_limit(player));
+    }
+    if (playback && playback->hangs_as_recorded) {
+        buffer_add_text(text, "; in the recording it hung there too");
     } else if (game->outcome.trap.kind == TRAP_DIVERGED) {
         buffer_add_text(text, "; if that call is meant, record the replay again from the input "
                               "that `cartc inspect --script` prints");
-    } else if (replay && game->outcome.trap.kind != TRAP_INTERRUPTED) {
+    } else if (replay) {
         buffer_format(text, "\nthis replay reproduces it: %s", replay);
     }
 }
 
-static void before_frame(void *context)
+/* The run will no longer end in this trap, so nothing else would tell of it. */
+static void mention_restarted_trap(const player_t *player)
+{
+    buffer_t text = {0};
+    player_describe_trap(player, &text);
+    log_notice("restarting after %s", buffer_text(&text));
+    buffer_free(&text);
+}
+
+static void before_frame(void *context, uint64_t number)
 {
     player_t *player = context;
-    player->parts->tools->before_frame(player);
+    supervisor_note_frame(player, number);
+    if (game_has_failed(session_game(player->session)) && !player->options.verify) {
+        mention_restarted_trap(player);
+    }
+    if (player->parts->tools) {
+        player->parts->tools->before_frame(player);
+    }
+}
+
+static void expect_hang(void *context)
+{
+    supervisor_expect_hang(context);
 }
 
 static void after_frame(void *context, bytes_t input)
@@ -86,8 +126,9 @@ static bool open_session(player_t *player, const player_job_t *job, problem_t *p
         .replay_path = options->replay,
         .record_path = options->record,
         .can_seek = is_in_window && (tools || options->replay),
-        .before_frame = tools ? before_frame : NULL,
+        .before_frame = before_frame,
         .after_frame = after_frame,
+        .expect_hang = expect_hang,
         .context = player,
     };
     if ((tools && !tools->prepare(player, &config, problem)) ||

@@ -1,6 +1,8 @@
 #include "player/supervisor.h"
 
+#include <inttypes.h>
 #include <stdatomic.h>
+#include <stdio.h>
 
 #include "base/os_program.h"
 #include "base/os_terminal.h"
@@ -11,11 +13,16 @@
 /* The console's own work, such as rasterising a flood of lines, cannot be interrupted. */
 #define LAST_RESORT_NS (4 * NS_PER_SECOND)
 #define ROUND_NS (25 * NS_PER_MS)
+#define NO_FRAME UINT64_MAX
+
+enum { HANG_TIME_LIMIT = 10 };
 
 struct supervisor {
     player_job_t job;
     os_thread_t *thread;
     _Atomic uint64_t pulse;
+    _Atomic uint64_t frame;
+    _Atomic uint64_t time_limit;
     atomic_bool has_timed_out;
 
     /* The main thread's. */
@@ -47,6 +54,8 @@ void player_start(player_t *player, const player_job_t *job)
     player->folder = player_folder(player, job->setting);
     struct supervisor *supervisor = alloc_zeroed(1, sizeof *supervisor);
     supervisor->job = *job;
+    supervisor->frame = NO_FRAME;
+    supervisor->time_limit = player->options.time_limit.value;
     supervisor->monitor = os_monitor_new();
     player->supervisor = supervisor;
     supervisor->thread = guest_thread_start(run_game_thread, player);
@@ -62,11 +71,22 @@ static void take_pulse(player_t *player, int64_t now)
         supervisor->last_pulse_ns = now;
     }
     supervisor->stalled_ns = now - supervisor->last_pulse_ns;
-    number_option_t limit = player->options.time_limit;
-    if (limit.given && supervisor->stalled_ns >= (int64_t)limit.value * NS_PER_SECOND) {
+    uint64_t limit = supervisor->time_limit;
+    if (limit && supervisor->stalled_ns >= (int64_t)limit * NS_PER_SECOND) {
         supervisor->has_timed_out = true;
         player_stop(player);
     }
+}
+
+static _Noreturn void abandon(uint64_t frame)
+{
+    char when[48] = "";
+    if (frame != NO_FRAME) {
+        snprintf(when, sizeof when, " on frame %" PRIu64, frame);
+    }
+    log_notice("the game did not respond when interrupted%s, so it has been abandoned", when);
+    os_terminal_release();
+    _Exit(STATUS_TRAPPED); /* with no clean-up, since the game thread still runs */
 }
 
 bool player_supervise(player_t *player)
@@ -84,9 +104,7 @@ bool player_supervise(player_t *player)
     if (is_running && is_overdue && !supervisor->is_released) {
         guest_interrupt(supervisor->thread);
         if (now - supervisor->stop_ns >= LAST_RESORT_NS) {
-            log_notice("the game did not respond when interrupted, so it has been abandoned");
-            os_terminal_release();
-            _Exit(STATUS_TRAPPED); /* with no clean-up, since the game thread still runs */
+            abandon(supervisor->frame);
         }
     }
     os_monitor_unlock(supervisor->monitor);
@@ -135,6 +153,23 @@ bool player_should_stop(const player_t *player)
 _Atomic uint64_t *supervisor_pulse(const player_t *player)
 {
     return &player->supervisor->pulse;
+}
+
+void supervisor_note_frame(player_t *player, uint64_t number)
+{
+    atomic_store_explicit(&player->supervisor->frame, number, memory_order_relaxed);
+}
+
+void supervisor_expect_hang(player_t *player)
+{
+    if (!player->supervisor->time_limit) {
+        player->supervisor->time_limit = HANG_TIME_LIMIT;
+    }
+}
+
+uint64_t supervisor_time_limit(const player_t *player)
+{
+    return player->supervisor->time_limit;
 }
 
 bool supervisor_has_timed_out(const player_t *player)

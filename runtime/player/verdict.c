@@ -22,7 +22,7 @@ static void report_overrun(player_t *player)
     problem_set(&problem, STATUS_TRAPPED,
                 "the game ran past the time limit of %" PRIu64
                 " s, and was stopped before frame %" PRIu64,
-                player->options.time_limit.value, session_game(player->session)->frame);
+                supervisor_time_limit(player), session_game(player->session)->frame);
     player_fail(player, &problem);
 }
 
@@ -41,6 +41,9 @@ static void print_success(const player_t *player, const playback_report_t *repor
         buffer_add_text(&text, "; as recorded, the game ");
         game_describe_trap(game, &text);
     }
+    if (report->no_longer_hangs) {
+        buffer_add_text(&text, "; the game no longer hangs");
+    }
     puts(buffer_text(&text));
     buffer_free(&text);
 }
@@ -56,7 +59,7 @@ static void judge_verification(player_t *player, const playback_report_t *report
     } else if (position < report->length && player_should_stop(player)) {
         problem_set(&problem, STATUS_SYSTEM, "%s: stopped after %" PRIu64 " of %" PRIu64 " frames",
                     path, position, report->length);
-    } else if (position < report->length && !game_is_running(session_game(player->session))) {
+    } else if (position < report->length && !session_can_step(player->session)) {
         problem_set(&problem, STATUS_DIFFERS, "%s: the replay goes on after the game is over",
                     path);
     } else if (report->is_cut_short) {
@@ -68,6 +71,16 @@ static void judge_verification(player_t *player, const playback_report_t *report
         return;
     }
     player_fail(player, &problem);
+}
+
+static void mention_shortfall(const player_t *player, const playback_report_t *report)
+{
+    number_option_t frames = player->options.frames;
+    if (frames.given && frames.value > report->length &&
+        session_position(player->session) == report->length) {
+        log_notice("%s: it has only %" PRIu64 " of the %" PRIu64 " frames that --frames asks for",
+                   player->options.replay, report->length, frames.value);
+    }
 }
 
 void verdict_give(player_t *player)
@@ -90,6 +103,9 @@ void verdict_give(player_t *player)
     }
     if (report && report->is_cut_short && (!verifies || report->differs)) {
         log_notice("%s: the file was cut short after %" PRIu64 " frames", path, report->length);
+    }
+    if (report) {
+        mention_shortfall(player, report);
     }
     if (verifies && report && game->outcome.trap.kind != TRAP_INTERRUPTED) {
         judge_verification(player, report);

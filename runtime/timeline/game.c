@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdatomic.h>
+#include <stdio.h>
 
 #include "base/alloc.h"
 
@@ -18,6 +19,7 @@ game_t *game_new(const game_config_t *config, const game_start_t *start, problem
     game->config = *config;
     game->console = cart->console;
     game->start = game_start_copy(start);
+    game->frame = start->first_frame;
     buffer_set(&game->saved_game, start->saved_game);
     game->sound = config->will_mix ? alloc_zeroed(1, sizeof *game->sound) : NULL;
     game->host = api_host_new(&(api_host_config_t){
@@ -75,7 +77,7 @@ static void beat(const game_t *game)
 static void begin_frame(game_t *game, const bytes_t *external)
 {
     api_journal_t *journal = api_host_journal(game->host);
-    api_host_begin_frame(game->host, game->frame);
+    api_host_begin_frame(game->host, game->frame - game->start.first_frame);
     journal->is_playing = external != NULL;
     journal->pending = external ? *external : (bytes_t){0};
     beat(game);
@@ -88,7 +90,7 @@ static bool end_frame(game_t *game, const bytes_t *external)
     const api_journal_t *journal = api_host_journal(game->host);
     game->external = external ? (bytes_t){external->data, external->size - journal->pending.size}
                               : buffer_bytes(&journal->recorded);
-    game->has_just_saved = false;
+    game->has_just_saved = game->has_just_changed_save = game->has_just_restarted = false;
     if (game->outcome.phase == GAME_REFUSED) {
         return false;
     }
@@ -97,6 +99,7 @@ static bool end_frame(game_t *game, const bytes_t *external)
     bytes_t saved_game;
     if (!game_has_failed(game) && console->take_save &&
         console->take_save(game->state, &saved_game)) {
+        game->has_just_changed_save = !bytes_equal(saved_game, buffer_bytes(&game->saved_game));
         buffer_set(&game->saved_game, saved_game);
         game->has_just_saved = true;
     }
@@ -128,6 +131,31 @@ void game_step(game_t *game, bytes_t input, const bytes_t *external)
     } else if (game->sound) {
         memset(game->sound, 0, sizeof *game->sound);
     }
+}
+
+void game_restart(game_t *game, uint64_t frame, const bytes_t *external)
+{
+    game_start_t start = game->start;
+    start.saved_game = buffer_bytes(&game->saved_game);
+    start.first_frame = frame + 1;
+    problem_t problem;
+    game_t *fresh = game_new(&game->config, &start, &problem);
+    if (fresh) {
+        game_t old = *game;
+        *game = *fresh;
+        *fresh = old;
+        game_free(fresh);
+        game_boot(game, external);
+    }
+    /* It is too late to turn the parameters down. */
+    if (!fresh || game->outcome.phase == GAME_REFUSED) {
+        outcome_t outcome = {.phase = GAME_TRAPPED, .trap.kind = TRAP_ABORT};
+        snprintf(outcome.trap.detail, sizeof outcome.trap.detail, "it refused to restart: %.200s",
+                 fresh ? game->outcome.reason : problem.text);
+        game->outcome = outcome;
+    }
+    game->frame = frame + (game->outcome.phase != GAME_TRAPPED);
+    game->has_booted = game->has_just_restarted = true;
 }
 
 bool game_has_failed(const game_t *game)

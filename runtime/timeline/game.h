@@ -4,6 +4,9 @@
 
 #include "timeline/game_start.h"
 
+/* No run lasts this long, so counting on from a frame that a file names cannot overflow. */
+#define GAME_FRAME_LIMIT ((uint64_t)1 << 53)
+
 /* How a game is run. Apart from the cart, none of it changes what the game does. */
 typedef struct {
     const cart_t *cart;
@@ -28,6 +31,8 @@ typedef struct {
     sound_frame_t *sound; /* of the same frame; NULL unless `will_mix` */
     buffer_t saved_game;  /* as the cart last stored it */
     bool has_just_saved;
+    bool has_just_changed_save;
+    bool has_just_restarted;
     bytes_t external; /* the results that the last frame's external calls had */
     buffer_t scratch;
 } game_t;
@@ -46,6 +51,15 @@ void game_free(game_t *game);
  * is not running ignores a step. */
 void game_boot(game_t *game, const bytes_t *external);
 void game_step(game_t *game, bytes_t input, const bytes_t *external);
+/* Boots the cart afresh with the same start, except that it keeps its saved game. That takes the
+ * place of the given frame, which must not be before game_next_frame. The game may be over. */
+void game_restart(game_t *game, uint64_t frame, const bytes_t *external);
+
+/* The number after that of the last frame that ran, even if it trapped. */
+static inline uint64_t game_next_frame(const game_t *game)
+{
+    return game->frame + (game->outcome.phase == GAME_TRAPPED && game->has_booted);
+}
 
 static inline bool game_is_running(const game_t *game)
 {
@@ -68,7 +82,8 @@ uint64_t game_state_hash(game_t *game);
  * is fit only for game_free if the archive then has an error. */
 void game_sync(game_t *game, archive_t *archive);
 
-/* A snapshot in memory, of a game that has not trapped. It goes back into the same game. */
+/* A snapshot in memory, of a game that has not trapped. It goes back into the same game, even
+ * after a restart. */
 typedef struct game_image game_image_t;
 
 game_image_t *game_capture(game_t *game);

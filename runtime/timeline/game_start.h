@@ -9,6 +9,7 @@ typedef struct {
     behaviour_t behaviour;
     parameter_list_t parameters;
     bytes_t saved_game;
+    uint64_t first_frame; /* where the cart's clock starts: 0, or the frame after a restart */
 } game_start_t;
 
 /* A start that is zeroed or copied owns all that it points to. */

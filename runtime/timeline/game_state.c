@@ -7,6 +7,8 @@
 
 struct game_image {
     buffer_t rest; /* all but the guests */
+    buffer_t saved_game;
+    uint64_t first_frame;
     size_t guest_count;
     guest_image_t *guests[];
 };
@@ -19,7 +21,7 @@ static void sync_hashed(game_t *game, archive_t *archive)
     if (archive_is_loading(archive)) {
         game->outcome = (outcome_t){.phase = has_ended ? GAME_ENDED : GAME_RUNNING};
         game->has_booted = true;
-        game->has_just_saved = false;
+        game->has_just_saved = game->has_just_changed_save = game->has_just_restarted = false;
     }
     api_host_sync(game->host, archive);
     if (!archive->error) {
@@ -78,6 +80,8 @@ game_image_t *game_capture(game_t *game)
     size_t count = api_host_guest_count(game->host);
     game_image_t *image = alloc_zeroed(1, sizeof *image + count * sizeof(guest_image_t *));
     image->guest_count = count;
+    image->first_frame = game->start.first_frame;
+    buffer_set(&image->saved_game, buffer_bytes(&game->saved_game));
     for (size_t i = 0; i < count; i++) {
         image->guests[i] = guest_capture(api_host_guest(game->host, i));
     }
@@ -91,6 +95,8 @@ void game_restore(game_t *game, const game_image_t *image)
     for (size_t i = 0; i < image->guest_count; i++) {
         guest_restore(api_host_guest(game->host, i), image->guests[i]);
     }
+    game->start.first_frame = image->first_frame;
+    buffer_set(&game->saved_game, buffer_bytes(&image->saved_game));
     archive_t archive = archive_loading_from(buffer_bytes(&image->rest));
     sync_all_but_guests(game, &archive);
     if (archive.error) { /* such as a class whose own code gave a field a value out of range */
@@ -106,10 +112,11 @@ void game_image_free(game_image_t *image)
         guest_image_free(image->guests[i]);
     }
     buffer_free(&image->rest);
+    buffer_free(&image->saved_game);
     free(image);
 }
 
 size_t game_image_size(const game_image_t *image)
 {
-    return image->rest.capacity;
+    return image->rest.capacity + image->saved_game.capacity;
 }

@@ -65,21 +65,25 @@ history_point_t *history_consider(history_t *history, game_t *game, uint64_t pos
     return last_point(history);
 }
 
-void history_add_frame(history_t *history, bytes_t input, bytes_t external)
+void history_add_frame(history_t *history, const frame_t *frame)
 {
     history_point_t *last = last_point(history);
     if (last) {
         history->size -= last->frames.size;
-        cbor_add_bytes(&last->frames, input);
-        cbor_add_bytes(&last->frames, external);
+        cbor_add_number(&last->frames, frame->number);
+        cbor_add_number(&last->frames, frame->is_restart);
+        cbor_add_bytes(&last->frames, frame->input);
+        cbor_add_bytes(&last->frames, frame->external);
         history->size += last->frames.size;
     }
 }
 
-bool history_take_frame(cbor_cursor_t *frames, bytes_t *input, bytes_t *external)
+bool history_take_frame(cbor_cursor_t *frames, frame_t *frame)
 {
-    *input = cbor_take_bytes(frames);
-    *external = cbor_take_bytes(frames);
+    *frame = (frame_t){.number = cbor_take_number(frames)};
+    frame->is_restart = cbor_take_number(frames);
+    frame->input = cbor_take_bytes(frames);
+    frame->external = cbor_take_bytes(frames);
     return !frames->failed;
 }
 

@@ -27,13 +27,13 @@ typedef struct {
 
 /* Returns the new point, for the caller to mark, or NULL if none is due. */
 history_point_t *history_consider(history_t *history, game_t *game, uint64_t position);
-void history_add_frame(history_t *history, bytes_t input, bytes_t external);
+void history_add_frame(history_t *history, const frame_t *frame);
 
 /* The latest point that is not after the position, or else NULL. */
 const history_point_t *history_find(const history_t *history, uint64_t position);
 /* Forgets what came after the point, and moves its frames into a buffer that the caller frees. */
 buffer_t history_return_to(history_t *history, const history_point_t *point);
-/* False when none is left. */
-bool history_take_frame(cbor_cursor_t *frames, bytes_t *input, bytes_t *external);
+/* Gives what went into the frame, not what came of it. False when none is left. */
+bool history_take_frame(cbor_cursor_t *frames, frame_t *frame);
 
 void history_clear(history_t *history);

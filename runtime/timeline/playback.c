@@ -26,6 +26,7 @@ playback_t *playback_open(const char *path, const cart_t *cart, problem_t *probl
     }
     playback->report.length = summary.length;
     playback->report.input_length = summary.input_length;
+    playback->report.has_hang = summary.has_hang;
     playback->report.is_cut_short = summary.is_cut_short;
     playback->report.cart_change = change;
     return playback;
@@ -84,23 +85,31 @@ static void note_changed_frame(playback_report_t *report, uint64_t frame)
 static void explain_frame(const frame_t *then, const frame_t *now, const game_t *game,
                           const char *when, buffer_t *text)
 {
-    if (now->trap) {
+    bool exits_again = now->trap == TRAP_EXIT && then->trap == TRAP_EXIT;
+    if (now->trap && !exits_again) {
         buffer_add_text(text, "the game ");
         game_describe_trap(game, text);
-        if (then->trap != now->trap && then->trap) {
+        if (then->trap == TRAP_INTERRUPTED) {
+            buffer_add_text(text, "; in the recording it hung");
+        } else if (then->trap != now->trap && then->trap) {
             buffer_format(text, "; in the recording the trap was %s", trap_kind_name(then->trap));
         } else if (!then->trap) {
             buffer_add_text(text, "; in the recording it did not");
         }
-    } else if (then->trap) {
+    } else if (then->trap && !exits_again) {
         buffer_format(text, "the game no longer traps %s; in the recording the trap was %s", when,
                       trap_kind_name(then->trap));
     } else if (now->hash != then->hash) {
         buffer_format(text, "the output differs %s", when);
     } else if (now->ended != then->ended) {
         buffer_format(text, "the game %s %s", now->ended ? "now ends" : "no longer ends", when);
-    } else {
+    } else if (!now->trap && now->external.size != then->external.size) {
         buffer_format(text, "the game makes fewer external calls %s", when);
+    } else if (now->save_hash && then->save_hash) {
+        buffer_format(text, "what the game saves differs %s", when);
+    } else {
+        buffer_format(text, "the game %s changes its saved game %s",
+                      now->save_hash ? "now" : "no longer", when);
     }
 }
 
@@ -109,23 +118,31 @@ static void compare_frame(playback_t *playback, const game_t *game, uint64_t pos
     const frame_t *then = &playback->replay.frame;
     frame_t now = frame_of_game(game, then->input);
     bool is_boot = playback->replay.kind == EVENT_BOOT;
+    playback_report_t *report = &playback->report;
+    bool hung = then->trap == TRAP_INTERRUPTED;
+    report->hangs_as_recorded = hung && now.trap == TRAP_INTERRUPTED;
     if (now.trap == TRAP_INTERRUPTED || (position <= playback->compared && !is_boot)) {
         return;
     }
     playback->compared = is_boot ? playback->compared : position;
+    if (playback->replay.file.version == FILE_VERSION_1) { /* which says nothing of saves */
+        now.save_hash = then->save_hash;
+    }
     bool is_new_trap = now.trap && (now.trap != then->trap || now.trap == TRAP_ASSERTION);
     if (!is_new_trap && now.trap == then->trap && now.hash == then->hash &&
-        now.ended == then->ended && (now.trap || now.external.size == then->external.size)) {
+        now.save_hash == then->save_hash && now.ended == then->ended &&
+        (now.trap || now.external.size == then->external.size)) {
         return;
     }
-    playback_report_t *report = &playback->report;
     report->has_new_trap |= is_new_trap && now.trap != TRAP_EXIT;
     if (is_boot) {
         report->boot_changed = true;
     } else {
         note_changed_frame(report, then->number);
     }
-    if (!report->differs) {
+    if (hung && !game_has_failed(game)) { /* there is no output to compare with */
+        report->no_longer_hangs = true;
+    } else if (!report->differs) {
         char when[48];
         snprintf(when, sizeof when, "%s frame %" PRIu64, is_boot ? "before" : "on", then->number);
         buffer_t text = {0};

@@ -11,7 +11,8 @@ typedef struct {
 /* What playback has found so far. */
 typedef struct {
     uint64_t length;       /* the last position */
-    uint64_t input_length; /* the position after the last frame whose input is not empty */
+    uint64_t input_length; /* the position after the last frame with input or a restart */
+    bool has_hang;
     bool is_cut_short;
     const char *cart_change; /* how this cart differs from the recorded one, or NULL */
 
@@ -19,6 +20,8 @@ typedef struct {
     problem_t difference; /* the first */
     uint64_t difference_position;
     bool has_new_trap;
+    bool hangs_as_recorded;
+    bool no_longer_hangs; /* which is a change, but no difference */
     bool boot_changed;
     uint64_t changed_count; /* of frames */
     size_t run_count;

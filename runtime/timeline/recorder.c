@@ -7,6 +7,7 @@
 enum {
     CHECKPOINT_FRAMES = 2 * FRAMES_PER_SECOND,
     MEMORY_PER_CHECKPOINT_STEP = 8 << 20,
+    ROUNDS_BEFORE_HANG = 7, /* of patience; sooner than the player abandons a game */
 };
 
 #define PATIENCE_NS (400 * NS_PER_MS)
@@ -19,6 +20,9 @@ struct recorder {
     os_monitor_t *monitor; /* guards the rest */
     recorder_mark_t now;
     size_t waiting_written; /* how many of the waiting frames are in the file for the time being */
+    frame_t announced;
+    unsigned rounds_to_hang; /* 0 unless the announced frame is running, and not yet written */
+    bool has_written_hang;
     buffer_t chunks;
     bool has_failed;
     bool is_closing;
@@ -66,6 +70,34 @@ static void close_batch(recorder_t *recorder, const chunk_type_t *type)
     }
 }
 
+static void write_hang_for_now(recorder_t *recorder)
+{
+    const frame_t *announced = &recorder->announced;
+    frame_batch_t batch = {0};
+    frame_batch_copy(&batch, &recorder->now.waiting);
+    frame_batch_add(&batch, &(frame_t){.number = announced->number,
+                                       .is_restart = announced->is_restart,
+                                       .input = announced->input,
+                                       .trap = TRAP_INTERRUPTED});
+    frame_batch_encode(&batch, &chunk_frames, &recorder->chunks);
+    frame_batch_free(&batch);
+    container_add_chunk(&recorder->chunks, &chunk_end, NULL);
+    write_for_now(recorder);
+    recorder->has_written_hang = os_output_is_seekable(recorder->output);
+}
+
+/* Drops from the file all that was written only for the time being. */
+static void cut_file(recorder_t *recorder)
+{
+    recorder->waiting_written = 0;
+    recorder->has_written_hang = false;
+    problem_t problem;
+    if (!recorder->has_failed &&
+        !os_output_truncate(recorder->output, recorder->now.offset, &problem)) {
+        fail(recorder, &problem);
+    }
+}
+
 static void keep_up(void *context)
 {
     recorder_t *recorder = context;
@@ -77,6 +109,9 @@ static void keep_up(void *context)
             frame_batch_encode(waiting, &chunk_frames, &recorder->chunks);
             write_for_now(recorder);
             recorder->waiting_written = waiting->count;
+        }
+        if (recorder->rounds_to_hang && !--recorder->rounds_to_hang) {
+            write_hang_for_now(recorder);
         }
     }
     os_monitor_unlock(recorder->monitor);
@@ -138,7 +173,7 @@ static void write_what_is_ready(recorder_t *recorder, const game_t *game)
 
 void recorder_add_boot(recorder_t *recorder, game_t *game)
 {
-    if (game->outcome.trap.kind == TRAP_INTERRUPTED || !lock(recorder)) {
+    if (!lock(recorder)) {
         return;
     }
     start_chunk_t start = {0};
@@ -179,10 +214,28 @@ static bool is_checkpoint_due(const recorder_t *recorder, const game_t *game)
            elapsed >= CHECKPOINT_FRAMES * (game_memory_size(game) / MEMORY_PER_CHECKPOINT_STEP);
 }
 
+void recorder_announce_frame(recorder_t *recorder, game_t *game, const frame_t *frame)
+{
+    if (!lock(recorder)) {
+        return;
+    }
+    if (frame->is_restart) {
+        add_last_checkpoint(recorder, game);
+        write_for_good(recorder);
+    }
+    recorder->announced = *frame;
+    recorder->rounds_to_hang = ROUNDS_BEFORE_HANG;
+    os_monitor_unlock(recorder->monitor);
+}
+
 void recorder_add_frame(recorder_t *recorder, game_t *game, bytes_t input)
 {
-    if (game->outcome.trap.kind == TRAP_INTERRUPTED || !lock(recorder)) {
+    if (!lock(recorder)) {
         return;
+    }
+    recorder->rounds_to_hang = 0;
+    if (recorder->has_written_hang) {
+        cut_file(recorder);
     }
     frame_t frame = frame_of_game(game, input);
     frame_batch_add(&recorder->now.waiting, &frame);
@@ -230,12 +283,7 @@ void recorder_cut_back(recorder_t *recorder, const recorder_mark_t *mark)
         return;
     }
     copy_mark(&recorder->now, mark ? mark : &(recorder_mark_t){.offset = recorder->header_size});
-    recorder->waiting_written = 0;
-    problem_t problem;
-    if (!recorder->has_failed &&
-        !os_output_truncate(recorder->output, recorder->now.offset, &problem)) {
-        fail(recorder, &problem);
-    }
+    cut_file(recorder);
     os_monitor_unlock(recorder->monitor);
 }
 

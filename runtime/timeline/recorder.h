@@ -2,6 +2,7 @@
  *
  * Frames are written a second's worth at a time. When they come slower than that, or the guest
  * hangs, a thread writes those that are waiting, and their complete chunk later takes their place.
+ * A frame that has run for seconds is written likewise, as a hang, in case it never returns.
  * So the file is never far behind, yet its final bytes do not depend on timing.
  *
  * A failed write is reported at once and ends the recording. Every function accepts NULL. */
@@ -27,6 +28,8 @@ void recorder_add_boot(recorder_t *recorder, game_t *game);
 /* `chunks` are those from which `game` was loaded, in place of `replaced`, which may be NULL. */
 void recorder_add_snapshot(recorder_t *recorder, game_t *replaced, bytes_t chunks,
                            const game_t *game);
+/* The frame that the game is about to run, whose input must last until it is added. */
+void recorder_announce_frame(recorder_t *recorder, game_t *game, const frame_t *frame);
 /* The frame that the game has just run. */
 void recorder_add_frame(recorder_t *recorder, game_t *game, bytes_t input);
 void recorder_add_note(recorder_t *recorder, bytes_t text);

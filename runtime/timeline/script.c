@@ -12,7 +12,7 @@ static bool parse_line(bytes_t line, script_t *script, problem_t *problem)
                     TEXT_LINE_LIMIT >> 20);
     }
     if (line.size && memchr(line.data, 0, line.size)) {
-        return FAIL(problem, STATUS_BAD_INPUT, "this is binary or UTF-16; a script is UTF-8 text");
+        return FAIL(problem, STATUS_BAD_INPUT, "this is binary; a script is UTF-8 text");
     }
     bytes_t comment;
     bytes_t number;
@@ -42,6 +42,10 @@ static bool parse_line(bytes_t line, script_t *script, problem_t *problem)
 
 bool script_parse(bytes_t text, const char *name, script_t *script, problem_t *problem)
 {
+    if (!text_check_encoding(text, problem)) {
+        problem_add_context(problem, "%s", name);
+        return false;
+    }
     text = text_without_mark(text);
     bytes_t line;
     for (size_t number = 1; text_take_line(&text, &line); number++) {
@@ -62,9 +66,10 @@ bool script_read(const char *path, script_t *script, problem_t *problem)
     return ok;
 }
 
-controls_t script_controls(const script_t *script, uint64_t frame)
+/* How many have taken effect by that frame. */
+static size_t lines_reached(const script_t *script, uint64_t frame)
 {
-    size_t reached = 0; /* the number of lines that have taken effect */
+    size_t reached = 0;
     for (size_t end = script->count; reached < end;) {
         size_t middle = reached + (end - reached) / 2;
         if (script->items[middle].frame <= frame) {
@@ -73,9 +78,27 @@ controls_t script_controls(const script_t *script, uint64_t frame)
             end = middle;
         }
     }
+    return reached;
+}
+
+controls_t script_controls(const script_t *script, uint64_t frame)
+{
+    size_t reached = lines_reached(script, frame);
     script_line_t line = reached ? script->items[reached - 1] : (script_line_t){0};
     if (line.frame != frame) {
         line.controls.key = 0;
+        line.controls.restart = false;
     }
     return line.controls;
+}
+
+bool script_find_restart(const script_t *script, uint64_t *frame)
+{
+    for (size_t i = *frame ? lines_reached(script, *frame - 1) : 0; i < script->count; i++) {
+        if (script->items[i].controls.restart) {
+            *frame = script->items[i].frame;
+            return true;
+        }
+    }
+    return false;
 }

@@ -19,3 +19,5 @@ MUST_USE bool script_parse(bytes_t text, const char *name, script_t *script, pro
 MUST_USE bool script_read(const char *path, script_t *script, problem_t *problem);
 
 controls_t script_controls(const script_t *script, uint64_t frame);
+/* Moves the frame on to the first restart that is not before it. False if there is none. */
+bool script_find_restart(const script_t *script, uint64_t *frame);

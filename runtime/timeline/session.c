@@ -145,8 +145,7 @@ static game_t *boot(session_t *session, problem_t *problem)
 static bool open_recorder(session_t *session, problem_t *problem)
 {
     const session_config_t *config = &session->config;
-    if (session->recorder || !config->record_path ||
-        session->game->outcome.trap.kind == TRAP_INTERRUPTED) {
+    if (session->recorder || !config->record_path) {
         return true;
     }
     session->recorder = recorder_open(config->record_path, config->game.cart, problem);
@@ -202,6 +201,9 @@ session_t *session_open(const session_config_t *config, problem_t *problem)
     } else if (config->save_path) {
         session->saver = saver_new(config->save_path, cart, config->start.saved_game);
     }
+    if (session->playback && session->playback->report.has_hang && config->expect_hang) {
+        config->expect_hang(config->context);
+    }
     if ((config->replay_path && !session->playback) || !begin(session, problem)) {
         session_close(session);
         return NULL;
@@ -222,25 +224,46 @@ status_t session_close(session_t *session)
     return recorded && saved ? STATUS_OK : STATUS_SYSTEM;
 }
 
-bool session_can_step(const session_t *session)
+/* An interrupted game is being closed, and no replay of it could go any further. */
+static bool can_restart(const session_t *session)
 {
-    return game_is_running(session->game) &&
-           (!session->playback || session->playback->replay.kind == EVENT_FRAME);
+    return session->game->outcome.trap.kind != TRAP_INTERRUPTED;
 }
 
-static bool run_frame(session_t *session, bytes_t input, const bytes_t *external)
+static bool can_run(const session_t *session, const frame_t *frame)
+{
+    return frame->is_restart ? can_restart(session) : game_is_running(session->game);
+}
+
+bool session_can_step(const session_t *session)
+{
+    const replay_t *replay = session->playback ? &session->playback->replay : NULL;
+    return replay ? replay->kind == EVENT_FRAME && can_run(session, &replay->frame)
+                  : game_is_running(session->game);
+}
+
+/* If the frame `has_run_before`, its external calls take the results that they had then. */
+static bool run_frame(session_t *session, frame_t frame, bool has_run_before)
 {
     game_t *game = session->game;
+    bytes_t input = frame.input;
+    const bytes_t *external = has_run_before ? &frame.external : NULL;
     if (session->config.before_frame && !session->is_seeking) {
-        session->config.before_frame(session->config.context);
+        session->config.before_frame(session->config.context, frame.number);
     }
-    game_step(game, input, external);
+    recorder_announce_frame(session->recorder, game, &frame);
+    if (frame.is_restart) {
+        game_restart(game, frame.number, external);
+    } else {
+        game_step(game, input, external);
+    }
     session->position++;
     bool completed = game->outcome.phase != GAME_TRAPPED;
     if (session->playback) {
         playback_compare(session->playback, game, session->position);
     } else {
-        history_add_frame(&session->history, input, game->external);
+        frame.external = game->external;
+        history_add_frame(&session->history, &frame);
     }
     recorder_add_frame(session->recorder, game, input);
     store_save(session);
@@ -259,13 +282,28 @@ bool session_step_packed(session_t *session, bytes_t input)
     if (!session_can_step(session)) {
         return false;
     }
-    const frame_t *recorded = session->playback ? &session->playback->replay.frame : NULL;
-    return recorded ? run_frame(session, recorded->input, &recorded->external)
-                    : run_frame(session, input, NULL);
+    return session->playback
+               ? run_frame(session, session->playback->replay.frame, true)
+               : run_frame(session, (frame_t){.number = session->game->frame, .input = input},
+                           false);
+}
+
+bool session_restart_at(session_t *session, uint64_t frame)
+{
+    return !session->playback && can_restart(session) &&
+           run_frame(session, (frame_t){.number = frame, .is_restart = true}, false);
+}
+
+bool session_restart(session_t *session)
+{
+    return session_restart_at(session, game_next_frame(session->game));
 }
 
 bool session_step(session_t *session, const controls_t *controls)
 {
+    if (!session->playback && controls->restart) {
+        return session_restart(session);
+    }
     buffer_truncate(&session->input, 0);
     if (!session->playback && session->game->console->pack_input) {
         session->game->console->pack_input(controls, &session->input);
@@ -323,16 +361,15 @@ static void rewind_play(session_t *session, uint64_t position)
     const history_point_t *point = history_find(history, position);
     buffer_t frames = return_to(session, point ? point : &history->points.items[0]);
     cbor_cursor_t cursor = {.rest = buffer_bytes(&frames)};
-    bytes_t input;
-    bytes_t external;
-    while (session->position < position && game_is_running(session->game) &&
-           history_take_frame(&cursor, &input, &external)) {
-        run_frame(session, input, &external);
+    frame_t frame;
+    while (session->position < position && history_take_frame(&cursor, &frame) &&
+           can_run(session, &frame)) {
+        run_frame(session, frame, true);
     }
     buffer_free(&frames);
 }
 
-static void restart_playback(session_t *session)
+static void play_from_start(session_t *session)
 {
     playback_t *playback = session->playback;
     playback_return_to(playback, &playback->replay.first);
@@ -352,7 +389,7 @@ static void seek_playback(session_t *session, uint64_t position)
             buffer_t no_frames = return_to(session, point);
             buffer_free(&no_frames);
         } else {
-            restart_playback(session);
+            play_from_start(session);
         }
     }
     while (session->position < position && session_can_step(session)) {

@@ -17,8 +17,10 @@ typedef struct {
     const char *save_path;   /* where what the cart stores is written; never during playback */
     bool can_seek;
     /* Called around each frame, even one that traps, but not for those that a seek runs. */
-    void (*before_frame)(void *context);
+    void (*before_frame)(void *context, uint64_t number);
     void (*after_frame)(void *context, bytes_t input);
+    /* Called before anything runs, if the replay has a frame that hung, and so may hang again. */
+    void (*expect_hang)(void *context);
     void *context;
 } session_config_t;
 
@@ -34,13 +36,21 @@ status_t session_close(session_t *session);
  * take. A load or a seek may replace the game, so do not keep the pointer. */
 game_t *session_game(const session_t *session);
 
-/* Whether the game is running and, in playback, the replay has another frame. */
+/* Whether the game is running. In playback, whether the replay has a frame that the game can run.
+ */
 bool session_can_step(const session_t *session);
 
 /* Each runs one frame if it can, and returns whether a frame completed without a trap. In playback
  * the input is the replay's, and the argument is ignored. */
 bool session_step(session_t *session, const controls_t *controls);
 bool session_step_packed(session_t *session, bytes_t input);
+
+/* Reboots the cart, even if it has ended or trapped, with the same seed and parameters and the
+ * saved game as it now is. That counts as one frame, whose output is the boot's, so it is recorded
+ * and rewound like any other. Returns as a step does. It does nothing in playback. */
+bool session_restart(session_t *session);
+/* The same as a later frame than the next, for a script whose game was over before it. */
+bool session_restart_at(session_t *session, uint64_t frame);
 
 /* Whether there is a recording, and it has all that has been played. */
 bool session_is_recording(const session_t *session);

@@ -14,6 +14,7 @@ static const char *const button_names[] = {"a",    "b",    "start", "select", "u
                                            "down", "left", "right", NULL};
 static const char *const mouse_names[] = {"lmb", "rmb", "mmb", NULL};
 static const char *const modifier_names[] = {"shift", "ctrl", "alt", NULL};
+static const char restart_name[] = "restart";
 
 /* key_name spells the keys that come in runs. */
 static const char *const key_names[256] = {
@@ -203,16 +204,19 @@ static bool parse_word(bytes_t word, controls_t *controls, problem_t *problem)
     uint8_t modifier = bit_named(word, modifier_names);
     controls->mouse_buttons |= mouse_button;
     controls->modifiers |= modifier;
-    if (mouse_button || modifier) {
+    bool is_restart = text_is_word(word, restart_name);
+    controls->restart |= is_restart;
+    if (mouse_button || modifier || is_restart) {
         return true;
     }
     nearest_t nearest = {.typed = shortened(word)};
     offer_all(&nearest, button_names, COUNT_OF(button_names));
     offer_all(&nearest, mouse_names, COUNT_OF(mouse_names));
     offer_all(&nearest, modifier_names, COUNT_OF(modifier_names));
+    nearest_offer(&nearest, bytes_of_text(restart_name));
     return unknown("token", &nearest,
                    "the tokens are a b start select up down left right (after p2: to p4: for other "
-                   "pads), lmb rmb mmb, shift ctrl alt, mouse=X,Y and key=NAME",
+                   "pads), lmb rmb mmb, shift ctrl alt, mouse=X,Y, key=NAME and restart",
                    problem);
 }
 
@@ -256,5 +260,8 @@ void tokens_format(const controls_t *controls, const controls_t *before, buffer_
     if (controls->key) {
         char name[KEY_NAME_SIZE];
         buffer_format(text, " key=%s", key_name(controls->key, name));
+    }
+    if (controls->restart) {
+        buffer_format(text, " %s", restart_name);
     }
 }

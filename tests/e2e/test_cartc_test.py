@@ -3,7 +3,7 @@ import xml.etree.ElementTree as ElementTree
 
 from PIL import Image
 
-from support import CARTC, needs_programs
+from support import CARTC, PROJECT, needs_programs
 from support.tally import (HIGHER_TONE, LOOP_ON_A, MOVED_TALLY, NO_TRAP, TRAP_ON_MOUSE,
                            WIDER_SQUARE, TallyCase)
 
@@ -64,6 +64,13 @@ class TestCommand(TallyCase):
         self.assertEqual(self.run_test(WIDER_SQUARE, "replays", "--update", status=0)[-1],
                          "2 replays: 2 passed, 0 failed")
         self.run_test(("", ""), "replays", status=1)
+
+    def test_update_leaves_an_old_replay_alone_while_it_is_right(self):
+        old = self.write("old.replay", (PROJECT / "tests/files/version1/tally.replay").read_bytes())
+        before = old.read_bytes()
+        self.assertEqual(self.run_test(("", ""), "old.replay", "--update", status=0)[0],
+                         "ok      old.replay: 300 frames")
+        self.assertEqual(old.read_bytes(), before)
 
     def test_update_refuses_a_new_trap_and_a_short_file_but_not_an_old_trap(self):
         before = self.read("replays/mouse.replay")

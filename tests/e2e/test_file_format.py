@@ -42,7 +42,7 @@ class FileFormat(TallyCase):
         self.assertEqual((found["title"], found["frames"]), ("Tally", 131))
         self.assertEqual([(event["frame"], event.get("tokens", event["type"]))
                           for event in found["events"]],
-                         [(0, "start"), (0, "checkpoint"), (0, ""), (5, "a"), (6, ""),
+                         [(0, "start"), (0, "checkpoint"), (0, ""), (5, "a"), (5, "save"), (6, ""),
                           (120, "checkpoint"), (130, "b"), (130, "trap")])
 
     def test_unknown_keys_and_chunks_are_skipped(self):

@@ -49,7 +49,7 @@ class Headless(TallyCase):
         process.send_signal(signal.SIGINT)
         self.assertEqual(process.wait(60), 3)
         self.assertIn("interrupted on frame 5", process.stderr.read())
-        self.assertIn("verified 5 frames", self.play("--verify", "a.replay").stdout)
+        self.assertEqual(self.inspect("a.replay")["events"][-1], {"type": "hang", "frame": 5})
         result = self.play("--time-limit", 1, script="9 up", status=3)
         self.assertRegex(result.stderr, "frame 9.*time limit of 1 s")
 

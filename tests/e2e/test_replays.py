@@ -5,11 +5,11 @@ import re
 import resource
 from pathlib import Path
 
-from support import container
+from support import PROJECT, container
 from support.desktop import keep_libraries_loaded
 from support.protocol import ServedCase, command
-from support.tally import (HIGHER_TONE, MOVED_TALLY, NO_TRAP, SCRIPT, TRAP_ON_MOUSE, WIDER_SQUARE,
-                           TallyCase)
+from support.tally import (HIGHER_TONE, LONGER_SAVE, MOVED_TALLY, NO_HANG, NO_SAVE, NO_TRAP,
+                           SCRIPT, TRAP_ON_MOUSE, WIDER_SQUARE, TallyCase)
 
 
 def file_size_limit(size):
@@ -31,10 +31,26 @@ class Replays(TallyCase):
             (MOVED_TALLY, 0, "its modules differ), so comparing output only"),
             (WIDER_SQUARE, 1, "the output differs on frame 100"),
             (HIGHER_TONE, 1, "the output differs on frame 10\n"),
+            (NO_SAVE, 1, "the game no longer changes its saved game on frame 10\n"),
+            (LONGER_SAVE, 1, "what the game saves differs on frame 10\n"),
             (TRAP_ON_MOUSE, 1, "trapped on frame 100"),
         ]:
             game = self.changed_game(change)
             self.assertIn(message, self.call(game, "--verify", "a.replay", status=status).stderr)
+
+    def test_a_new_save_fails_but_not_against_a_replay_of_version_1(self):
+        unsaving = self.changed_game(NO_SAVE)
+        self.play("--record", "a.replay", game=unsaving, script=SCRIPT)
+        self.assertIn("the game now changes its saved game on frame 10",
+                      self.play("--verify", "a.replay", status=1).stderr)
+        self.play("--verify", PROJECT / "tests/files/version1/tally.replay", game=unsaving)
+
+    def test_it_says_when_it_has_fewer_frames_than_are_asked_for(self):
+        self.record()
+        self.assertEqual(self.play("--replay", "a.replay", "--frames", 300).stderr, "")
+        for option in "--replay", "--verify":
+            self.assertIn("a.replay: it has only 300 of the 301 frames that --frames asks for",
+                          self.play(option, "a.replay", "--frames", 301).stderr)
 
     def test_playback_names_a_change_of_cart_only_when_the_output_differs(self):
         self.record()
@@ -91,6 +107,51 @@ class Replays(TallyCase):
         self.assertIn("a.replay: cannot write it", result.stderr)
         self.assertRegex(self.play("--verify", "a.replay", status=2).stderr,
                          r"cut short; the [67]\d0 frames")
+
+
+class Hangs(TallyCase):
+    def assert_hangs_again(self, when, cart="tally.wasm"):
+        result = self.cartc("test", "-O0", cart, "a.replay", "--time-limit", 1, status=3)
+        self.assertRegex(result.stdout, f"FAILED .*{when}.*in the recording it hung there too")
+
+    def test_the_frame_that_hung_is_kept_and_fails_until_it_finishes(self):
+        self.record("a.replay", "--time-limit", 1, script="4 up", status=3)
+        self.assertEqual(self.inspect("a.replay")["events"][-2:], [
+            {"type": "input", "frame": 4, "tokens": "up"}, {"type": "hang", "frame": 4}])
+        self.assert_hangs_again("on frame 4")
+        mended = self.changed_game(NO_HANG)
+        self.assertIn("verified 5 frames; the game no longer hangs",
+                      self.play("--verify", "a.replay", game=mended).stdout)
+        self.assertIn("frame 4 changed",
+                      self.cartc("test", "-O0", "changed.wasm", "a.replay", "--update").stdout)
+
+    def test_a_hang_during_set_up_is_kept_and_verifying_it_needs_no_time_limit(self):
+        cart = self.cart(('(func (export "start")', '(func (export "start") (loop (br 0))'), "stuck")
+        game = self.build(cart, name="stuck")
+        self.play("--record", "a.replay", "--time-limit", 1, game=game, status=3)
+        self.assert_hangs_again("before frame 0", cart)
+        self.assertRegex(self.play("--verify", "a.replay", game=game, status=3).stderr,
+                         "before frame 0.*time limit of 10 s")
+
+    def freeze_a_window(self):
+        keep_libraries_loaded(self.env)
+        self.env.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
+        process = self.spawn(self.game, "--input", self.write("a.input", "3 up"))
+        return process, self.wait_for(lambda: [path for path in self.folder.glob("data/*/play-*")
+                                               if b"trap" in path.read_bytes()], "the hang")[0]
+
+    def test_closing_a_frozen_window_leaves_the_frame(self):
+        process, _ = self.freeze_a_window()
+        process.terminate()
+        replay = process.communicate()[1].split("this replay reproduces it: ")[1].strip()
+        self.write("a.replay", self.read(replay))
+        self.assert_hangs_again("on frame 3")
+
+    def test_so_does_killing_it(self):
+        process, replay = self.freeze_a_window()
+        process.kill()
+        self.write("a.replay", replay.read_bytes())
+        self.assert_hangs_again("on frame 3")
 
 
 class Snapshots(TallyCase):

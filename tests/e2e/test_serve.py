@@ -280,4 +280,5 @@ class Endings(CounterCase):
         process.send_signal(signal.SIGINT)
         self.assertEqual(parse(process.stdout.readline())["type"], "termination")
         self.assertEqual(process.wait(), 3)
-        self.verify("a.replay")
+        self.assertIn("on frame 1", self.call(self.game, "--verify", "a.replay", "--time-limit", 1,
+                                              status=3).stderr)

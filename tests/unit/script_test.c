@@ -94,8 +94,7 @@ static void a_mistake_is_named_with_its_line(void **state)
     for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
         assert_refused(bytes_of_text(mistakes[i][0]), mistakes[i][1]);
     }
-    assert_refused((bytes_t){(const uint8_t[]){0xFF, 0xFE, '1', 0}, 4},
-                   "s:1: this is binary or UTF-16");
+    assert_refused((bytes_t){(const uint8_t[]){0xFF, 0xFE, '1', 0}, 4}, "s: the text is UTF-16");
     buffer_t line = {0};
     memset(buffer_extend(&line, TEXT_LINE_LIMIT + 1), ' ', TEXT_LINE_LIMIT + 1);
     assert_refused(buffer_bytes(&line), "s:1: the line is longer than the limit of 1 MiB");

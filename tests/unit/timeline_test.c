@@ -139,7 +139,7 @@ static void runs_of_any_length_round_trip(void **state)
         game_start_t start = {UINT64_MAX - i,
                               BEHAVIOUR_LATEST,
                               {&parameter, i % 2, 1},
-                              {(const uint8_t *)"saved", i % 5}};
+                              {(const uint8_t *)"saved", i % 5}, 0};
         session_t *session =
             open_session((session_config_t){.start = start, .record_path = replay});
         play(session, lengths[i]);
@@ -150,17 +150,21 @@ static void runs_of_any_length_round_trip(void **state)
     }
 }
 
-/* A start, frames, notes, a load and an ending. The snapshot stays too. */
+/* A start, frames, notes, a save, restarts, a load and an ending. The snapshot stays too. */
 static void record_a_bit_of_everything(void)
 {
     parameter_t parameter = {"level", bytes_of_text("two")};
     session_t *session = open_session((session_config_t){
-        .start = {5, BEHAVIOUR_LATEST, {&parameter, 1, 1}, bytes_of_text("saved")},
+        .start = {5, BEHAVIOUR_LATEST, {&parameter, 1, 1}, bytes_of_text("saved"), 0},
         .record_path = replay});
     play(session, 3);
     assert_true(session_save_state(session, snapshot, &problem));
     session_note(session, bytes_of_text("look \xff here"));
-    play(session, 62);
+    step_with(session, TOY_SAVE);
+    assert_true(session_restart(session));
+    play(session, 58);
+    step_with(session, TOY_TRAP);
+    assert_true(session_restart_at(session, 99));
     step_with(session, TOY_TRAP);
     assert_false(session_save_state(session, other, &problem));
     assert_true(session_load_state(session, snapshot, &problem));
@@ -230,6 +234,39 @@ static void rewinding_is_exact_and_cuts_the_recording_back(void **state)
     }
     assert_false(session_seek(session, UINT64_MAX));
     close_and_verify(session);
+}
+
+/* What a restart boots with must be rewound too: the toy's state depends on its saved game. */
+static void rewinding_and_seeking_cross_restarts(void **state)
+{
+    (void)state;
+    uint64_t states[2000];
+    session_t *session = open_session((session_config_t){.record_path = replay, .can_seek = true});
+    for (int i = 0; i < 1500; i++) {
+        uint64_t position = session_position(session);
+        states[position] = state_of(session);
+        uint32_t chance = pcg32_below(&generator, 40);
+        if (!chance) {
+            assert_true(session_seek(session, position - position / 16) || position < 16);
+            assert_int_equal(state_of(session), states[session_position(session)]);
+        } else if (chance < 5 || !session_can_step(session)) {
+            assert_true(session_restart(session));
+        } else {
+            uint8_t input[] = {chance == 5 ? TOY_TRAP : chance == 6 ? TOY_END : chance < 12 ? TOY_SAVE : 0, (uint8_t)i};
+            session_step_packed(session, (bytes_t){input, sizeof input});
+        }
+    }
+    uint32_t length = (uint32_t)session_position(session);
+    close_and_verify(session);
+
+    session = open_session((session_config_t){.replay_path = replay, .can_seek = true});
+    for (int i = 0; i < 100; i++) {
+        uint32_t position = pcg32_below(&generator, length);
+        session_seek(session, position);
+        assert_int_equal(state_of(session), states[position]);
+    }
+    assert_false(session_playback(session)->differs || session_restart(session));
+    close_session(session);
 }
 
 static void rewind_keeps_thirty_seconds_within_its_budget(void **state)
@@ -387,6 +424,7 @@ static void run_all(void *failures)
         TEST(recording_a_replay_gives_the_same_bytes_even_after_seeking),
         TEST(playback_seeks_to_any_position),
         TEST(rewinding_is_exact_and_cuts_the_recording_back),
+        TEST(rewinding_and_seeking_cross_restarts),
         TEST(rewind_keeps_thirty_seconds_within_its_budget),
         TEST(hidden_change_is_placed_between_checkpoints),
         TEST(every_truncation_is_noticed),

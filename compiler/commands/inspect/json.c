@@ -108,7 +108,7 @@ static void print_frame(printer_t *printer, const replay_t *replay, transcriber_
 {
     const frame_t *frame = &replay->frame;
     const console_t *console = inspect_console(&replay->file);
-    if (replay->kind == EVENT_FRAME && console && transcribe(transcriber, console, frame->input)) {
+    if (replay->kind == EVENT_FRAME && console && transcribe(transcriber, console, frame)) {
         json_t *text = json_from_text(text_trimmed(buffer_bytes(&transcriber->text)));
         print_event(printer, "input", frame->number,
                     json_pack("{s:o}", console->commands ? "request" : "tokens", text));
@@ -117,7 +117,13 @@ static void print_frame(printer_t *printer, const replay_t *replay, transcriber_
         print_event(printer, "external", frame->number,
                     json_pack("{s:o}", "hex", hex_of(frame->external)));
     }
-    if (frame->trap) {
+    if (frame->save_hash) {
+        print_event(printer, "save", frame->number,
+                    json_pack("{s:o}", "hash", json_sprintf("%08" PRIx32, frame->save_hash)));
+    }
+    if (frame->trap == TRAP_INTERRUPTED) {
+        print_event(printer, "hang", frame->number, NULL);
+    } else if (frame->trap) {
         print_event(printer, "trap", frame->number,
                     json_pack("{s:s}", "trap", trap_kind_name(frame->trap)));
     } else if (frame->ended) {

@@ -20,9 +20,24 @@ bool inspect_check_whole(const replay_t *replay, const replay_summary_t *summary
                 replay->file.path, summary->length);
 }
 
-bool transcribe(transcriber_t *transcriber, const console_t *console, bytes_t input)
+static void transcribe_restart(transcriber_t *transcriber, const console_t *console)
 {
+    if (console->commands) {
+        buffer_add_text(&transcriber->text, "{\"type\":\"restart\"}");
+    } else {
+        tokens_format(&(controls_t){.restart = true}, &transcriber->controls, &transcriber->text);
+    }
+    transcriber->has_begun = false; /* its line lets go of all that was held */
+}
+
+bool transcribe(transcriber_t *transcriber, const console_t *console, const frame_t *frame)
+{
+    bytes_t input = frame->input;
     buffer_truncate(&transcriber->text, 0);
+    if (frame->is_restart) {
+        transcribe_restart(transcriber, console);
+        return true;
+    }
     if (console->commands) {
         console->commands->unpack(input, &transcriber->text);
         return true;

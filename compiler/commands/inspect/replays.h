@@ -16,7 +16,7 @@ typedef struct {
 
 /* Whether the frame needs a line. If so `text` is its tokens, each after a space, or else its
  * request, for a console whose frames are commands. */
-bool transcribe(transcriber_t *transcriber, const console_t *console, bytes_t input);
+bool transcribe(transcriber_t *transcriber, const console_t *console, const frame_t *frame);
 void transcriber_free(transcriber_t *transcriber);
 
 /* The failure that follows the printing of a replay that was cut short. */

@@ -16,7 +16,7 @@ static void print_comment(FILE *out, const char *label, bytes_t text)
 }
 
 /* All that the script does not say, and that recording it again needs. */
-static void describe_start(const replay_t *replay, uint64_t length, buffer_t *text)
+static void describe_start(const replay_t *replay, uint64_t length, bool needs_stay, buffer_t *text)
 {
     const game_start_t *start = &replay->start;
     if (replay->kind == EVENT_SNAPSHOT) {
@@ -29,6 +29,7 @@ static void describe_start(const replay_t *replay, uint64_t length, buffer_t *te
     if (replay->kind == EVENT_START && start->behaviour != BEHAVIOUR_LATEST) {
         buffer_format(text, " --behaviour %u", start->behaviour);
     }
+    buffer_add_text(text, needs_stay ? " --stay" : "");
     for (size_t i = 0; i < start->parameters.count; i++) {
         bytes_t value = start->parameters.items[i].value;
         buffer_format(text, ", parameter %s", start->parameters.items[i].name);
@@ -41,11 +42,11 @@ static void describe_start(const replay_t *replay, uint64_t length, buffer_t *te
     }
 }
 
-static void print_start(const replay_t *replay, const console_t *console, uint64_t length,
-                        FILE *out)
+static void print_start(const replay_t *replay, const console_t *console,
+                        const replay_summary_t *summary, FILE *out)
 {
     buffer_t text = {0};
-    describe_start(replay, length, &text);
+    describe_start(replay, summary->length, console->commands && summary->has_restart, &text);
     if (console->commands) { /* requests have no comments */
         log_notice("%s", buffer_text(&text));
     } else {
@@ -59,7 +60,7 @@ static void print_frame(transcriber_t *transcriber, const console_t *console, co
 {
     /* A line for the last frame gives the script the replay's length. */
     transcriber->has_begun &= !is_last;
-    if (!transcribe(transcriber, console, frame->input)) {
+    if (!transcribe(transcriber, console, frame)) {
         return;
     }
     if (console->commands) {
@@ -80,7 +81,7 @@ static bool print_script(replay_t *replay, const console_t *console,
                     "%s: a snapshot was loaded part of the way through, which a script cannot say",
                     replay->file.path);
     }
-    print_start(replay, console, summary->length, out);
+    print_start(replay, console, summary, out);
     transcriber_t transcriber = {0};
     uint64_t position = 0;
     bool ok = true;

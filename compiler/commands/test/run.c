@@ -100,21 +100,19 @@ static bool check_draft(const char *path, problem_t *problem)
            FAIL(problem, STATUS_SYSTEM, "not updated, because %s could not be written", path);
 }
 
-/* Leaves the file alone if it would not change. */
-static bool replace_replay(const job_t *job, problem_t *problem)
+/* Leaves a file alone that is still right, whichever release wrote it. */
+static bool replace_replay(const job_t *job, const test_report_t *report, problem_t *problem)
 {
-    buffer_t draft = {0};
-    buffer_t old = {0};
-    bool ok = check_draft(job->draft_path, problem) &&
-              os_read_file(job->draft_path, REPLAY_LIMIT, &draft, problem) &&
-              os_read_file(job->test->path, REPLAY_LIMIT, &old, problem);
-    job->test->was_updated = ok && !bytes_equal(buffer_bytes(&draft), buffer_bytes(&old));
-    if (job->test->was_updated) {
-        ok = os_write_file(job->test->path, buffer_bytes(&draft), OS_WRITE_SYNCED, problem);
+    if (!report->differs && !report->changes.size && !report->compares_output_only) {
+        return true;
     }
+    buffer_t draft = {0};
+    job->test->was_updated =
+        check_draft(job->draft_path, problem) &&
+        os_read_file(job->draft_path, REPLAY_LIMIT, &draft, problem) &&
+        os_write_file(job->test->path, buffer_bytes(&draft), OS_WRITE_SYNCED, problem);
     buffer_free(&draft);
-    buffer_free(&old);
-    return ok;
+    return job->test->was_updated;
 }
 
 static bool may_update(const test_report_t *report, status_t status, problem_t *problem)
@@ -142,7 +140,7 @@ static void update(const job_t *job, const test_report_t *report, status_t statu
 {
     test_case_t *test = job->test;
     problem_t problem;
-    if (!may_update(report, status, &problem) || !replace_replay(job, &problem)) {
+    if (!may_update(report, status, &problem) || !replace_replay(job, report, &problem)) {
         fail(test, problem.status, bytes_of_text(problem.text));
     } else if (!test->was_updated) {
         note_passed(test, report);

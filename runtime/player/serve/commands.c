@@ -14,6 +14,7 @@ typedef struct {
     const char *name;
     bool (*run)(server_t *server, const json_t *arguments, problem_t *problem);
     const char *arguments[5];
+    bool yields_to_cart; /* a table game has always been given a command of this name */
 } command_t;
 
 void server_listen(server_t *server)
@@ -94,16 +95,38 @@ static bool step(server_t *server, const json_t *arguments, problem_t *problem)
         return false;
     }
     for (; frames && !player_is_done(player); frames--) {
+        if (!(input ? server->held.restart || session_can_step(player->session)
+                    : player_can_step(player))) {
+            break;
+        }
         if (!input) {
             player->parts->tools->scripted_controls(player, &server->held);
         }
-        if (!session_step(player->session, &server->held)) {
-            break;
+        if (input ? session_step(player->session, &server->held)
+                  : player_step(player, &server->held)) {
+            server_listen(server);
         }
         server->held.key = 0;
+        server->held.restart = false;
+    }
+    return true;
+}
+
+bool server_restart(server_t *server, problem_t *problem)
+{
+    if (!takes_input(server, problem)) {
+        return false;
+    }
+    if (!player_is_done(server->player) && session_restart(server->player->session)) {
         server_listen(server);
     }
     return true;
+}
+
+static bool restart(server_t *server, const json_t *arguments, problem_t *problem)
+{
+    (void)arguments;
+    return server_restart(server, problem);
 }
 
 static bool screenshot(server_t *server, const json_t *arguments, problem_t *problem)
@@ -171,11 +194,12 @@ static bool peek(server_t *server, const json_t *arguments, problem_t *problem)
 }
 
 static const command_t commands[] = {
-    {"step", step, {"frames", "input"}},
-    {"screenshot", screenshot, {"path"}},
-    {"save_state", save_state, {"path"}},
-    {"load_state", load_state, {"path"}},
-    {"peek", peek, {"address", "length", "seat", "memory"}},
+    {"step", step, {"frames", "input"}, false},
+    {"screenshot", screenshot, {"path"}, false},
+    {"save_state", save_state, {"path"}, false},
+    {"load_state", load_state, {"path"}, false},
+    {"peek", peek, {"address", "length", "seat", "memory"}, false},
+    {"restart", restart, {NULL}, true},
 };
 
 /* A misspelt argument would otherwise be taken for its default. */
@@ -186,6 +210,9 @@ static bool check_names(const command_t *command, json_t *arguments, problem_t *
         const char *const *known = command->arguments;
         while (*known && strcmp(*known, given) != 0) {
             known++;
+        }
+        if (!command->arguments[0]) {
+            return FAIL(problem, STATUS_BAD_INPUT, "it takes no arguments");
         }
         if (!*known) {
             nearest_t nearest = {.typed = bytes_of_text(given)};
@@ -207,7 +234,7 @@ static bool play_command(server_t *server, bytes_t name, json_t *arguments, prob
     if (!game->console->commands) {
         return FAIL(problem, STATUS_BAD_INPUT,
                     "there is no command '%.64s'; the game has step, screenshot, save_state, "
-                    "load_state and peek",
+                    "load_state, peek and restart",
                     (const char *)name.data);
     }
     buffer_t input = {0};
@@ -224,7 +251,8 @@ static bool play_command(server_t *server, bytes_t name, json_t *arguments, prob
 bool server_run_command(server_t *server, bytes_t name, json_t *arguments, problem_t *problem)
 {
     for (const command_t *command = commands; command < commands + COUNT_OF(commands); command++) {
-        if (bytes_equal_text(name, command->name)) {
+        if (bytes_equal_text(name, command->name) &&
+            !(command->yields_to_cart && server->player->cart->console->commands)) {
             bool ok = check_names(command, arguments, problem) &&
                       command->run(server, arguments, problem);
             if (!ok) {

@@ -51,7 +51,14 @@ static void terminate(server_t *server)
 
 static bool is_over(const server_t *server)
 {
-    return !session_can_step(server->player->session) || player_is_done(server->player);
+    return !player_can_step(server->player) || player_is_done(server->player);
+}
+
+/* Whether the program outlasts the game, for a restart or a load to follow. */
+static bool stays(const server_t *server)
+{
+    const player_t *player = server->player;
+    return player->options.stay && !session_playback(player->session) && !player_is_done(player);
 }
 
 static void explain_ending(server_t *server)
@@ -75,6 +82,7 @@ static void report(server_t *server)
 {
     if (is_over(server)) {
         terminate(server);
+        server->is_terminated = !stays(server);
         explain_ending(server);
     }
     add_message(server);
@@ -132,6 +140,11 @@ static bool take_request(server_t *server, const json_t *request, problem_t *pro
     }
     if (bytes_equal_text(type, "check")) {
         report(server);
+    } else if (bytes_equal_text(type, "restart")) {
+        if (!server_restart(server, problem)) {
+            return false;
+        }
+        report(server);
     } else if (bytes_equal_text(type, "empty")) {
         set_text(server->response, "type", "empty");
     } else if (bytes_equal_text(type, "termination")) {
@@ -139,8 +152,8 @@ static bool take_request(server_t *server, const json_t *request, problem_t *pro
         set_text(server->response, "message", "terminated on request");
     } else {
         return FAIL(problem, STATUS_BAD_INPUT,
-                    "there is no request type '%.64s'; there are empty, check, message, command "
-                    "and termination",
+                    "there is no request type '%.64s'; there are empty, check, message, command, "
+                    "restart and termination",
                     (const char *)type.data);
     }
     return true;
@@ -152,7 +165,8 @@ static void respond(server_t *server, const bytes_t *line, problem_t *problem)
     server->response = json_object();
     set_text(server->response, "type", "message");
     json_t *request = line ? json_from_bytes(*line, problem) : NULL;
-    if (!game_is_running(session_game(server->player->session))) {
+    if (!game_is_running(session_game(server->player->session)) && is_over(server) &&
+        !stays(server)) {
         report(server); /* it ended before the first request */
     } else if (!request || !take_request(server, request, problem)) {
         report_error(server, problem);
@@ -175,7 +189,8 @@ static os_stream_result_t serve_line(server_t *server, line_reader_t *reader, pr
         return OS_STREAM_OK;
     }
     respond(server, result == LINE_READ ? &line : NULL, problem);
-    return os_write_output(buffer_bytes(&server->text), problem);
+    os_stream_result_t written = os_write_output(buffer_bytes(&server->text), problem);
+    return result == LINE_WRONG_ENCODING ? OS_STREAM_FAILED : written;
 }
 
 static status_t play(player_t *player, void *context)

@@ -18,5 +18,8 @@ typedef struct {
 MUST_USE bool server_run_command(server_t *server, bytes_t name, json_t *arguments,
                                  problem_t *problem);
 
+/* The request of that type, which unlike the command is never a table game's own. */
+MUST_USE bool server_restart(server_t *server, problem_t *problem);
+
 /* Adds what the latest boot or frame said to `said`. */
 void server_listen(server_t *server);

@@ -83,7 +83,11 @@ bool self_check_follow(self_check_t *check, game_t *game, bytes_t input, problem
     }
     uint64_t frame = copy->frame;
     log_set_muted(true);
-    game_step(copy, input, &game->external);
+    if (game->has_just_restarted) {
+        game_restart(copy, game_next_frame(game) - 1, &game->external);
+    } else {
+        game_step(copy, input, &game->external);
+    }
     log_set_muted(false);
     /* Seats keep their logs as unhashed state, and the copy's lack what external members said. */
     bool with_unhashed = !game->console->seats;

@@ -53,15 +53,17 @@ static bool scripted_controls(const player_t *player, controls_t *controls)
     return player->options.input;
 }
 
-static uint64_t scripted_frames_left(const player_t *player)
+static bool script_goes_on(const player_t *player)
 {
     const script_t *script = &player->tool_run->script;
-    uint64_t frame = session_game(player->session)->frame;
-    if (!script->count || script->items[script->count - 1].frame < frame) {
-        return 0;
-    }
-    uint64_t gap = script->items[script->count - 1].frame - frame;
-    return gap + (gap < UINT64_MAX);
+    return script->count &&
+           script->items[script->count - 1].frame >= game_next_frame(session_game(player->session));
+}
+
+static bool next_scripted_restart(const player_t *player, uint64_t *frame)
+{
+    *frame = game_next_frame(session_game(player->session));
+    return script_find_restart(&player->tool_run->script, frame) && *frame < GAME_FRAME_LIMIT;
 }
 
 static void stop_unless(player_t *player, bool ok, const problem_t *problem)
@@ -145,7 +147,8 @@ const player_tools_t player_tools = {
     .load_state = session_load_state,
     .screenshot = screenshot_write,
     .scripted_controls = scripted_controls,
-    .scripted_frames_left = scripted_frames_left,
+    .script_goes_on = script_goes_on,
+    .next_scripted_restart = next_scripted_restart,
     .prepare = prepare,
     .begin = begin,
     .before_frame = before_frame,

@@ -5,15 +5,17 @@
         CBOR_OPTIONAL(start_chunk_t, parameters, ITEM),                                          \
         CBOR_OPTIONAL(start_chunk_t, saved_game, BYTES)
 
-#define RESULT_FIELDS                                                                            \
-    CBOR_REQUIRED(frames_chunk_t, hashes, BYTES), CBOR_OPTIONAL(frames_chunk_t, external, ITEM), \
-        CBOR_OPTIONAL(frames_chunk_t, trap, NUMBER), CBOR_OPTIONAL(frames_chunk_t, ended, FLAG)
+#define RESULT_FIELDS                                                                             \
+    CBOR_REQUIRED(frames_chunk_t, hashes, BYTES), CBOR_OPTIONAL(frames_chunk_t, external, ITEM),  \
+        CBOR_OPTIONAL(frames_chunk_t, saves, BYTES), CBOR_OPTIONAL(frames_chunk_t, trap, NUMBER), \
+        CBOR_OPTIONAL(frames_chunk_t, ended, FLAG)
 
 static const cbor_field_t start_fields[] = {START_FIELDS, {0}};
 
 static const cbor_field_t snapshot_fields[] = {
     START_FIELDS,
     CBOR_REQUIRED(start_chunk_t, frame, NUMBER),
+    CBOR_OPTIONAL(start_chunk_t, first_frame, NUMBER),
     CBOR_REQUIRED(start_chunk_t, state, BYTES),
     CBOR_REQUIRED(start_chunk_t, pages, NUMBER),
     {0},
@@ -31,6 +33,7 @@ static const cbor_field_t boot_fields[] = {RESULT_FIELDS, {0}};
 
 static const cbor_field_t frames_fields[] = {
     CBOR_REQUIRED(frames_chunk_t, first, NUMBER),
+    CBOR_OPTIONAL(frames_chunk_t, restart, FLAG),
     CBOR_REQUIRED(frames_chunk_t, input, BYTES),
     RESULT_FIELDS,
     {0},

@@ -11,6 +11,7 @@ typedef struct {
     bytes_t parameters;
     bytes_t saved_game;
     uint64_t frame;
+    uint64_t first_frame;
     bytes_t state;
     uint64_t pages;
 } start_chunk_t;
@@ -25,9 +26,11 @@ typedef struct {
 /* A boot chunk is a frames chunk with one hash, and no input or number. */
 typedef struct {
     uint64_t first;
+    bool restart; /* of the first frame */
     bytes_t input;
     bytes_t hashes;
     bytes_t external;
+    bytes_t saves;
     uint64_t trap; /* these two are of the last frame */
     bool ended;
 } frames_chunk_t;

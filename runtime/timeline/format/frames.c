@@ -9,19 +9,33 @@ enum {
     CODE_PATCH = 0x80,  /* plus a bit for each of the first bytes that changes; those follow */
     PATCH_REACH = 7,
     HASH_SIZE = 4,
+    SAVE_SIZE = 1 + HASH_SIZE, /* the frame's place in its chunk, and a hash */
     BATCH_SIZE_LIMIT = 1 << 16,
 };
 
 _Static_assert((int)FRAMES_PER_SECOND <= (int)CODE_SHORT, "one repeat must cover a batch");
+
+static uint32_t folded(uint64_t hash)
+{
+    return (uint32_t)(hash ^ hash >> 32);
+}
+
+static uint32_t save_hash_of(const game_t *game)
+{
+    const buffer_t *saved = &game->saved_game;
+    return game->has_just_changed_save ? folded(hash64(saved->data, saved->size, 0)) | 1 : 0;
+}
 
 frame_t frame_of_game(const game_t *game, bytes_t input)
 {
     bool trapped = game->outcome.phase == GAME_TRAPPED;
     return (frame_t){
         .number = game->frame - (!trapped && game->frame),
+        .is_restart = game->has_just_restarted,
         .input = input,
         .external = game->external,
-        .hash = trapped ? 0 : (uint32_t)(game->output_hash ^ game->output_hash >> 32),
+        .hash = trapped ? 0 : folded(game->output_hash),
+        .save_hash = save_hash_of(game),
         .trap = trapped ? game->outcome.trap.kind : TRAP_NONE,
         .ended = game->outcome.phase == GAME_ENDED,
     };
@@ -77,6 +91,11 @@ void frame_batch_add(frame_batch_t *batch, const frame_t *frame)
 {
     if (!batch->count) {
         batch->first = frame->number;
+        batch->starts_with_restart = frame->is_restart;
+    }
+    if (frame->save_hash) {
+        buffer_add_byte(&batch->saves, (uint8_t)batch->count);
+        store_u32(buffer_extend(&batch->saves, HASH_SIZE), frame->save_hash);
     }
     add_input(batch, frame->input);
     store_u32(buffer_extend(&batch->hashes, HASH_SIZE), frame->hash);
@@ -102,9 +121,11 @@ void frame_batch_encode(const frame_batch_t *batch, const chunk_type_t *type, bu
     }
     frames_chunk_t chunk = {
         .first = batch->first,
+        .restart = batch->starts_with_restart,
         .input = buffer_bytes(&batch->input),
         .hashes = buffer_bytes(&batch->hashes),
         .external = buffer_bytes(&external),
+        .saves = buffer_bytes(&batch->saves),
         .trap = batch->trap,
         .ended = batch->ended,
     };
@@ -118,7 +139,9 @@ void frame_batch_copy(frame_batch_t *to, const frame_batch_t *from)
     buffer_set(&to->hashes, buffer_bytes(&from->hashes));
     buffer_set(&to->external, buffer_bytes(&from->external));
     buffer_set(&to->last_input, buffer_bytes(&from->last_input));
+    buffer_set(&to->saves, buffer_bytes(&from->saves));
     to->first = from->first;
+    to->starts_with_restart = from->starts_with_restart;
     to->count = from->count;
     to->ends_in_repeat = from->ends_in_repeat;
     to->trap = from->trap;
@@ -135,6 +158,7 @@ void frame_batch_free(frame_batch_t *batch)
     buffer_free(&batch->input);
     buffer_free(&batch->hashes);
     buffer_free(&batch->external);
+    buffer_free(&batch->saves);
     buffer_free(&batch->last_input);
 }
 
@@ -151,7 +175,7 @@ bool frame_cursor_open(frame_cursor_t *cursor, container_t *file, const chunk_ty
     cursor->external.rest = chunk.external;
     bool is_sound = count && chunk.hashes.size % HASH_SIZE == 0 &&
                     (!cursor->is_boot || count == 1) && chunk.trap < TRAP_KIND_COUNT &&
-                    chunk.trap != TRAP_INTERRUPTED && !(chunk.trap && chunk.ended) &&
+                    !(chunk.trap && chunk.ended) &&
                     (!chunk.external.size || cbor_take_array(&cursor->external) == count);
     if (is_sound) {
         cursor->chunk = chunk;
@@ -216,6 +240,14 @@ static bool take_input(frame_cursor_t *cursor)
     return true;
 }
 
+static uint32_t take_save_hash(frame_cursor_t *cursor)
+{
+    bytes_t *saves = &cursor->chunk.saves;
+    bytes_t save;
+    bool is_next = saves->size && saves->data[0] == cursor->taken;
+    return is_next && take_bytes(saves, SAVE_SIZE, &save) ? load_u32(save.data + 1) : 0;
+}
+
 bool frame_cursor_take(frame_cursor_t *cursor, frame_t *frame)
 {
     frames_chunk_t *chunk = &cursor->chunk;
@@ -225,12 +257,16 @@ bool frame_cursor_take(frame_cursor_t *cursor, frame_t *frame)
     }
     bool is_last = !chunk->hashes.size;
     *frame = (frame_t){
-        .number = chunk->first + cursor->taken++,
+        .number = chunk->first + cursor->taken,
+        .is_restart = chunk->restart && !cursor->taken,
         .input = buffer_bytes(&cursor->last_input),
         .external = chunk->external.size ? cbor_take_bytes(&cursor->external) : (bytes_t){0},
         .hash = load_u32(hash.data),
+        .save_hash = take_save_hash(cursor),
         .trap = is_last ? (trap_kind_t)chunk->trap : TRAP_NONE,
         .ended = is_last && chunk->ended,
     };
-    return !cursor->external.failed && !(is_last && (cursor->repeats || chunk->input.size));
+    cursor->taken++;
+    return !cursor->external.failed &&
+           !(is_last && (cursor->repeats || chunk->input.size || chunk->saves.size));
 }

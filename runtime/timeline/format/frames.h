@@ -7,10 +7,12 @@
 /* What went into one frame, or into the boot, and what came of it. */
 typedef struct {
     uint64_t number;
+    bool is_restart; /* the cart booted afresh instead, and took no input */
     bytes_t input;
     bytes_t external;
-    uint32_t hash; /* 0 after a trap */
-    trap_kind_t trap;
+    uint32_t hash;      /* 0 after a trap */
+    uint32_t save_hash; /* 0 unless it changed the saved game */
+    trap_kind_t trap;   /* TRAP_INTERRUPTED if it hung */
     bool ended;
 } frame_t;
 
@@ -21,15 +23,18 @@ frame_t frame_of_game(const game_t *game, bytes_t input);
 typedef struct {
     uint64_t first;
     size_t count;
+    bool starts_with_restart;
     buffer_t input;
     buffer_t hashes;
     buffer_t external;
+    buffer_t saves;
     buffer_t last_input;
     bool ends_in_repeat;
     trap_kind_t trap;
     bool ended;
 } frame_batch_t;
 
+/* Only an empty batch can take a restart. */
 void frame_batch_add(frame_batch_t *batch, const frame_t *frame);
 /* A batch holds at most a second, so that no more is lost with it. */
 bool frame_batch_is_full(const frame_batch_t *batch);

@@ -9,14 +9,18 @@ static bool take_frame(replay_t *replay, problem_t *problem)
         return container_damaged(&replay->file, problem, "its input is malformed");
     }
     replay_mark_t *next = &replay->next;
-    if (frame->number != next->frame) {
+    if (next->stage == STAGE_OVER && !frame->is_restart) {
+        return container_out_of_place(&replay->file, problem);
+    }
+    bool may_skip = frame->is_restart && frame->number < GAME_FRAME_LIMIT;
+    if (may_skip ? frame->number < next->frame : frame->number != next->frame) {
         return container_damaged(&replay->file, problem, "frames are missing or repeated");
     }
     bool has_more = frame_cursor_has_more(&replay->frames);
     replay->kind = replay->frames.is_boot ? EVENT_BOOT : EVENT_FRAME;
     next->offset = has_more ? replay->file.chunk_offset : container_tell(&replay->file);
     next->frames_taken = has_more ? replay->frames.taken : 0;
-    next->frame += !replay->frames.is_boot && !frame->trap;
+    next->frame = frame->number + !replay->frames.is_boot;
     next->stage = frame->trap || frame->ended ? STAGE_OVER : STAGE_RUNNING;
     return true;
 }
@@ -81,8 +85,7 @@ static bool read_chunk(replay_t *replay, problem_t *problem)
         return read_start(replay, &chunk_start, problem);
     }
     if (container_is_at(file, &chunk_frames)) {
-        return replay->next.stage == STAGE_RUNNING ? read_frames(replay, &chunk_frames, problem)
-                                                   : container_out_of_place(&replay->file, problem);
+        return read_frames(replay, &chunk_frames, problem);
     }
     if (container_is_at(file, &chunk_checkpoint)) {
         return read_checkpoint(replay, problem);
@@ -128,6 +131,20 @@ void replay_seek(replay_t *replay, const replay_mark_t *mark)
     container_seek(&replay->file, mark->offset);
 }
 
+static void summarise_event(const replay_t *replay, replay_summary_t *summary)
+{
+    const frame_t *frame = &replay->frame;
+    if (replay->kind == EVENT_FRAME) {
+        summary->length++;
+        summary->has_restart |= frame->is_restart;
+        if (frame->input.size || frame->is_restart) {
+            summary->input_length = summary->length;
+        }
+    }
+    summary->has_hang |= frame->trap == TRAP_INTERRUPTED;
+    summary->snapshots += replay->kind == EVENT_SNAPSHOT;
+}
+
 bool replay_open(replay_t *replay, const container_t *file, replay_summary_t *summary,
                  problem_t *problem)
 {
@@ -136,11 +153,7 @@ bool replay_open(replay_t *replay, const container_t *file, replay_summary_t *su
     *summary = (replay_summary_t){0};
     bool ok = true;
     while ((ok = replay_next(replay, problem)) && replay->kind != EVENT_END) {
-        summary->length += replay->kind == EVENT_FRAME;
-        if (replay->kind == EVENT_FRAME && replay->frame.input.size) {
-            summary->input_length = summary->length;
-        }
-        summary->snapshots += replay->kind == EVENT_SNAPSHOT;
+        summarise_event(replay, summary);
     }
     /* The mark is before what could not be read: for a snapshot, before all its pages. */
     summary->is_cut_short = !ok && replay->file.is_cut_short && replay->mark.stage >= STAGE_RUNNING;

@@ -43,8 +43,10 @@ typedef struct {
 /* What one pass over the file finds. */
 typedef struct {
     uint64_t length;       /* in frames */
-    uint64_t input_length; /* up to the last frame whose input is not empty */
+    uint64_t input_length; /* up to the last frame with input or a restart */
     uint64_t snapshots;
+    bool has_restart;
+    bool has_hang;
     bool is_cut_short;
 } replay_summary_t;
 

@@ -58,7 +58,7 @@ static bool add_snapshot(writer_t *writer, game_t *game, buffer_t *file)
     game_start_t start = game->start;
     start.saved_game = buffer_bytes(&game->saved_game);
     buffer_t parameters = {0};
-    start_chunk_t chunk = {.frame = game->frame};
+    start_chunk_t chunk = {.frame = game->frame, .first_frame = start.first_frame};
     start_encode(&start, &chunk, &parameters);
     chunk.pages = snapshot_visit_pages(game, add_page, writer);
 
@@ -82,7 +82,8 @@ bool snapshot_write_file(game_t *game, const char *path, problem_t *problem)
         alloc_failed("memory for compressing a snapshot");
     }
     buffer_t file = {0};
-    file_version_t version = game->start.behaviour ? FILE_VERSION_2 : FILE_VERSION_1;
+    file_version_t version =
+        game->start.behaviour || game->start.first_frame ? FILE_VERSION_2 : FILE_VERSION_1;
     container_add_header(&file, FILE_SNAPSHOT, version, game->config.cart);
     bool ok = add_snapshot(&writer, game, &file) ||
               FAIL(problem, STATUS_BAD_INPUT,

@@ -1,8 +1,5 @@
 #include "timeline/format/start.h"
 
-/* No run lasts this long, so counting on from a loaded frame cannot overflow. */
-#define FRAME_LIMIT ((uint64_t)1 << 53)
-
 void start_encode(const game_start_t *start, start_chunk_t *chunk, buffer_t *parameters)
 {
     if (start->parameters.count) {
@@ -40,10 +37,11 @@ bool start_read(container_t *file, const chunk_type_t *type, start_chunk_t *chun
     if (!container_read(file, type, chunk, problem)) {
         return false;
     }
-    if (chunk->frame > FRAME_LIMIT) {
+    if (chunk->frame > GAME_FRAME_LIMIT || chunk->first_frame > chunk->frame) {
         return container_damaged(file, problem, "its frame number is out of range");
     }
-    game_start_t borrowed = {.seed = chunk->seed, .saved_game = chunk->saved_game};
+    game_start_t borrowed = {
+        .seed = chunk->seed, .saved_game = chunk->saved_game, .first_frame = chunk->first_frame};
     if (!behaviour_from_file(chunk->behaviour, file->path, &borrowed.behaviour, problem)) {
         return false;
     }

@@ -12,6 +12,9 @@ MOVED_TALLY = ("0x2000", "0x2400")
 TRAP_ON_MOUSE = ("(loop $again", "(if (i32.eq (i32.load16_s (i32.const 0x1a)) (i32.const 80)) "
                                  "(then unreachable)) (loop $again")
 LOOP_ON_A = ("(call $held (i32.const 64))", "(call $held (i32.const 1))")
+NO_SAVE = ("(drop (call $diskw (i32.const 0x2000) (i32.const 4)))", "")
+LONGER_SAVE = ("$diskw (i32.const 0x2000) (i32.const 4)", "$diskw (i32.const 0x2000) (i32.const 5)")
+NO_HANG = ("(call $held (i32.const 64))", "(i32.const 0)")
 NO_TRAP = ("(then unreachable)", "(then nop)")
 
 
