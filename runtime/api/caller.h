@@ -11,6 +11,7 @@ typedef struct {
     guest_t *guest;
     log_sink_t log;
     pcg32_t generator;
+    uint64_t slept_ns;
     buffer_t unfinished_lines[2]; /* of standard output and standard error */
     void *hosts[];
 } api_caller_t;
@@ -32,6 +33,11 @@ struct api_host {
 static inline api_caller_t *api_caller(void)
 {
     return guest_current_host(GUEST_HOST_TOOLCHAIN);
+}
+
+static inline bool api_caller_has_mended_wasi(const api_caller_t *caller)
+{
+    return caller->host->config.behaviour >= BEHAVIOUR_MENDED_WASI;
 }
 
 /* An empty buffer that lasts until the host call returns. */

@@ -57,6 +57,11 @@ void api_host_free(api_host_t *host)
     free(host);
 }
 
+behaviour_t api_host_behaviour(const api_host_t *host)
+{
+    return host->config.behaviour;
+}
+
 static void refuel(const api_host_t *host, guest_t *guest)
 {
     guest_set_fuel(guest, host->config.fuel ? (int64_t)host->config.fuel : INT64_MAX);
@@ -130,6 +135,12 @@ void api_host_sync(api_host_t *host, archive_t *archive)
 
 void api_host_sync_unhashed(api_host_t *host, archive_t *archive)
 {
+    for (size_t i = 0; i < host->callers.count; i++) {
+        api_caller_t *caller = host->callers.items[i];
+        if (api_caller_has_mended_wasi(caller)) {
+            ARCHIVE_NUMBER(archive, &caller->slept_ns);
+        }
+    }
     sync_classes(host, true, archive);
 }
 

@@ -31,6 +31,7 @@ typedef struct api_host api_host_t;
 
 api_host_t *api_host_new(const api_host_config_t *config);
 void api_host_free(api_host_t *host);
+behaviour_t api_host_behaviour(const api_host_t *host);
 
 /* A guest fresh from guest_new, whose calls to the console's class receive `console_state`. */
 guest_t *api_host_add_guest(api_host_t *host, const guest_code_t *code, void *console_state,
@@ -44,5 +45,6 @@ api_journal_t *api_host_journal(api_host_t *host);
 
 /* The generators and the classes' declared fields; guests are covered by machine/state.h. */
 void api_host_sync(api_host_t *host, archive_t *archive);
-/* The fields of development classes, which are never hashed because a package never calls them. */
+/* The fields of development classes, which are never hashed because a package never calls them; and
+ * how long each guest has slept, so that a state has the same hash under every behaviour. */
 void api_host_sync_unhashed(api_host_t *host, archive_t *archive);

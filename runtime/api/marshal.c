@@ -1,9 +1,18 @@
 #include "api/marshal.h"
 
 #include "api/caller.h"
+#include "base/text.h"
 
+/* A huge text goes in pieces, so that it takes little memory and can be interrupted. */
 void api_log(log_level_t level, bytes_t text)
 {
+    for (; text.size > TEXT_LINE_LIMIT; text.size -= TEXT_LINE_LIMIT) {
+        if (guest_is_interrupted()) {
+            return;
+        }
+        api_caller_log(api_caller(), level, (bytes_t){text.data, TEXT_LINE_LIMIT});
+        text.data += TEXT_LINE_LIMIT;
+    }
     api_caller_log(api_caller(), level, text);
 }
 

@@ -4,4 +4,7 @@
 #include "api/table.h"
 
 extern const api_class_t cartc_class_wasi;
+/* A guest may import these with any signature. The member `unsupported` stands for each that has no
+ * member of the right name and signature. */
+extern const api_class_t cartc_class_wasi_rest;
 extern const api_class_t cartc_class_assemblyscript;

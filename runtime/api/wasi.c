@@ -1,12 +1,10 @@
 /* A deterministic WASI preview 1: a log, a clock that counts frames, and a seeded generator. */
-#include "api/caller.h"
+#include "api/wasi.h"
+
 #include "api/declare.h"
-#include "api/toolchain_imports.h"
-#include "base/text.h"
 #include "media/sound.h"
 
-enum { SUCCESS = 0, BAD_DESCRIPTOR = 8, INVALID = 28, NOT_SUPPORTED = 52 };
-enum { STANDARD_OUTPUT = 1, STANDARD_ERROR = 2, CLOCK_COUNT = 4, LONGEST_LINE = 4096 };
+enum { LONGEST_LINE = 4096 };
 
 static void finish_line(api_caller_t *caller, size_t stream)
 {
@@ -31,17 +29,14 @@ static void write_text(api_caller_t *caller, size_t stream, bytes_t text)
     for (size_t i = 0; i < text.size; i++) {
         if (text.data[i] == '\n' || line->size == LONGEST_LINE) {
             finish_line(caller, stream);
+            if (guest_is_interrupted()) {
+                return;
+            }
         }
         if (text.data[i] != '\n') {
             buffer_add_byte(line, text.data[i]);
         }
     }
-}
-
-static uint32_t give(api_pointer_t place, uint64_t value, size_t size)
-{
-    memcpy(guest_bytes(place.memory, place.address, size), &value, size);
-    return SUCCESS;
 }
 
 static uint32_t fd_write(api_caller_t *caller, uint32_t fd, api_pointer_t pieces, uint32_t count,
@@ -57,12 +52,15 @@ static uint32_t fd_write(api_caller_t *caller, uint32_t fd, api_pointer_t pieces
     const uint8_t *piece = guest_bytes(pieces.memory, pieces.address, (uint64_t)count * PIECE_SIZE);
     uint64_t total = 0;
     for (uint32_t i = 0; i < count && total <= INT32_MAX; i++, piece += PIECE_SIZE) {
+        if (guest_is_interrupted()) {
+            break;
+        }
         bytes_t text = api_take_bytes(pieces.memory, load_u32(piece), load_u32(piece + 4));
         guest_charge(1 + text.size);
         write_text(caller, fd - STANDARD_OUTPUT, text);
         total += text.size;
     }
-    return give(written, total, sizeof(uint32_t));
+    return wasi_give(written, total, sizeof(uint32_t));
 }
 
 /* Standard libraries flush each line only if they are writing to a terminal. */
@@ -78,16 +76,25 @@ static uint32_t fd_fdstat_get(api_caller_t *caller, uint32_t fd, api_pointer_t s
     return SUCCESS;
 }
 
-static uint32_t give_time(uint32_t clock, uint64_t frames, api_pointer_t time)
+uint64_t wasi_now(const api_caller_t *caller)
 {
-    uint64_t ns = frames * NS_PER_SECOND / FRAMES_PER_SECOND;
-    return clock < CLOCK_COUNT ? give(time, ns, sizeof ns) : INVALID;
+    uint64_t ns = caller->host->frame * NS_PER_SECOND / FRAMES_PER_SECOND;
+    /* Go takes a clock that reads 0 for a broken one, and stops. */
+    return (ns ? ns : api_caller_has_mended_wasi(caller)) + caller->slept_ns;
+}
+
+static uint32_t give_time(uint32_t clock, uint64_t ns, api_pointer_t time)
+{
+    return clock < CLOCK_COUNT ? wasi_give(time, ns, sizeof ns) : INVALID;
 }
 
 static uint32_t random_get(api_caller_t *caller, cartc_buffer_t bytes)
 {
     guest_charge(bytes.size);
     for (size_t i = 0; i < bytes.size; i += sizeof(uint32_t)) {
+        if (i % GUEST_PAGE_SIZE == 0 && guest_is_interrupted()) {
+            break;
+        }
         uint32_t word = pcg32_next(&caller->generator);
         memcpy(bytes.data + i, &word, bytes.size - i < sizeof word ? bytes.size - i : sizeof word);
     }
@@ -103,8 +110,8 @@ static void proc_exit(api_caller_t *caller, uint32_t status)
 static uint32_t give_no_strings(api_caller_t *caller, api_pointer_t count, api_pointer_t size)
 {
     (void)caller;
-    give(count, 0, sizeof(uint32_t));
-    return give(size, 0, sizeof(uint32_t));
+    wasi_give(count, 0, sizeof(uint32_t));
+    return wasi_give(size, 0, sizeof(uint32_t));
 }
 
 /* clang-format off */
@@ -117,11 +124,11 @@ CARTC_CLASS(wasi, "wasi_snapshot_preview1", api_caller_t, "A deterministic WASI 
     INLINE(fd_prestat_get, RETURNS(U32, "EBADF."), "No folder is open.",
            BODY(return BAD_DESCRIPTOR;), ARG(U32, fd, "Any."), ARG(U32, status, "Unused.")),
     INLINE(clock_time_get, RETURNS(U32, "An errno."), "Every clock counts frames.",
-           BODY(return give_time(clock, self->host->frame, time);), ARG(U32, clock, "0 to 3."),
+           BODY(return give_time(clock, wasi_now(self), time);), ARG(U32, clock, "0 to 3."),
            ARG(U64, precision, "Unused."), ARG(POINTER(mutable_bytes), time, "Gets nanoseconds.")),
     INLINE(clock_res_get, RETURNS(U32, "An errno."), "The length of a frame.",
-           BODY(return give_time(clock, 1, time);), ARG(U32, clock, "0 to 3."),
-           ARG(POINTER(mutable_bytes), time, "Gets nanoseconds.")),
+           BODY(return give_time(clock, NS_PER_SECOND / FRAMES_PER_SECOND, time);),
+           ARG(U32, clock, "0 to 3."), ARG(POINTER(mutable_bytes), time, "Gets nanoseconds.")),
     METHOD(random_get, random_get, RETURNS(U32, "0."), "Bytes that follow from the seed.",
            ARG(BUFFER, bytes, "To fill.")),
     METHOD(proc_exit, proc_exit, VOID, "Ends the guest.", ARG(U32, status, "0 for success.")),
@@ -133,7 +140,5 @@ CARTC_CLASS(wasi, "wasi_snapshot_preview1", api_caller_t, "A deterministic WASI 
            ARG(U32, list, "Unused."), ARG(U32, text, "Unused.")),
     INLINE(environ_get, RETURNS(U32, "0."), "There is no environment.", BODY(return SUCCESS;),
            ARG(U32, list, "Unused."), ARG(U32, text, "Unused.")),
-    INLINE(sched_yield, RETURNS(U32, "0."), "Does nothing.", BODY(return SUCCESS;)),
-    INLINE(unsupported, RETURNS(U32, "ENOSYS."), "Stands for each of the other functions.",
-           BODY(return NOT_SUPPORTED;)))
+    INLINE(sched_yield, RETURNS(U32, "0."), "Does nothing.", BODY(return SUCCESS;)))
 /* clang-format on */

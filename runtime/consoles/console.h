@@ -64,9 +64,9 @@ struct console {
     /* Building. */
     const api_class_t *api;
     const char *frame_export; /* the guest's function that plays a frame */
-    bool links_by_name;    /* a wrong signature is adapted, as JavaScript would */
-    uint32_t memory_pages; /* if not 0, env.memory is the console's, and never grows */
-    uint64_t memory_limit; /* the defaults for --max-memory and --fuel; 0 for the usual */
+    bool links_by_name;       /* a wrong signature is adapted, as JavaScript would */
+    uint32_t memory_pages;    /* if not 0, env.memory is the console's, and never grows */
+    uint64_t memory_limit;    /* the defaults for --max-memory and --fuel; 0 for the usual */
     uint64_t fuel;
     /* Appends warnings, a line each. */
     void (*review)(const module_facts_t *module, buffer_t *warnings);
@@ -121,6 +121,9 @@ struct console {
     const struct console_commands *commands; /* a frame is a command, and there is no screen */
     const struct console_seats *seats;       /* each file is a separate player, not a module */
 };
+
+/* api_host_add_guest for one of the cart's guests, with what every console does for it. */
+guest_t *console_add_guest(const console_setup_t *setup, size_t index, void *state, log_sink_t log);
 
 /* Passes on the result of a guest call, noting any trap in the outcome. */
 bool console_survived(bool call_succeeded, const guest_t *guest, outcome_t *outcome);

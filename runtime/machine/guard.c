@@ -184,6 +184,11 @@ bool guest_is_running(void)
     return running != NULL;
 }
 
+bool guest_is_interrupted(void)
+{
+    return running && running->core->interrupted;
+}
+
 void *guest_current_host(size_t slot)
 {
     return running->core->hosts[slot];

@@ -119,9 +119,19 @@ const guest_export_t *guest_find(const guest_t *guest, const char *name, guest_e
     return NULL;
 }
 
+void guest_outlive_start(guest_t *guest)
+{
+    guest->outlives_start = true;
+}
+
 bool guest_call(guest_t *guest, const guest_export_t *function, uint64_t *values)
 {
-    return function ? guest_guard(guest, function->entry, values) : guest->trap.kind == TRAP_NONE;
+    if (function && guest->trap.kind == TRAP_NONE && !guest_guard(guest, function->entry, values) &&
+        guest->trap.kind == TRAP_EXIT && guest->outlives_start &&
+        !strcmp(function->name, "_start")) {
+        guest_revive(guest);
+    }
+    return guest->trap.kind == TRAP_NONE;
 }
 
 static const guest_export_t *find_function(const guest_t *guest, uint32_t module, const char *name)

@@ -46,6 +46,10 @@ MUST_USE bool guest_call_each(guest_t *guest, const char *name);
 /* Calls each module's `_initialize`, or else its `_start`. */
 MUST_USE bool guest_initialise(guest_t *guest);
 
+/* From now on TRAP_EXIT in `_start` counts as returning from it. That is safe because the exit is a
+ * host call, before which the guest has stored all its state. */
+void guest_outlive_start(guest_t *guest);
+
 /* Runs no guest code. */
 uint64_t guest_read_global(guest_t *guest, const guest_export_t *global);
 
@@ -54,7 +58,7 @@ const trap_t *guest_last_trap(const guest_t *guest);
 /* Ends a guest that is not running, as if it had trapped. */
 void guest_kill(guest_t *guest, trap_kind_t kind, const char *detail);
 /* Lets a trapped guest be called again, as the WebAssembly test suite expects. Its state is no
- * longer the same under every compiler, so games never do this. */
+ * longer the same under every compiler, so consoles never do this. */
 void guest_revive(guest_t *guest);
 
 /* A new guest has all the fuel it could use. Only guests built with metering spend any. */
@@ -93,6 +97,9 @@ static inline uint8_t *guest_bytes(const guest_memory_t *memory, uint64_t addres
     return bytes;
 }
 
+/* Whether the host call in progress, if any, will end in TRAP_INTERRUPTED. One that can run long
+ * should look now and then, and return early. */
+bool guest_is_interrupted(void);
 /* Charges for work beyond a call's flat cost. */
 void guest_charge(uint64_t fuel);
 void *guest_current_host(size_t slot);

@@ -14,6 +14,7 @@ struct guest {
     bool *dropped;                /* by segment */
     struct page_record **records; /* by memory and page; NULL until they are needed */
     bool is_watched;              /* whether faults on its clean pages will be noticed */
+    bool outlives_start;
     buffer_t scratch;
     trap_t trap;
 };

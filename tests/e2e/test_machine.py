@@ -223,7 +223,7 @@ class Toolchains(ScenesCase):
         self.assert_trap("bad_write", "range in a host call")
 
     def test_the_rest_of_wasi_gives_an_errno(self):
-        self.assertEqual(self.said("errnos"), [8, 8, 52, 28, 0, 0])
+        self.assertEqual(self.said("errnos"), [8, 8, 70, 28, 0, 0])
 
     def test_the_clock_counts_frames(self):
         self.assertEqual(self.said("clock", "clock"), [33333333, 50000000])

@@ -271,6 +271,11 @@ class Trouble(ProbeCase):
 
     def test_the_window_closes_under_a_flood_of_lines(self):
         self.launch(self.build_wat(FLOOD, name="flood"))
+        self.assertIn("was interrupted", self.close(status=3))
+        drawn_after_the_frame = FLOOD.replace("(br $for_ever)", """(br_if $for_ever (i32.ne
+            (local.tee 0 (i32.add (local.get 0) (i32.const 1))) (i32.const 30000)))""").replace(
+            '"init")', '"init") (local i32)')
+        self.launch(self.build_wat(drawn_after_the_frame, name="flood"))
         self.assertIn("abandoned", self.close(status=3))
 
     def test_ctrl_c_ends_an_endless_loop(self):

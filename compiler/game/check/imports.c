@@ -2,8 +2,8 @@
 #include "base/text.h"
 #include "game/check/checker.h"
 
-/* The functions of WASI preview 1 that only give an errno. */
-static const char unsupported_wasi[] =
+/* The functions of WASI preview 1 that are left to cartc_class_wasi_rest. */
+static const char rest_of_wasi[] =
     "fd_advise fd_allocate fd_close fd_datasync fd_fdstat_set_flags fd_fdstat_set_rights "
     "fd_filestat_get fd_filestat_set_size fd_filestat_set_times fd_pread fd_prestat_dir_name "
     "fd_pwrite fd_read fd_readdir fd_renumber fd_seek fd_sync fd_tell path_create_directory "
@@ -25,9 +25,9 @@ typedef struct {
     buffer_t mistake; /* the rest of a sentence that starts with the import's name */
 } binder_t;
 
-static bool is_unsupported_wasi(const import_t *import)
+static bool is_rest_of_wasi(const import_t *import)
 {
-    bytes_t names = bytes_of_text(unsupported_wasi);
+    bytes_t names = bytes_of_text(rest_of_wasi);
     for (bytes_t name; text_take_word(&names, &name);) {
         if (bytes_equal(name, import->name)) {
             return bytes_equal_text(import->module, cartc_class_wasi.module);
@@ -36,10 +36,17 @@ static bool is_unsupported_wasi(const import_t *import)
     return false;
 }
 
-/* The stand-in for those is not itself a function of WASI. */
-static const api_member_t *wasi_stand_in(void)
+static const api_member_t *find_in_rest_of_wasi(bytes_t name, signature_t found)
 {
-    return api_find(&cartc_class_wasi, API_MEMBER_FUNCTION, "unsupported");
+    const api_class_t *owner = &cartc_class_wasi_rest;
+    const api_member_t *member = checker_find_member(owner, API_MEMBER_FUNCTION, name);
+    if (member) {
+        api_signature_t declared = api_signature(member);
+        if (signature_equal(found, (signature_t){declared.parameters, declared.results})) {
+            return member;
+        }
+    }
+    return api_find(owner, API_MEMBER_FUNCTION, "unsupported");
 }
 
 static const char add_the_file[] =
@@ -63,7 +70,7 @@ static void suggest(binder_t *binder, const import_t *import)
         is_known_module |= is_same_module;
         for (const api_member_t *member = owner->members;
              is_wanted && member->kind != API_MEMBER_END; member++) {
-            if (member->kind == API_MEMBER_FUNCTION && member != wasi_stand_in()) {
+            if (member->kind == API_MEMBER_FUNCTION) {
                 nearest_offer(&nearest, bytes_of_text(member->name));
                 module =
                     nearest.best.data == (const uint8_t *)member->name ? owner->module : module;
@@ -114,7 +121,7 @@ static host_call_t find_host_call(binder_t *binder, const import_t *import)
         }
         const api_member_t *member =
             checker_find_member(offer.owner, API_MEMBER_FUNCTION, import->name);
-        if (member && member != wasi_stand_in()) {
+        if (member) {
             return accept_member(binder, import, offer, member);
         }
         if (checker_find_member(offer.owner, API_MEMBER_NO_SETTER, import->name)) {
@@ -123,9 +130,11 @@ static host_call_t find_host_call(binder_t *binder, const import_t *import)
             return (host_call_t){0};
         }
     }
-    if (is_unsupported_wasi(import)) {
+    if (is_rest_of_wasi(import)) {
         binder->imports_toolchain_support = true;
-        return (host_call_t){wasi_stand_in(), GUEST_HOST_TOOLCHAIN, false};
+        signature_t found = module_function_signature(binder->linked->module, import->index);
+        return (host_call_t){find_in_rest_of_wasi(import->name, found), GUEST_HOST_TOOLCHAIN,
+                             false};
     }
     buffer_format(&binder->mistake, "is unknown to the %s console",
                   binder->checker->rules->console->name);

@@ -116,8 +116,7 @@ void bot_init(bot_t *bot, const console_setup_t *setup, uint32_t seat)
                    .seat = seat,
                    .log.sink = {print_line, bot},
                    .random = pcg32_seeded(setup->seed, seat + 1)};
-    bot->guest =
-        api_host_add_guest(setup->host, file->code, bot, (log_sink_t){take_toolchain_line, bot});
+    bot->guest = console_add_guest(setup, seat, bot, (log_sink_t){take_toolchain_line, bot});
     bot->tick = guest_find(bot->guest, "tick", GUEST_FUNCTION);
 }
 

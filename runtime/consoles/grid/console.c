@@ -43,8 +43,7 @@ static void *create(const console_setup_t *setup, problem_t *problem)
 {
     (void)problem;
     grid_t *self = alloc_zeroed(1, sizeof *self);
-    self->guest =
-        api_host_add_guest(setup->host, setup->cart->guests[0].code, self, (log_sink_t){0});
+    self->guest = console_add_guest(setup, 0, self, (log_sink_t){0});
     self->input = find_function(self, "input");
     self->hover = find_function(self, "hover");
     self->display = grid_display_find(self->guest);

@@ -35,8 +35,7 @@ static void *create(const console_setup_t *setup, problem_t *problem)
     }
     table_t *table = alloc_zeroed(1, sizeof *table);
     table->setup = *setup;
-    table->guest =
-        api_host_add_guest(setup->host, setup->cart->guests[0].code, table, (log_sink_t){0});
+    table->guest = console_add_guest(setup, 0, table, (log_sink_t){0});
     table->run_command = guest_find(table->guest, "run_command", GUEST_FUNCTION);
     return table;
 }

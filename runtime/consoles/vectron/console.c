@@ -32,8 +32,7 @@ static void *create(const console_setup_t *setup, problem_t *problem)
 {
     (void)problem;
     vectron_t *self = alloc_zeroed(1, sizeof *self);
-    self->guest =
-        api_host_add_guest(setup->host, setup->cart->guests[0].code, self, (log_sink_t){0});
+    self->guest = console_add_guest(setup, 0, self, (log_sink_t){0});
     self->update = guest_find(self->guest, "update", GUEST_FUNCTION);
     self->screen.scene.picture_size = setup->picture_size;
     vectron_pen_reset(&self->pen);

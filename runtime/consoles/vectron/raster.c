@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "machine/guest.h"
+
 /* Fixed-size inner loops are the ones that compilers vectorise at -O2. */
 enum { BLOCK_PIXELS = 16, BLOCK_BYTES = BLOCK_PIXELS * 4 };
 
@@ -175,7 +177,8 @@ static void draw_wrapped_line(canvas_t *canvas, const operation_t *operation)
 
 void vectron_raster_draw(canvas_t *canvas, const operation_t *operations, size_t count)
 {
-    for (size_t i = 0; i < count; i++) {
+    /* A flood of lines is drawn within a host call, and all that frame is dropped if it traps. */
+    for (size_t i = 0; i < count && !guest_is_interrupted(); i++) {
         const operation_t *operation = &operations[i];
         if (!colour_alpha(operation->colour)) {
             continue;

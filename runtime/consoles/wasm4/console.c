@@ -48,8 +48,7 @@ static void *create(const console_setup_t *setup, problem_t *problem)
         return NULL;
     }
     wasm4_t *game = alloc_zeroed(1, sizeof *game);
-    game->guest =
-        api_host_add_guest(setup->host, setup->cart->guests[0].code, game, (log_sink_t){0});
+    game->guest = console_add_guest(setup, 0, game, (log_sink_t){0});
     game->update = guest_find(game->guest, "update", GUEST_FUNCTION);
     game->memory = (guest_memory_t){guest_memory(game->guest, 0)->data, WASM4_MEMORY_SIZE};
     wasm4_font_prepare(&game->font, setup->cart->font);

@@ -1,0 +1,21 @@
+;; Draws each answer of WASI that changed after the first release, which made the files beside this.
+(module
+  (import "env" "clear" (func $draw (param i32)))
+  (import "wasi_snapshot_preview1" "clock_time_get" (func $clock (param i32 i64 i32) (result i32)))
+  (import "wasi_snapshot_preview1" "poll_oneoff" (func $poll (param i32 i32 i32 i32) (result i32)))
+  (import "wasi_snapshot_preview1" "fd_seek" (func $seek (param i32 i64 i32 i32) (result i32)))
+  (import "wasi_snapshot_preview1" "fd_tell" (func $tell (param i32 i32) (result i32)))
+  (import "wasi_snapshot_preview1" "fd_pread" (func $read (param i32 i32 i32 i64 i32) (result i32)))
+  (import "wasi_snapshot_preview1" "fd_pwrite" (func $write (param i32 i32 i32 i64 i32) (result i32)))
+  (memory (export "memory") 1)
+  (data (i32.const 88) "\ff") ;; the timeout of the subscription at 64
+  (func $show (param i32)
+    (call $draw (i32.or (i32.shl (local.get 0) (i32.const 8)) (i32.const 128))))
+  (func (export "init") (export "update")
+    (drop (call $clock (i32.const 1) (i64.const 0) (i32.const 0)))
+    (call $show (i32.load (i32.const 0)))
+    (call $show (call $poll (i32.const 64) (i32.const 128) (i32.const 1) (i32.const 8)))
+    (call $show (call $seek (i32.const 1) (i64.const 0) (i32.const 0) (i32.const 8)))
+    (call $show (call $tell (i32.const 3) (i32.const 8)))
+    (call $show (call $read (i32.const 0) (i32.const 0) (i32.const 0) (i64.const 0) (i32.const 8)))
+    (call $show (call $write (i32.const 2) (i32.const 0) (i32.const 0) (i64.const 0) (i32.const 8)))))
