@@ -1,9 +1,7 @@
 #include "base/os_files.h"
 
 #include <errno.h>
-#include <stdatomic.h>
 
-#include "base/os_upkeep.h"
 #include "base/path.h"
 #include "base/system.h"
 
@@ -74,65 +72,6 @@ FILE *os_open_stream(const char *path, problem_t *problem)
         alloc_failed("memory");
     }
     return stream;
-}
-
-static bool write_and_close(int file, bytes_t contents, bool synced)
-{
-    bool ok = system_write(file, contents, ON_STOP_PERSIST) && (!synced || system_sync(file));
-    int cause = errno;
-    if (close(file) && ok) {
-        return false;
-    }
-    errno = cause;
-    return ok;
-}
-
-static bool replace_file(const char *path, bytes_t contents, unsigned flags)
-{
-    static atomic_uint serial;
-    int folder_size = (int)(path_name(path) - path);
-    char *draft = NULL;
-    int file;
-    do {
-        free(draft);
-        draft = alloc_format("%.*s" OS_DRAFT_PREFIX "%ld-%u", folder_size, path, (long)getpid(),
-                             serial++);
-        file = system_open(draft, O_WRONLY | O_CREAT | O_EXCL,
-                           flags & OS_WRITE_EXECUTABLE ? 0777 : 0666);
-    } while (file < 0 && errno == EEXIST);
-    if (file >= 0 && !(flags & OS_WRITE_EXECUTABLE)) {
-        system_take_permissions(file, path);
-    }
-    bool synced = flags & OS_WRITE_SYNCED;
-    bool ok = file >= 0 && write_and_close(file, contents, synced) && os_move(draft, path);
-    int cause = errno;
-    if (!ok) {
-        os_remove_file(draft);
-    } else if (synced) {
-        system_sync_move(path);
-    }
-    free(draft);
-    errno = cause;
-    return ok;
-}
-
-bool os_write_file(const char *path, bytes_t contents, unsigned flags, problem_t *problem)
-{
-    os_file_info_t info;
-    bool is_output = system_is_standard_output(path);
-    if (is_output) {
-        fflush(stdout);
-    }
-    if (is_output || (os_file_info(path, &info) && !info.is_regular)) {
-        int file = is_output ? system_duplicate(STDOUT_FILENO) : system_open(path, O_WRONLY, 0);
-        return (file >= 0 && write_and_close(file, contents, false)) ||
-               os_file_failure(problem, "write", path);
-    }
-    char *target = os_real_path(path);
-    bool ok = replace_file(target ? target : path, contents, flags) ||
-              os_file_failure(problem, "write", path);
-    free(target);
-    return ok;
 }
 
 bool os_check_destination(const char *path, problem_t *problem)

@@ -13,12 +13,8 @@ FILE *os_open_stream(const char *path, problem_t *problem);
 bool os_seek_stream(FILE *stream, uint64_t offset);
 
 enum { OS_WRITE_EXECUTABLE = 1, OS_WRITE_SYNCED = 2 };
-/* Begins the name of a file that is being written, beside the one that it will replace. */
-#define OS_DRAFT_PREFIX ".draft-"
 
-/* Replaces the file atomically: after any failure the old one is untouched. A device, a pipe or
- * standard output is written in place. A path that cannot name a file is status 2, other failures
- * status 4. */
+/* Replaces the file atomically, as base/os_draft.h describes. */
 MUST_USE bool os_write_file(const char *path, bytes_t contents, unsigned flags, problem_t *problem);
 
 /* Status 2 if the path is a folder or is in none, which spares work whose result would have nowhere

@@ -9,7 +9,7 @@ struct os_output {
     char *path;
 };
 
-static os_output_t *open_with(const char *path, int flag, problem_t *problem)
+static os_output_t *open_alone(const char *path, int flag, problem_t *problem)
 {
     int file = system_open(path, O_WRONLY | O_CREAT | flag, 0666);
     if (file < 0) {
@@ -17,31 +17,34 @@ static os_output_t *open_with(const char *path, int flag, problem_t *problem)
         return NULL;
     }
     uint64_t size;
+    bool is_regular = system_regular_size(file, &size);
+    if (is_regular && !system_lock(file)) {
+        close(file);
+        problem_set(problem, STATUS_BAD_INPUT,
+                    "%s: another process is writing it; give each a file of its own", path);
+        return NULL;
+    }
     os_output_t *output = alloc_zeroed(1, sizeof *output);
-    *output = (os_output_t){file, system_regular_size(file, &size), alloc_string(path)};
+    *output = (os_output_t){file, is_regular && flag != O_APPEND, alloc_string(path)};
     return output;
 }
 
+/* The file is emptied only once it is known to be no other process's. */
 os_output_t *os_output_open(const char *path, problem_t *problem)
 {
-    return open_with(path, O_TRUNC, problem);
+    os_output_t *output = open_alone(path, 0, problem);
+    if (output && output->is_seekable && !os_output_truncate(output, 0, problem)) {
+        close(output->file);
+        free(output->path);
+        free(output);
+        return NULL;
+    }
+    return output;
 }
 
 os_output_t *os_output_open_to_append(const char *path, problem_t *problem)
 {
-    os_output_t *output = open_with(path, O_APPEND, problem);
-    if (!output || !output->is_seekable) {
-        return output;
-    }
-    output->is_seekable = false;
-    if (system_lock(output->file)) {
-        return output;
-    }
-    if (os_output_close(output, problem)) {
-        problem_set(problem, STATUS_BAD_INPUT,
-                    "%s: another process is writing it; give each a file of its own", path);
-    }
-    return NULL;
+    return open_alone(path, O_APPEND, problem);
 }
 
 bool os_output_is_seekable(const os_output_t *output)

@@ -1,4 +1,5 @@
-/* A file that is written a piece at a time, and is readable all the while. */
+/* A file that is written a piece at a time, and is readable all the while. It has one writer:
+ * opening it fails, with status 2, while another process has it open in this way. */
 #pragma once
 
 #include "base/bytes.h"
@@ -7,8 +8,7 @@ typedef struct os_output os_output_t;
 
 /* Empties any file that is there. */
 os_output_t *os_output_open(const char *path, problem_t *problem);
-/* Keeps what is there, and every write goes to the end. Fails, with status 2, while another process
- * has the file open in this way. */
+/* Keeps what is there, and every write goes to the end. */
 os_output_t *os_output_open_to_append(const char *path, problem_t *problem);
 /* A pipe or a device is not: it can only be added to. */
 bool os_output_is_seekable(const os_output_t *output);

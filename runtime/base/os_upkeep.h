@@ -7,6 +7,3 @@
 strings_t os_paths_in(const char *folder);
 /* Within one file system. It replaces any file at `to`. */
 bool os_move(const char *from, const char *to);
-
-/* Removes what processes that were killed in os_write_file have left. */
-void os_remove_old_drafts(const char *folder);

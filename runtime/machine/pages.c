@@ -225,14 +225,29 @@ bool pages_is_zero(const guest_t *guest, uint32_t memory, uint32_t page)
            !memcmp(page_bytes(guest, memory, page), zeros, sizeof zeros);
 }
 
+static bool needs_new_copy(page_record_t *record, const uint8_t *bytes)
+{
+    return !without_stale_facts(record)->matches_copy &&
+           memcmp(bytes, bytes_of_copy(record->copy), GUEST_PAGE_SIZE) != 0;
+}
+
+size_t pages_capture_size(guest_t *guest, uint32_t memory)
+{
+    page_record_t *records = records_of(guest, memory);
+    size_t count = 0;
+    for (uint32_t page = 0; page < guest_page_count(guest, memory); page++) {
+        count += needs_new_copy(&records[page], page_bytes(guest, memory, page));
+    }
+    return count * sizeof(shared_page_t);
+}
+
 void pages_capture(guest_t *guest, uint32_t memory, shared_page_t **copies)
 {
     page_record_t *records = records_of(guest, memory);
     for (uint32_t page = 0; page < guest_page_count(guest, memory); page++) {
-        page_record_t *record = without_stale_facts(&records[page]);
+        page_record_t *record = &records[page];
         const uint8_t *bytes = page_bytes(guest, memory, page);
-        if (!record->matches_copy &&
-            memcmp(bytes, bytes_of_copy(record->copy), GUEST_PAGE_SIZE) != 0) {
+        if (needs_new_copy(record, bytes)) {
             shared_page_release(record->copy);
             record->copy = alloc_resize(NULL, 1, sizeof *record->copy);
             record->copy->owners = 1;

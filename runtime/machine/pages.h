@@ -22,6 +22,8 @@ bool pages_note_write(const void *address);
 
 uint64_t pages_hash(guest_t *guest, uint32_t memory, uint64_t seed);
 bool pages_is_zero(const guest_t *guest, uint32_t memory, uint32_t page);
+/* The bytes of the copies that pages_capture would now make. */
+size_t pages_capture_size(guest_t *guest, uint32_t memory);
 /* Each takes an array as long as the memory. The caller releases what is captured. */
 void pages_capture(guest_t *guest, uint32_t memory, shared_page_t **copies);
 void pages_restore(guest_t *guest, uint32_t memory, shared_page_t *const *copies);

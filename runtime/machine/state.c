@@ -142,6 +142,15 @@ guest_image_t *guest_capture(guest_t *guest)
     return image;
 }
 
+size_t guest_changed_size(guest_t *guest)
+{
+    size_t size = 0;
+    for (uint32_t i = 0; i < live_memory_count(guest); i++) {
+        size += pages_capture_size(guest, i);
+    }
+    return size;
+}
+
 void guest_restore(guest_t *guest, const guest_image_t *image)
 {
     archive_t archive = archive_loading_from(buffer_bytes(&image->fields));

@@ -26,6 +26,8 @@ const uint8_t *guest_page_in_use(guest_t *guest, uint32_t memory, uint32_t page)
 typedef struct guest_image guest_image_t;
 
 guest_image_t *guest_capture(guest_t *guest);
+/* The bytes of the pages that have changed since the last capture, which the next must copy. */
+size_t guest_changed_size(guest_t *guest);
 /* Into any guest of the same code and memory limit, trapped or not. */
 void guest_restore(guest_t *guest, const guest_image_t *image);
 void guest_image_free(guest_image_t *image);

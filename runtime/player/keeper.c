@@ -1,13 +1,13 @@
 #include "player/keeper.h"
 
-#include "base/os_files.h"
+#include "base/os_draft.h"
 #include "base/os_upkeep.h"
 #include "base/path.h"
 #include "player/overwriting.h"
 #include "timeline/format/save_file.h"
 #include "timeline/saver.h"
 
-enum { KEPT_RECORDINGS = 10, COPY_LIMIT = 1 << 30 };
+enum { KEPT_RECORDINGS = 10 };
 
 static const char play_prefix[] = "play-";
 static const char trap_prefix[] = "trap-";
@@ -94,7 +94,7 @@ bool keeper_prepare(player_t *player, bool always_records, session_config_t *con
         return true;
     }
     if (player->folder) {
-        os_remove_old_drafts(player->folder);
+        os_remove_abandoned_drafts(player->folder);
     }
     if (player->folder && player->cart->console->take_save) {
         keeper->save_path = alloc_format("%s/game.save", player->folder);
@@ -128,15 +128,12 @@ void keeper_note_trap(player_t *player)
         return;
     }
     char *path = new_recording_path(player->folder, trap_prefix);
-    buffer_t replay = {0};
     problem_t problem;
-    if (os_read_file(keeper->standing_recording, COPY_LIMIT, &replay, &problem) &&
-        os_write_file(path, buffer_bytes(&replay), 0, &problem)) {
+    if (os_copy_file(keeper->standing_recording, path, 0, &problem)) {
         keeper->trap_replay = path;
     } else {
         free(path);
     }
-    buffer_free(&replay);
 }
 
 const char *keeper_trap_replay(const player_t *player)

@@ -87,6 +87,8 @@ void game_sync(game_t *game, archive_t *archive);
 typedef struct game_image game_image_t;
 
 game_image_t *game_capture(game_t *game);
+/* The bytes of memory that game_capture would now have to copy. */
+size_t game_changed_size(const game_t *game);
 void game_restore(game_t *game, const game_image_t *image);
 void game_image_free(game_image_t *image);
 /* The bytes that it holds besides the guests' images. */

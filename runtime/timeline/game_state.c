@@ -90,6 +90,15 @@ game_image_t *game_capture(game_t *game)
     return image;
 }
 
+size_t game_changed_size(const game_t *game)
+{
+    size_t size = 0;
+    for (size_t i = 0; i < api_host_guest_count(game->host); i++) {
+        size += guest_changed_size(api_host_guest(game->host, i));
+    }
+    return size;
+}
+
 void game_restore(game_t *game, const game_image_t *image)
 {
     for (size_t i = 0; i < image->guest_count; i++) {

@@ -25,12 +25,14 @@ static void free_point(history_t *history, history_point_t *point)
     buffer_free(&point->frames);
 }
 
-static void keep_to_budget(history_t *history, const game_t *game)
+/* Drops the oldest points, even all of them, until `growth` more bytes would fit. With none left, a
+ * capture replaces the guests' copies one page at a time, and so takes no more room. */
+static void make_room(history_t *history, const game_t *game, size_t growth)
 {
     size_t budget = HISTORY_BUDGET + game_memory_size(game);
     history_point_t *points = history->points.items;
     size_t dropped = 0;
-    while (dropped + 1 < history->points.count && total_size(history) > budget) {
+    while (dropped < history->points.count && total_size(history) + growth > budget) {
         free_point(history, &points[dropped++]);
     }
     if (dropped) {
@@ -51,17 +53,14 @@ history_point_t *history_consider(history_t *history, game_t *game, uint64_t pos
         (last && position - last->position < history->spacing)) {
         return NULL;
     }
-    bool is_first = !last;
-    size_t before = total_size(history);
+    /* The first image is whole; the others cost only what has changed. */
+    size_t cost =
+        last ? game_changed_size(game) + POINT_OVERHEAD + game_image_size(last->image) : 0;
+    make_room(history, game, cost);
     history_point_t point = {.position = position, .image = game_capture(game)};
     history->size += point_size(&point);
     ARRAY_PUSH(&history->points, point);
-
-    /* The first image is whole; the others cost only what has changed. */
-    size_t after = total_size(history);
-    size_t cost = is_first || after < before ? 0 : after - before;
     history->spacing = CLOSEST_SPACING + cost * HISTORY_FRAMES / HISTORY_BUDGET;
-    keep_to_budget(history, game);
     return last_point(history);
 }
 

@@ -191,7 +191,23 @@ void recorder_add_boot(recorder_t *recorder, game_t *game)
     os_monitor_unlock(recorder->monitor);
 }
 
-void recorder_add_snapshot(recorder_t *recorder, game_t *replaced, bytes_t chunks,
+static void copy_snapshot(recorder_t *recorder, const snapshot_source_t *source)
+{
+    container_t *file = source->file;
+    problem_t problem;
+    container_seek(file, source->start);
+    while (!recorder->has_failed && container_tell(file) < source->end) {
+        if (container_next(file, &problem)) {
+            buffer_add_bytes(&recorder->chunks, file->chunk);
+            write_for_good(recorder);
+        } else {
+            fail(recorder, &problem);
+        }
+    }
+    container_seek(file, source->end);
+}
+
+void recorder_add_snapshot(recorder_t *recorder, game_t *replaced, const snapshot_source_t *source,
                            const game_t *game)
 {
     if (!lock(recorder)) {
@@ -199,8 +215,7 @@ void recorder_add_snapshot(recorder_t *recorder, game_t *replaced, bytes_t chunk
     }
     add_last_checkpoint(recorder, replaced);
     write_for_good(recorder);
-    write_bytes(recorder, chunks);
-    recorder->now.offset += chunks.size;
+    copy_snapshot(recorder, source);
     recorder->now.checkpoint_frame = game->frame;
     write_what_is_ready(recorder, game);
     os_monitor_unlock(recorder->monitor);

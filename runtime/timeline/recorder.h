@@ -9,6 +9,7 @@
 #pragma once
 
 #include "timeline/format/frames.h"
+#include "timeline/format/snapshot.h"
 
 typedef struct recorder recorder_t;
 
@@ -25,8 +26,9 @@ recorder_t *recorder_open(const char *path, const cart_t *cart, problem_t *probl
 MUST_USE bool recorder_close(recorder_t *recorder, game_t *game);
 
 void recorder_add_boot(recorder_t *recorder, game_t *game);
-/* `chunks` are those from which `game` was loaded, in place of `replaced`, which may be NULL. */
-void recorder_add_snapshot(recorder_t *recorder, game_t *replaced, bytes_t chunks,
+/* `game` was loaded from the source in place of `replaced`, which may be NULL. The source's file is
+ * read again, and left at the snapshot's end. */
+void recorder_add_snapshot(recorder_t *recorder, game_t *replaced, const snapshot_source_t *source,
                            const game_t *game);
 /* The frame that the game is about to run, whose input must last until it is added. */
 void recorder_announce_frame(recorder_t *recorder, game_t *game, const frame_t *frame);

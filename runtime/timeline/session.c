@@ -37,39 +37,34 @@ bool session_is_recording(const session_t *session)
     return session->recorder && !recorder_has_failed(session->recorder);
 }
 
-/* Only a recording needs the chunks of a snapshot. */
-static buffer_t *if_recording(const session_t *session, buffer_t *chunks)
+static void adopt_loaded(session_t *session, game_t *game, const snapshot_source_t *source)
 {
-    return session->config.record_path ? chunks : NULL;
-}
-
-static void adopt_loaded(session_t *session, game_t *game, bytes_t chunks)
-{
-    recorder_add_snapshot(session->recorder, session->game, chunks, game);
+    recorder_add_snapshot(session->recorder, session->game, source, game);
     history_clear(&session->history);
     game_free(session->game);
     session->game = game;
 }
 
-static game_t *read_embedded_snapshot(session_t *session, buffer_t *chunks, problem_t *problem)
+static game_t *read_embedded_snapshot(session_t *session, snapshot_source_t *source,
+                                      problem_t *problem)
 {
     playback_t *playback = session->playback;
     playback->checkpoint_frame = playback->replay.frame.number;
-    return snapshot_read(&playback->replay.file, &session->config.game,
-                         if_recording(session, chunks), problem);
+    source->file = &playback->replay.file;
+    return snapshot_read(source, &session->config.game, problem);
 }
 
 static void play_snapshot(session_t *session)
 {
-    buffer_t chunks = {0};
+    snapshot_source_t source;
     problem_t problem;
-    game_t *game = read_embedded_snapshot(session, &chunks, &problem);
+    history_clear(&session->history); /* to make room: a failure ends playback anyway */
+    game_t *game = read_embedded_snapshot(session, &source, &problem);
     if (game) {
-        adopt_loaded(session, game, buffer_bytes(&chunks));
+        adopt_loaded(session, game, &source);
     } else {
         playback_break(session->playback, &problem);
     }
-    buffer_free(&chunks);
 }
 
 /* Plays what lies between the event just played and the next frame. */
@@ -161,13 +156,14 @@ static bool begin(session_t *session, problem_t *problem)
     const session_config_t *config = &session->config;
     bool is_embedded = session->playback && session->playback->replay.kind == EVENT_SNAPSHOT;
     bool boots = session->playback ? !is_embedded : !config->snapshot_path;
-    buffer_t chunks = {0};
-    game_t *game = boots         ? boot(session, problem)
-                   : is_embedded ? read_embedded_snapshot(session, &chunks, problem)
-                                 : snapshot_read_file(config->snapshot_path, &config->game,
-                                                      if_recording(session, &chunks), problem);
+    container_t file = {0};
+    snapshot_source_t source = {.file = &file};
+    history_clear(&session->history);
+    game_t *game = boots ? boot(session, problem)
+                   : is_embedded
+                       ? read_embedded_snapshot(session, &source, problem)
+                       : snapshot_read_file(config->snapshot_path, &config->game, &source, problem);
     if (game) {
-        history_clear(&session->history);
         game_free(session->game);
         session->game = game;
         session->position = 0;
@@ -176,9 +172,9 @@ static bool begin(session_t *session, problem_t *problem)
     if (ok && boots) {
         recorder_add_boot(session->recorder, game);
     } else if (ok) {
-        recorder_add_snapshot(session->recorder, NULL, buffer_bytes(&chunks), game);
+        recorder_add_snapshot(session->recorder, NULL, &source, game);
     }
-    buffer_free(&chunks);
+    container_close(&file);
     if (ok && session->playback) {
         play_up_to_frame(session);
     }
@@ -332,14 +328,14 @@ bool session_load_state(session_t *session, const char *path, problem_t *problem
         return FAIL(problem, STATUS_BAD_INPUT, "%s: cannot load it while a replay is playing",
                     path);
     }
-    buffer_t chunks = {0};
-    game_t *game =
-        snapshot_read_file(path, &session->config.game, if_recording(session, &chunks), problem);
+    container_t file;
+    snapshot_source_t source = {.file = &file};
+    game_t *game = snapshot_read_file(path, &session->config.game, &source, problem);
     if (game) {
-        adopt_loaded(session, game, buffer_bytes(&chunks));
+        adopt_loaded(session, game, &source);
         remember(session);
     }
-    buffer_free(&chunks);
+    container_close(&file);
     return game;
 }
 

@@ -1,13 +1,16 @@
 """Recording and verifying, snapshots, and saved games."""
 import ctypes
+import filecmp
+import os
 import random
 import re
 import resource
+import unittest
 from pathlib import Path
 
-from support import PROJECT, container
+from support import PROJECT, SANITIZED, Case, container
 from support.desktop import keep_libraries_loaded
-from support.protocol import ServedCase, command
+from support.protocol import ServedCase, as_lines, command
 from support.tally import (HIGHER_TONE, LONGER_SAVE, MOVED_TALLY, NO_HANG, NO_SAVE, NO_TRAP,
                            SCRIPT, TRAP_ON_MOUSE, WIDER_SQUARE, TallyCase)
 
@@ -100,6 +103,19 @@ class Replays(TallyCase):
                       self.play("--verify", "a.replay", status=2).stderr)
         self.assertIn("cut short after 135 frames", self.play("--replay", "a.replay").stderr)
         self.assertTrue(self.inspect("a.replay", status=2)["cut_short"])
+
+    def test_a_second_recorder_of_one_path_is_refused(self):
+        first = self.spawn(self.game, "--serve", "--record", "a.replay")
+        first.stdin.write(as_lines([command("step", frames=200)]))
+        first.stdin.flush()
+        first.stdout.readline()
+        (self.folder / "link").symlink_to("a.replay")
+        for name in "a.replay", "link":
+            self.assertIn(f"{name}: another process is writing it",
+                          self.play("--frames", 9, "--record", name, status=2).stderr)
+        first.communicate(as_lines([command("step")]))
+        self.assertIn("verified 201 frames", self.play("--verify", "a.replay").stdout)
+        self.play("--frames", 9, "--record", "a.replay")
 
     def test_a_full_disk_is_reported_and_leaves_a_replay(self):
         result = self.play("--frames", 9999, "--record", "a.replay", status=4,
@@ -283,3 +299,51 @@ class LongRuns(ServedCase, TallyCase):
         half_the_replay = len(self.read("a.replay")) // 2048
         for short_peak, long_peak in zip(peaks[short], peaks[long]):
             self.assertLess(long_peak - short_peak, half_the_replay)
+
+
+# Fills its 160 MiB with noise, then writes to 20 pages of it on each frame.
+LARGE = """(module (import "env" "setColor" (func (param i32))) (memory 2560)
+  (global $state (mut i64) (i64.const 1))
+  (func $random (result i64)
+    (global.set $state (i64.add (i64.mul (global.get $state) (i64.const 6364136223846793005))
+                                (i64.const 1442695040888963407)))
+    (global.get $state))
+  (func (export "init") (local $at i32)
+    (loop (i64.store (local.get $at) (call $random))
+          (br_if 0 (i32.ne (local.tee $at (i32.add (local.get $at) (i32.const 8)))
+                           (i32.const 167772160)))))
+  (func (export "update") (local $count i32)
+    (loop (i32.store8 (i32.rem_u (i32.wrap_i64 (i64.shr_u (call $random) (i64.const 32)))
+                                 (i32.const 167772160)) (i32.const 7))
+          (br_if 0 (i32.ne (local.tee $count (i32.add (local.get $count) (i32.const 1)))
+                           (i32.const 20))))))"""
+
+
+@unittest.skipIf(SANITIZED, "the sanitizers' own memory would be counted")
+class LargeMemory(Case):
+    GUEST, PAST, PROGRAM = 160, 64, 48  # in MiB
+
+    def peak(self, *options):
+        process = self.spawn(self.game, *map(str, options))
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = status
+        self.assertEqual(status, 0, process.stderr.read())
+        return usage.ru_maxrss // 1024
+
+    def setUp(self):
+        super().setUp()
+        self.game = self.build_wat(LARGE)
+
+    def test_snapshots_are_streamed(self):
+        for options in (["--save-state", "a.snapshot"],
+                        ["--load-state", "a.snapshot", "--record", "a.replay"],
+                        ["--verify", "a.replay", "--record", "b.replay"]):
+            self.assertLess(self.peak("--headless", "--frames", 2, *options),
+                            self.GUEST + self.PROGRAM)
+        self.assertTrue(filecmp.cmp(self.folder / "a.replay", self.folder / "b.replay", False))
+
+    def test_rewinding_keeps_to_its_bound_even_while_a_point_is_made(self):
+        keep_libraries_loaded(self.env)
+        self.env.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
+        self.assertLess(self.peak("--frames", 450, "--no-glow"),
+                        2 * self.GUEST + self.PAST + self.PROGRAM)

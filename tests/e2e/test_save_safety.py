@@ -1,4 +1,5 @@
 """Whatever happens during a save, the old one or the new one is left."""
+import fcntl
 import itertools
 import os
 import random
@@ -7,7 +8,7 @@ import subprocess
 import time
 import unittest
 
-from support import Case, needs_programs
+from support import CARTC, Case, needs_programs
 
 DISK_SIZE = 1024
 # Each frame loads the disk, and saves it filled with its first byte plus one.
@@ -62,16 +63,29 @@ class Killed(SavingCase):
                 changes.append(self.saved_count() - before)
         self.assertEqual(set(changes), {0, 1})
 
-    def test_what_it_leaves_is_removed_once_no_writer_can_own_it(self):
+    def test_what_it_leaves_is_removed_when_the_game_next_starts(self):
         self.save_with_fault("/^rename", "signal=KILL")
         [draft] = self.folder.glob("saves/counter/.draft-*")
-        self.saved_count()
-        self.assertTrue(draft.exists())
-        yesterday = time.time() - 86400
-        for path in draft.parent.iterdir():
-            os.utime(path, (yesterday, yesterday))
         self.assertEqual(self.saved_count(), 1)
         self.assertEqual(os.listdir(draft.parent), ["game.save"])
+
+    def test_any_writer_clears_its_folder_of_all_drafts_but_those_being_written(self):
+        self.write("out/.draft-notes", "the user's")
+        live = self.enterContext(self.write("out/.draft-1-0", "").open())
+        fcntl.flock(live, fcntl.LOCK_EX)
+        cart = self.write("other.wat", '(module (func (export "update")))')
+        for argv in ([*PLAY, "--frames", 0, "--save-state", "out/file"],
+                     [CARTC, "build", "-O0", "--console", "vectron", cart, "-o", "out/file"]):
+            self.call(*argv)  # which fills the cache, so that later runs are all alike
+            for number in itertools.count(1):
+                self.strace("-e", "trace=/^rename", "-e",
+                            f"inject=/^rename:signal=KILL:when={number}", *argv,
+                            status=-signal.SIGKILL)
+                if len(list(self.folder.glob("out/.draft-*"))) == 3:
+                    break
+            self.call(*argv)
+            self.assertEqual(sorted(os.listdir(self.folder / "out")),
+                             [".draft-1-0", ".draft-notes", "file"])
 
     def test_at_random_moments(self):
         moments = random.Random(9)

@@ -10,8 +10,9 @@ static bool load_snapshot(container_t *file, FILE *out, problem_t *problem)
 {
     (void)out;
     game_config_t config = {.cart = &toy_cart};
-    game_t *game =
-        container_next(file, problem) ? snapshot_read(file, &config, NULL, problem) : NULL;
+    game_t *game = container_next(file, problem)
+                       ? snapshot_read(&(snapshot_source_t){.file = file}, &config, problem)
+                       : NULL;
     if (game) {
         game_step(game, (bytes_t){0}, NULL);
         game_state_hash(game);

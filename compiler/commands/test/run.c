@@ -2,7 +2,7 @@
  * so that a replay that passes is never rasterised. */
 #include <inttypes.h>
 
-#include "base/os_files.h"
+#include "base/os_draft.h"
 #include "base/os_program.h"
 #include "base/text.h"
 #include "commands/test/pictures.h"
@@ -10,7 +10,7 @@
 #include "timeline/format/replay.h"
 #include "timeline/format/test_report.h"
 
-enum { REPORT_LIMIT = 1 << 20, REPLAY_LIMIT = 1 << 30 };
+enum { REPORT_LIMIT = 1 << 20 };
 
 typedef enum { STAGE_JUDGE, STAGE_ACTUAL, STAGE_EXPECTED, STAGE_DONE } stage_t;
 
@@ -106,12 +106,9 @@ static bool replace_replay(const job_t *job, const test_report_t *report, proble
     if (!report->differs && !report->changes.size && !report->compares_output_only) {
         return true;
     }
-    buffer_t draft = {0};
     job->test->was_updated =
         check_draft(job->draft_path, problem) &&
-        os_read_file(job->draft_path, REPLAY_LIMIT, &draft, problem) &&
-        os_write_file(job->test->path, buffer_bytes(&draft), OS_WRITE_SYNCED, problem);
-    buffer_free(&draft);
+        os_copy_file(job->draft_path, job->test->path, OS_WRITE_SYNCED, problem);
     return job->test->was_updated;
 }
 

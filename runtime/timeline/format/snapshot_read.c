@@ -34,13 +34,6 @@ bool snapshot_skip_pages(container_t *file, uint64_t count, problem_t *problem)
     return !count;
 }
 
-static void keep_chunk(const container_t *file, buffer_t *chunks)
-{
-    if (chunks) {
-        buffer_add_bytes(chunks, file->chunk);
-    }
-}
-
 static bool comes_after(const page_chunk_t *page, const page_chunk_t *before)
 {
     return page->guest != before->guest     ? page->guest > before->guest
@@ -48,8 +41,7 @@ static bool comes_after(const page_chunk_t *page, const page_chunk_t *before)
                                             : page->index > before->index;
 }
 
-static bool load_pages(container_t *file, game_t *game, uint64_t count, buffer_t *chunks,
-                       problem_t *problem)
+static bool load_pages(container_t *file, game_t *game, uint64_t count, problem_t *problem)
 {
     page_chunk_t page = {0};
     for (uint64_t i = 0; i < count; i++) {
@@ -64,7 +56,6 @@ static bool load_pages(container_t *file, game_t *game, uint64_t count, buffer_t
         if (!decompress(to, GUEST_PAGE_SIZE, page.data)) {
             return container_damaged(file, problem, "a page does not decompress");
         }
-        keep_chunk(file, chunks);
     }
     return true;
 }
@@ -88,9 +79,10 @@ static bool load_state(container_t *file, game_t *game, const start_chunk_t *chu
     return ok;
 }
 
-game_t *snapshot_read(container_t *file, const game_config_t *config, buffer_t *chunks,
-                      problem_t *problem)
+game_t *snapshot_read(snapshot_source_t *source, const game_config_t *config, problem_t *problem)
 {
+    container_t *file = source->file;
+    source->start = file->chunk_offset;
     start_chunk_t chunk;
     game_start_t start;
     if (!start_read(file, &chunk_snapshot, &chunk, &start, problem)) {
@@ -102,12 +94,11 @@ game_t *snapshot_read(container_t *file, const game_config_t *config, buffer_t *
         problem_add_context(problem, "%s", file->path);
         return NULL;
     }
-    keep_chunk(file, chunks);
-    if (!load_state(file, game, &chunk, problem) ||
-        !load_pages(file, game, chunk.pages, chunks, problem)) {
+    if (!load_state(file, game, &chunk, problem) || !load_pages(file, game, chunk.pages, problem)) {
         game_free(game);
         return NULL;
     }
+    source->end = container_tell(file);
     return game;
 }
 
@@ -120,18 +111,17 @@ static bool check_cart(const container_t *file, const cart_t *cart, problem_t *p
                            file->path, change);
 }
 
-game_t *snapshot_read_file(const char *path, const game_config_t *config, buffer_t *chunks,
+game_t *snapshot_read_file(const char *path, const game_config_t *config, snapshot_source_t *source,
                            problem_t *problem)
 {
-    container_t file;
-    bool is_ours = container_open(&file, path, problem) &&
-                   container_expect(&file, FILE_SNAPSHOT, config->cart, problem) &&
-                   check_cart(&file, config->cart, problem) && container_next(&file, problem);
-    game_t *game = is_ours ? snapshot_read(&file, config, chunks, problem) : NULL;
-    if (game && !(container_next(&file, problem) && container_finish(&file, problem))) {
+    container_t *file = source->file;
+    bool is_ours = container_open(file, path, problem) &&
+                   container_expect(file, FILE_SNAPSHOT, config->cart, problem) &&
+                   check_cart(file, config->cart, problem) && container_next(file, problem);
+    game_t *game = is_ours ? snapshot_read(source, config, problem) : NULL;
+    if (game && !(container_next(file, problem) && container_finish(file, problem))) {
         game_free(game);
         game = NULL;
     }
-    container_close(&file);
     return game;
 }
