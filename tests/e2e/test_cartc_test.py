@@ -97,6 +97,25 @@ class TestCommand(TallyCase):
                          [["it is not a replay, snapshot or saved game"], [],
                           ["the output differs on frame 10"]])
 
+    def test_junit_tells_of_a_run_that_could_not_start(self):
+        self.write("bad.wat", '(module (import "env" "absent" (func)))')
+        for argv, cause in [(["bad.wat", "replays", "--console", "wasm4"], "1 mistake"),
+                            (["tally.wasm", "absent"], "no such replay"),
+                            (["tally.wasm"], "no replay or folder"),
+                            (["tally.wasm", "replays", "--jobs", 0], "command line")]:
+            self.cartc("test", "--junit", "out.xml", *argv, status=2)
+            suite = ElementTree.parse(self.folder / "out.xml").getroot()[0]
+            self.assertEqual(suite.get("errors"), "1")
+            self.assertIn(cause, suite.find("testcase/error").get("message"))
+
+    def test_that_report_replaces_no_input(self):
+        self.write("host.c", '#include "box.h"\n#error broken')
+        self.write("box.h", "/* a header */")
+        for name, argv in [("box.h", ["--host", "host.c"]), ("tally.wasm", [])]:
+            before = self.read(name)
+            self.cartc("test", "tally.wasm", "replays", *argv, "--junit", name, status=2)
+            self.assertEqual(self.read(name), before)
+
     def test_shards_divide_the_replays(self):
         whole = self.run_test(("", ""), "replays", status=0)[:-1]
         parts = [self.run_test(("", ""), "replays", "--shard", f"{i}/3", status=0)[:-1]

@@ -64,6 +64,43 @@ static bool allow_junit(const request_t *request, problem_t *problem)
              FAIL(problem, STATUS_BAD_INPUT, "%s: --junit writes XML, not a replay", junit)));
 }
 
+/* Whether writing there loses nothing but an earlier report. */
+static bool is_free_for_report(const char *path)
+{
+    static const char start[] = "<?xml";
+    char found[sizeof start] = "";
+    os_file_info_t info;
+    if (!os_file_info(path, &info) || !info.is_regular || !info.size) {
+        return true;
+    }
+    problem_t ignored;
+    FILE *stream = os_open_stream(path, &ignored);
+    bool is_xml = stream && fread(found, 1, strlen(start), stream) && !strcmp(found, start);
+    if (stream) {
+        fclose(stream);
+    }
+    return is_xml;
+}
+
+/* A CI server would take a missing or stale report for success. The inputs are not all known after
+ * a bad command line, nor until the headers of host files have been listed. */
+static void leave_error_report(const request_t *request, bool knows_inputs, const problem_t *cause)
+{
+    problem_t problem;
+    if (request->junit && allow_junit(request, &problem) &&
+        ((knows_inputs && !request->build.hosts.count) || is_free_for_report(request->junit)) &&
+        !junit_write_error(cause, request->junit, &problem)) {
+        problem_report(&problem);
+    }
+}
+
+static status_t fail_early(const request_t *request, const problem_t *cause)
+{
+    status_t status = problem_report(cause);
+    leave_error_report(request, true, cause);
+    return status;
+}
+
 static bool build_games(const request_t *request, cache_t *cache, built_game_t *game,
                         built_game_t *baseline, problem_t *problem)
 {
@@ -82,7 +119,7 @@ static status_t build_and_run(const request_t *request, test_suite_t *suite, cac
     built_game_t baseline = {0};
     problem_t problem;
     bool ok = build_games(request, cache, &game, &baseline, &problem);
-    status_t status = STATUS_OK;
+    status_t status = ok ? STATUS_OK : fail_early(request, &problem);
     if (ok) {
         number_option_t time_limit = request->time_limit;
         test_plan_t plan = {
@@ -96,11 +133,13 @@ static status_t build_and_run(const request_t *request, test_suite_t *suite, cac
         };
         suite_run(suite, &plan);
         status = suite_conclude(suite);
-        ok = !request->junit || suite_write_junit(suite, game.title, request->junit, &problem);
+        if (request->junit && !suite_write_junit(suite, game.title, request->junit, &problem)) {
+            status = problem_report(&problem);
+        }
     }
     built_game_free(&game);
     built_game_free(&baseline);
-    return ok ? status : problem_report(&problem);
+    return status;
 }
 
 static status_t test(request_t *request, const strings_t *operands)
@@ -111,7 +150,7 @@ static status_t test(request_t *request, const strings_t *operands)
                     suite_find(&request->places, request->shard, &suite, &problem);
     os_catch_stop_requests();
     cache_t *cache = is_ready ? cache_open(&problem) : NULL;
-    status_t status = cache ? build_and_run(request, &suite, cache) : problem_report(&problem);
+    status_t status = cache ? build_and_run(request, &suite, cache) : fail_early(request, &problem);
     cache_close(cache);
     suite_free(&suite);
     return status;
@@ -125,6 +164,8 @@ static status_t run(int argc, char **argv)
     status_t status;
     if (command_parse(&command_test, &line, 1, argc, argv, &status)) {
         status = test(&request, &line.operands);
+    } else if (status) {
+        leave_error_report(&request, false, &(problem_t){status, "the command line is wrong"});
     }
     strings_free(&line.operands);
     strings_free(&request.places);

@@ -99,21 +99,45 @@ static void add_case(buffer_t *xml, const test_case_t *test, const char *name)
     buffer_add_text(xml, "</testcase>\n");
 }
 
+static void begin_report(buffer_t *xml, const char *name)
+{
+    buffer_add_text(xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
+                         "  <testsuite name=\"");
+    add_xml_text(xml, name);
+    buffer_add_text(xml, "\" ");
+}
+
+/* Frees the text. */
+static bool finish_report(buffer_t *xml, const char *path, problem_t *problem)
+{
+    buffer_add_text(xml, "  </testsuite>\n</testsuites>\n");
+    bool ok = os_write_file(path, buffer_bytes(xml), 0, problem);
+    buffer_free(xml);
+    return ok;
+}
+
+bool junit_write_error(const problem_t *cause, const char *path, problem_t *problem)
+{
+    buffer_t xml = {0};
+    begin_report(&xml, "cartc test");
+    buffer_add_text(&xml, "tests=\"1\" failures=\"0\" errors=\"1\" skipped=\"0\">\n"
+                          "    <testcase classname=\"cartc test\" name=\"set-up\">"
+                          "<error message=\"");
+    add_xml_text(&xml, cause->text);
+    buffer_add_text(&xml, "\"/></testcase>\n");
+    return finish_report(&xml, path, problem);
+}
+
 bool suite_write_junit(const test_suite_t *suite, const char *name, const char *path,
                        problem_t *problem)
 {
     tally_t tally = count_up(suite);
     buffer_t xml = {0};
-    buffer_add_text(&xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
-                          "  <testsuite name=\"");
-    add_xml_text(&xml, name);
-    buffer_format(&xml, "\" tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\">\n",
+    begin_report(&xml, name);
+    buffer_format(&xml, "tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\">\n",
                   suite->count, tally.failed, tally.not_run);
     for (size_t i = 0; i < suite->count; i++) {
         add_case(&xml, &suite->items[i], name);
     }
-    buffer_add_text(&xml, "  </testsuite>\n</testsuites>\n");
-    bool ok = os_write_file(path, buffer_bytes(&xml), 0, problem);
-    buffer_free(&xml);
-    return ok;
+    return finish_report(&xml, path, problem);
 }

@@ -39,5 +39,7 @@ void suite_run(test_suite_t *suite, const test_plan_t *plan);
 void test_case_print(const test_case_t *test);
 /* Prints the closing count, and returns the exit status. */
 status_t suite_conclude(const test_suite_t *suite);
+/* For a run that could not start: a report of one case, whose error is the cause. */
+MUST_USE bool junit_write_error(const problem_t *cause, const char *path, problem_t *problem);
 MUST_USE bool suite_write_junit(const test_suite_t *suite, const char *name, const char *path,
                                 problem_t *problem);

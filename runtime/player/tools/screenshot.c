@@ -2,6 +2,7 @@
 
 #include "base/os_files.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "media/png_file.h"
 
 static bool is_text(const console_t *console, const char *path)
@@ -26,6 +27,19 @@ uint32_t screenshot_size(const player_t *player)
     return size.given ? (uint32_t)size.value : PLAYER_DEFAULT_PICTURE_SIZE;
 }
 
+/* A text file is shown at a terminal, which must not obey what the guest wrote. */
+static void escape_controls(buffer_t *text)
+{
+    buffer_t escaped = {0};
+    bytes_t lines = buffer_bytes(text);
+    if (lines.size) {
+        lines.size -= lines.data[lines.size - 1] == '\n';
+        text_add_log_lines(&escaped, "", lines);
+    }
+    buffer_free(text);
+    *text = escaped;
+}
+
 bool screenshot_write(player_t *player, const char *path, problem_t *problem)
 {
     const game_t *game = session_game(player->session);
@@ -38,6 +52,9 @@ bool screenshot_write(player_t *player, const char *path, problem_t *problem)
     }
     buffer_t text = {0};
     console->draw_as_text(game->state, screenshot_size(player), &text);
+    if (path_has_extension(path, "txt")) {
+        escape_controls(&text);
+    }
     bool ok = os_write_file(path, buffer_bytes(&text), 0, problem);
     buffer_free(&text);
     return ok;
