@@ -1,6 +1,6 @@
 #include "native/link.h"
 
-#include "base/os_upkeep.h"
+#include "base/os_files.h"
 #include "base/path.h"
 #include "system/process.h"
 

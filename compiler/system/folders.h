@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/os_files.h"
-#include "base/os_upkeep.h"
 
 /* Writes a file that must not exist yet, and leaves none behind after a failure. */
 MUST_USE bool os_create_file(const char *path, bytes_t contents, problem_t *problem);

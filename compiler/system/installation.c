@@ -1,7 +1,6 @@
 #include "system/installation.h"
 
 #include "base/os_files.h"
-#include "base/os_upkeep.h"
 #include "base/path.h"
 #include "system/file_stamp.h"
 

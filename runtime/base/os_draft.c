@@ -5,7 +5,6 @@
 
 #include "base/hash.h"
 #include "base/os_threads.h"
-#include "base/os_upkeep.h"
 #include "base/path.h"
 #include "base/system.h"
 

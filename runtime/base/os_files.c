@@ -102,3 +102,17 @@ bool os_make_folders(const char *path, problem_t *problem)
     free(parent);
     return ok && (system_make_folder(path) || os_file_failure(problem, "create", path));
 }
+
+strings_t os_paths_in(const char *folder)
+{
+    strings_t names = {0};
+    strings_t paths = {0};
+    problem_t ignored;
+    if (os_list_folder(folder, &names, &ignored)) {
+        for (size_t i = 0; i < names.count; i++) {
+            strings_add_format(&paths, "%s/%s", folder, names.items[i]);
+        }
+    }
+    strings_free(&names);
+    return paths;
+}

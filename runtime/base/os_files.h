@@ -23,6 +23,8 @@ MUST_USE bool os_check_destination(const char *path, problem_t *problem);
 
 /* If it can; never a folder. */
 void os_remove_file(const char *path);
+/* Within one file system. It replaces any file at `to`. */
+bool os_move(const char *from, const char *to);
 
 /* Describes errno after a failed `action`, such as "write", on a path. Always false. */
 bool os_file_failure(problem_t *problem, const char *action, const char *path);
@@ -45,6 +47,8 @@ char *os_real_path(const char *path);
 MUST_USE bool os_make_folders(const char *path, problem_t *problem);
 /* Adds the names in a folder, sorted, without "." and "..". */
 MUST_USE bool os_list_folder(const char *path, strings_t *names, problem_t *problem);
+/* The same as full paths; none if the folder cannot be listed. */
+strings_t os_paths_in(const char *folder);
 
 /* How paths are spelt, for base/path.h. '/' separates parts on every system. The root is what
  * begins a path that does not start from the working folder, such as "/" or "C:\". */

@@ -4,7 +4,7 @@
 
 #include "base/os_files.h"
 #include "base/path.h"
-#include "player/overwriting.h"
+#include "player/output_guard.h"
 
 #define TEXT(member) OPTION_TEXT, offsetof(player_options_t, member), 0, 0
 #define FLAG(member) OPTION_FLAG, offsetof(player_options_t, member), 0, 0
@@ -223,7 +223,7 @@ static bool check_outputs(player_options_t *options, const console_tables_t *tab
         strings_add(&options->other_inputs, program);
     }
     free(program);
-    return overwriting_check_options(options, problem);
+    return output_guard_check_options(options, problem);
 }
 
 static void mention_idle_options(const player_options_t *options, const console_tables_t *tables,

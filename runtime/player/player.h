@@ -54,7 +54,7 @@ struct player {
     _Atomic bool is_stopping;
     struct supervisor *supervisor;
     struct tool_run *tool_run;
-    struct keeper *keeper;
+    struct data_folder *data_folder;
 };
 
 /* The development tools, which a package leaves out: then parts->tools is NULL, and a window

@@ -64,7 +64,7 @@ static bool is_carts_command(const prompt_t *prompt, bytes_t name)
     return is_known;
 }
 
-static bool offers_restart(const prompt_t *prompt)
+static bool can_restart(const prompt_t *prompt)
 {
     return !session_can_step(prompt->player->session) ||
            !is_carts_command(prompt, bytes_of_text("restart"));
@@ -86,7 +86,7 @@ static void print_help(prompt_t *prompt, bytes_t command)
     }
     buffer_t help = {0};
     commands->help(game_state(prompt), command, &help);
-    buffer_add_text(&help, command.size || !offers_restart(prompt) ? "" : restart_help);
+    buffer_add_text(&help, command.size || !can_restart(prompt) ? "" : restart_help);
     buffer_add_text(&help, command.size ? "" : own_help);
     print_lines(prompt, buffer_bytes(&help));
     buffer_free(&help);
@@ -97,7 +97,7 @@ static bool obey_own_command(prompt_t *prompt, bytes_t line)
 {
     bytes_t name;
     text_take_word(&line, &name);
-    if (text_is_word(name, "restart") && offers_restart(prompt)) {
+    if (text_is_word(name, "restart") && can_restart(prompt)) {
         restart(prompt);
         return true;
     }
@@ -163,10 +163,22 @@ static line_result_t next_line(prompt_t *prompt, line_reader_t *reader, bytes_t 
     return result;
 }
 
+static void offer_restart(prompt_t *prompt)
+{
+    const game_t *game = session_game(prompt->player->session);
+    buffer_add_text(&prompt->output, "The game ");
+    if (game_has_failed(game)) {
+        game_describe_trap(game, &prompt->output);
+    } else {
+        buffer_add_text(&prompt->output, "is over");
+    }
+    buffer_add_text(&prompt->output, ". Type 'restart' or 'quit'.\n");
+}
+
 static bool take_turn(prompt_t *prompt, line_reader_t *reader, problem_t *problem)
 {
     if (!session_can_step(prompt->player->session)) {
-        buffer_add_text(&prompt->output, "The game is over. Type 'restart' or 'quit'.\n");
+        offer_restart(prompt);
     }
     buffer_add_text(&prompt->output, "> ");
     if (!flush(prompt, problem)) {

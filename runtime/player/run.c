@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "player/keeper.h"
+#include "player/data_folder.h"
 #include "player/supervisor.h"
 #include "player/verdict.h"
 
@@ -54,7 +54,7 @@ void player_describe_trap(const player_t *player, buffer_t *text)
     buffer_add_text(text, "the game ");
     game_describe_trap(game, text);
     const playback_report_t *playback = session_playback(player->session);
-    const char *replay = keeper_trap_replay(player);
+    const char *replay = data_folder_trap_replay(player);
     if (supervisor_has_timed_out(player)) {
         buffer_format(text, ", which ran past the time limit of %" PRIu64 " s",
                       supervisor_time_limit(player));
@@ -103,7 +103,7 @@ static void after_frame(void *context, bytes_t input)
         player->parts->tools->after_frame(player, input);
     }
     if (game_has_failed(session_game(player->session))) {
-        keeper_note_trap(player);
+        data_folder_note_trap(player);
     }
 }
 
@@ -132,12 +132,12 @@ static bool open_session(player_t *player, const player_job_t *job, problem_t *p
         .context = player,
     };
     if ((tools && !tools->prepare(player, &config, problem)) ||
-        !keeper_prepare(player, is_in_window, &config, problem)) {
+        !data_folder_prepare(player, is_in_window, &config, problem)) {
         return false;
     }
     player->session = session_open(&config, problem);
     if (player->session && game_has_failed(session_game(player->session))) {
-        keeper_note_trap(player);
+        data_folder_note_trap(player);
     }
     return player->session && (!tools || tools->begin(player, problem));
 }
@@ -160,7 +160,7 @@ static status_t play_session(player_t *player, const player_job_t *job)
         print_summary(session_game(player->session));
     }
     verdict_give(player);
-    keeper_export(player);
+    data_folder_export(player);
     return status;
 }
 
@@ -181,6 +181,6 @@ status_t run_job(player_t *player, const player_job_t *job)
     }
     status_t closing = player->session ? session_close(player->session) : STATUS_OK;
     player->session = NULL;
-    keeper_free(player);
+    data_folder_free(player);
     return status ? status : player->failure.status ? player->failure.status : closing;
 }

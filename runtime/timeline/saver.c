@@ -1,7 +1,6 @@
 #include "timeline/saver.h"
 
 #include "base/os_files.h"
-#include "base/os_upkeep.h"
 #include "consoles/console.h"
 #include "timeline/format/save_file.h"
 

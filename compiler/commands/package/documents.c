@@ -2,7 +2,6 @@
 
 #include "base/log.h"
 #include "base/os_files.h"
-#include "base/os_upkeep.h"
 #include "base/text.h"
 #include "system/installation.h"
 #include "timeline/key_help.h"

@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <sys/stat.h>
 
-#include "base/os_upkeep.h"
 #include "base/path.h"
 #include "base/posix/settings.h"
 #include "base/system.h"

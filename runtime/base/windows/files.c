@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <wchar.h>
 
-#include "base/os_upkeep.h"
 #include "base/path.h"
 #include "base/windows/win32.h"
 

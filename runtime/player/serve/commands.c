@@ -3,8 +3,8 @@
 
 #include "base/nearest.h"
 #include "consoles/commands.h"
-#include "player/keeper.h"
-#include "player/overwriting.h"
+#include "player/data_folder.h"
+#include "player/output_guard.h"
 #include "player/serve/server.h"
 #include "timeline/tokens.h"
 
@@ -64,8 +64,8 @@ static const char *read_output_path(const server_t *server, const json_t *argume
 {
     const char *path = read_path(arguments, problem);
     const player_t *player = server->player;
-    bool is_allowed =
-        path && overwriting_check_output(&player->options, keeper_save_path(player), path, problem);
+    bool is_allowed = path && output_guard_check_output(
+                                  &player->options, data_folder_save_path(player), path, problem);
     return is_allowed ? path : NULL;
 }
 

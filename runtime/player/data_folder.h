@@ -4,14 +4,14 @@
 #include "player/player.h"
 
 /* Finds the saved game to start with, and where to keep it and the standing recording. */
-MUST_USE bool keeper_prepare(player_t *player, bool always_records, session_config_t *config,
-                             problem_t *problem);
+MUST_USE bool data_folder_prepare(player_t *player, bool always_records, session_config_t *config,
+                                  problem_t *problem);
 /* NULL if this run keeps no saved game. */
-const char *keeper_save_path(const player_t *player);
+const char *data_folder_save_path(const player_t *player);
 /* Copies the standing recording, so that neither a rewind nor later play takes the trap away. */
-void keeper_note_trap(player_t *player);
+void data_folder_note_trap(player_t *player);
 /* A replay that ends in the latest trap, or NULL. */
-const char *keeper_trap_replay(const player_t *player);
+const char *data_folder_trap_replay(const player_t *player);
 /* Honours --export-NAME. */
-void keeper_export(player_t *player);
-void keeper_free(player_t *player);
+void data_folder_export(player_t *player);
+void data_folder_free(player_t *player);

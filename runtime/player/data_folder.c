@@ -1,9 +1,9 @@
-#include "player/keeper.h"
+#include "player/data_folder.h"
 
 #include "base/os_draft.h"
-#include "base/os_upkeep.h"
+#include "base/os_files.h"
 #include "base/path.h"
-#include "player/overwriting.h"
+#include "player/output_guard.h"
 #include "timeline/format/save_file.h"
 #include "timeline/saver.h"
 
@@ -12,7 +12,7 @@ enum { KEPT_RECORDINGS = 10 };
 static const char play_prefix[] = "play-";
 static const char trap_prefix[] = "trap-";
 
-struct keeper {
+struct data_folder {
     char *save_path;
     buffer_t saved_game;
     char *standing_recording;
@@ -70,26 +70,26 @@ static void start_standing_recording(player_t *player, session_config_t *config)
         log_notice("%s; playing without a recording", problem.text);
         return;
     }
-    player->keeper->standing_recording = new_recording_path(player->folder, play_prefix);
-    config->record_path = player->keeper->standing_recording;
+    player->data_folder->standing_recording = new_recording_path(player->folder, play_prefix);
+    config->record_path = player->data_folder->standing_recording;
     config->record_is_optional = true;
 }
 
 static bool import_save(player_t *player, problem_t *problem)
 {
-    struct keeper *keeper = player->keeper;
-    buffer_truncate(&keeper->saved_game, 0);
+    struct data_folder *self = player->data_folder;
+    buffer_truncate(&self->saved_game, 0);
     return os_read_file(player->options.import_save, player->cart->console->save_limit,
-                        &keeper->saved_game, problem) &&
-           (!keeper->save_path || save_file_write(keeper->save_path, player->cart,
-                                                  buffer_bytes(&keeper->saved_game), problem));
+                        &self->saved_game, problem) &&
+           (!self->save_path || save_file_write(self->save_path, player->cart,
+                                                buffer_bytes(&self->saved_game), problem));
 }
 
-bool keeper_prepare(player_t *player, bool always_records, session_config_t *config,
-                    problem_t *problem)
+bool data_folder_prepare(player_t *player, bool always_records, session_config_t *config,
+                         problem_t *problem)
 {
-    struct keeper *keeper = alloc_zeroed(1, sizeof *keeper);
-    player->keeper = keeper;
+    struct data_folder *self = alloc_zeroed(1, sizeof *data_folder);
+    player->data_folder = self;
     if (config->replay_path) {
         return true;
     }
@@ -97,55 +97,55 @@ bool keeper_prepare(player_t *player, bool always_records, session_config_t *con
         os_remove_abandoned_drafts(player->folder);
     }
     if (player->folder && player->cart->console->take_save) {
-        keeper->save_path = alloc_format("%s/game.save", player->folder);
-        if (!overwriting_check_input(&player->options, keeper->save_path, problem) ||
-            !saver_load(keeper->save_path, player->cart, &keeper->saved_game, problem)) {
+        self->save_path = alloc_format("%s/game.save", player->folder);
+        if (!output_guard_check_input(&player->options, self->save_path, problem) ||
+            !saver_load(self->save_path, player->cart, &self->saved_game, problem)) {
             return false;
         }
     }
     if (player->options.import_save && !import_save(player, problem)) {
         return false;
     }
-    config->save_path = keeper->save_path;
-    config->start.saved_game = buffer_bytes(&keeper->saved_game);
+    config->save_path = self->save_path;
+    config->start.saved_game = buffer_bytes(&self->saved_game);
     if (always_records && player->folder && !config->record_path) {
         start_standing_recording(player, config);
     }
     return true;
 }
 
-const char *keeper_save_path(const player_t *player)
+const char *data_folder_save_path(const player_t *player)
 {
-    return player->keeper->save_path;
+    return player->data_folder->save_path;
 }
 
-void keeper_note_trap(player_t *player)
+void data_folder_note_trap(player_t *player)
 {
-    struct keeper *keeper = player->keeper;
-    free(keeper->trap_replay);
-    keeper->trap_replay = NULL;
-    if (!keeper->standing_recording || !session_is_recording(player->session)) {
+    struct data_folder *self = player->data_folder;
+    free(self->trap_replay);
+    self->trap_replay = NULL;
+    if (!self->standing_recording || !session_is_recording(player->session)) {
         return;
     }
     char *path = new_recording_path(player->folder, trap_prefix);
     problem_t problem;
-    if (os_copy_file(keeper->standing_recording, path, 0, &problem)) {
-        keeper->trap_replay = path;
+    if (os_copy_file(self->standing_recording, path, 0, &problem)) {
+        self->trap_replay = path;
     } else {
         free(path);
     }
 }
 
-const char *keeper_trap_replay(const player_t *player)
+const char *data_folder_trap_replay(const player_t *player)
 {
-    const struct keeper *keeper = player->keeper;
-    return keeper->trap_replay                      ? keeper->trap_replay
+    const struct data_folder *self = player->data_folder;
+    return self->trap_replay                        ? self->trap_replay
            : !session_is_recording(player->session) ? NULL
-           : keeper->standing_recording             ? keeper->standing_recording
+           : self->standing_recording               ? self->standing_recording
                                                     : player->options.record;
 }
 
-void keeper_export(player_t *player)
+void data_folder_export(player_t *player)
 {
     const char *path = player->options.export_save;
     problem_t problem;
@@ -155,15 +155,15 @@ void keeper_export(player_t *player)
     }
 }
 
-void keeper_free(player_t *player)
+void data_folder_free(player_t *player)
 {
-    struct keeper *keeper = player->keeper;
-    if (keeper) {
-        free(keeper->save_path);
-        free(keeper->standing_recording);
-        free(keeper->trap_replay);
-        buffer_free(&keeper->saved_game);
-        free(keeper);
+    struct data_folder *self = player->data_folder;
+    if (self) {
+        free(self->save_path);
+        free(self->standing_recording);
+        free(self->trap_replay);
+        buffer_free(&self->saved_game);
+        free(self);
     }
-    player->keeper = NULL;
+    player->data_folder = NULL;
 }

@@ -1,4 +1,4 @@
-#include "player/overwriting.h"
+#include "player/output_guard.h"
 
 #include "base/os_files.h"
 #include "base/path.h"
@@ -47,7 +47,7 @@ static bool spares_other_inputs(const player_options_t *options, const char *out
     return spares(output, (const char *const *)inputs->items, inputs->count, problem);
 }
 
-bool overwriting_check_options(const player_options_t *options, problem_t *problem)
+bool output_guard_check_options(const player_options_t *options, problem_t *problem)
 {
     const char *outputs[] = {OUTPUTS_OF(options)};
     bool ok = true;
@@ -64,7 +64,8 @@ bool overwriting_check_options(const player_options_t *options, problem_t *probl
     return ok;
 }
 
-bool overwriting_check_input(const player_options_t *options, const char *input, problem_t *problem)
+bool output_guard_check_input(const player_options_t *options, const char *input,
+                              problem_t *problem)
 {
     const char *outputs[] = {OUTPUTS_OF(options)};
     bool ok = true;
@@ -74,8 +75,8 @@ bool overwriting_check_input(const player_options_t *options, const char *input,
     return ok;
 }
 
-bool overwriting_check_output(const player_options_t *options, const char *save_path,
-                              const char *output, problem_t *problem)
+bool output_guard_check_output(const player_options_t *options, const char *save_path,
+                               const char *output, problem_t *problem)
 {
     const char *in_use[] = {options->record, options->replay, options->input, options->import_save,
                             options->wav,    options->gif,    save_path};
