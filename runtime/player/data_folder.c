@@ -88,7 +88,7 @@ static bool import_save(player_t *player, problem_t *problem)
 bool data_folder_prepare(player_t *player, bool always_records, session_config_t *config,
                          problem_t *problem)
 {
-    struct data_folder *self = alloc_zeroed(1, sizeof *data_folder);
+    struct data_folder *self = alloc_zeroed(1, sizeof *self);
     player->data_folder = self;
     if (config->replay_path) {
         return true;
