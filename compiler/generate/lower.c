@@ -4,8 +4,6 @@
 #include "generate/lowering.h"
 #include "machine/abi.h"
 
-enum { FRAME_WEIGHT = 8 };
-
 /* Each instruction counts towards its innermost loop, or else towards the entry, whose cost this
  * returns. Tournament results depend on these counts, so they can never change. */
 static uint32_t count_costs(const code_t *code, uint32_t *loop_costs)
@@ -51,16 +49,17 @@ static void lower_body(lowering_t *lowering)
 {
     const code_t *code = &lowering->code;
     ARRAY_PUSH(&lowering->blocks, (lowered_block_t){OP_BLOCK, false, true});
-    if (lowering->plan->functions[lowering->function].may_recurse) {
+    const function_plan_t *planned = &lowering->plan->functions[lowering->function];
+    if (planned->may_recurse) {
         lower_name(lowering);
-        lower_to(lowering, "", "", "DESCEND(%zu",
-                 FRAME_WEIGHT + code->locals.size + code->deepest_stack);
+        lower_to(lowering, "", "", "DESCEND(%u", planned->weight);
     }
     lower_charge(lowering, count_costs(code, lowering->loop_costs));
     for (size_t at = 0; at < code->instructions.count;) {
         bool is_loop = code->instructions.items[at].op == OP_LOOP;
-        size_t taken =
-            is_loop && lowering->plan->is_optimised ? lower_counted_loop(lowering, at) : 0;
+        size_t taken = is_loop && lowering->plan->is_optimised && !lowering->unit->has_small_frames
+                           ? lower_counted_loop(lowering, at)
+                           : 0;
         if (taken) {
             at += taken;
         } else {
@@ -115,9 +114,9 @@ static void lower_function(unit_t *unit, uint32_t function)
     code_free(&lowering.code);
 }
 
-void lower_unit(unit_t *unit, const plan_t *plan, const unit_plan_t *contents, buffer_t *module)
+void lower_unit(unit_t *unit, const plan_t *plan, buffer_t *module)
 {
-    *unit = (unit_t){.contents = contents};
+    const unit_plan_t *contents = unit->contents;
     c_file_begin(&unit->file, plan);
     for (size_t i = contents->own_count; i < contents->functions.count; i++) {
         c_file_declare_copy(&unit->file, contents->functions.items[i]);

@@ -3,5 +3,5 @@
 
 #include "generate/unit.h"
 
-/* Fills in the unit, and writes it as a module for wasm2c. */
-void lower_unit(unit_t *unit, const plan_t *plan, const unit_plan_t *contents, buffer_t *module);
+/* Set the unit's `contents` and `has_small_frames` first. Writes it as a module for wasm2c. */
+void lower_unit(unit_t *unit, const plan_t *plan, buffer_t *module);

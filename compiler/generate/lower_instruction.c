@@ -49,6 +49,26 @@ static void follow_name(lowering_t *lowering, const instruction_t *step)
     }
 }
 
+static bool is_nonzero_constant(const lowering_t *lowering, uint32_t position)
+{
+    if (position == NO_INDEX) {
+        return false;
+    }
+    const instruction_t *step = &lowering->code.instructions.items[position];
+    return (step->op == OP_F32_CONST && (uint32_t)step->value << 1) ||
+           (step->op == OP_F64_CONST && step->value << 1);
+}
+
+/* See DISGUISED in machine/instructions.h. Only zeros can be equal and yet differ. */
+static const char *second_operand_form(const lowering_t *lowering, const instruction_t *step)
+{
+    if (is_nonzero_constant(lowering, step->operands[0]) ||
+        is_nonzero_constant(lowering, step->operands[1])) {
+        return "UNDISGUISED";
+    }
+    return lowering->may_vectorise ? "DISGUISED_BY_SUM" : "DISGUISED";
+}
+
 static void lower_operator(lowering_t *lowering, const instruction_t *step)
 {
     const opcode_t *row = opcode(step->op);
@@ -56,7 +76,8 @@ static void lower_operator(lowering_t *lowering, const instruction_t *step)
         lower_name(lowering);
     }
     if (row->macro) {
-        lower_to(lowering, row->takes, row->gives, "%s", row->macro);
+        lower_to(lowering, row->takes, row->gives, "%s%s", row->macro,
+                 row->orders_floats ? second_operand_form(lowering, step) : "");
     } else {
         buffer_add_bytes(&lowering->out, step->encoding);
     }
@@ -74,6 +95,17 @@ static void make_canonical(lowering_t *lowering, const instruction_t *step)
              !lanes         ? scalar
              : lanes == 'f' ? "_f32x4"
                             : "_f64x2");
+}
+
+/* Then nothing is hoisted or shared, and the values that a frame holds are the guest's own. */
+static void isolate(lowering_t *lowering, const instruction_t *step)
+{
+    if (step->type && step->op >= OP_CALL && step->op != OP_RETURN_CALL &&
+        step->op != OP_RETURN_CALL_INDIRECT) {
+        const char type[] = {step->type, '\0'};
+        lower_to(lowering, type, type, "ISOLATE_%s(@",
+                 strchr("fFv", step->type) ? "FLOAT" : "INTEGER");
+    }
 }
 
 void lower_instruction(lowering_t *lowering, size_t position)
@@ -113,5 +145,9 @@ void lower_instruction(lowering_t *lowering, size_t position)
     }
     if (lowering->nan_shows[position]) {
         make_canonical(lowering, step);
+    }
+    if (lowering->unit->has_small_frames &&
+        lowering->plan->functions[lowering->function].may_recurse) {
+        isolate(lowering, step);
     }
 }

@@ -1,6 +1,7 @@
 #include "generate/plan.h"
 
 #include "generate/division.h"
+#include "machine/abi.h"
 #include "wasm/code.h"
 
 /* The call graph has a node for each function, then one for each type: an indirect call leads to
@@ -41,6 +42,8 @@ static void survey_function(planner_t *planner, uint32_t number, code_t *code)
     const uint32_t *functions = linked->numbers[ITEM_FUNCTION];
     graph_node_t *node = &planner->graph.nodes[number];
     code_decode_valid(code, linked->module, function->index);
+    planner->plan->functions[number].weight =
+        GUEST_CALL_WEIGHT + (uint32_t)code->locals.size + code->deepest_stack;
     for (size_t i = 0; i < code->instructions.count; i++) {
         const instruction_t *step = &code->instructions.items[i];
         if (step->op == OP_CALL || step->op == OP_RETURN_CALL) {

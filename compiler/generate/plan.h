@@ -11,6 +11,7 @@ typedef struct {
     bool may_recurse;   /* only these count towards the call depth */
     bool needs_depth;   /* it may recurse, or call something that may */
     bool makes_tail_calls;
+    uint32_t weight; /* what a call of it adds to the depth, if it may recurse */
 } function_plan_t;
 
 /* Functions that are translated and compiled together. */

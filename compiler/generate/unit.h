@@ -11,7 +11,8 @@
 typedef struct {
     c_file_t file;
     const unit_plan_t *contents;
-    name_set_t types; /* of the lowered module, encoded */
+    bool has_small_frames; /* at some cost in speed; see native/frames.h */
+    name_set_t types;      /* of the lowered module, encoded */
     /* The start of a C call, such as "MEMORY_SIZE(0", then a NUL and the number of its type. The
      * operands follow. An @ stands for the variable that gets the result of a statement. */
     name_set_t intrinsics;

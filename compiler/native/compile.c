@@ -4,6 +4,7 @@
 #include "base/os_threads.h"
 #include "generate/glue.h"
 #include "generate/lower.h"
+#include "native/frames.h"
 #include "system/folders.h"
 #include "system/process.h"
 
@@ -19,6 +20,7 @@ typedef struct {
     digest_t key;
     unit_t unit;
     bool is_translating;
+    bool has_small_frames;
     char *object;
 } job_t;
 
@@ -38,8 +40,20 @@ static void add_words(strings_t *argv, const char *const *words)
     }
 }
 
-static void add_flags(const compile_settings_t *settings, job_kind_t kind, strings_t *argv)
+static const unit_plan_t *contents_of(const job_t *job)
 {
+    return &job->plan->units.items[job->unit_number];
+}
+
+static bool reports_frames(const job_t *job)
+{
+    return job->kind == JOB_UNIT && !job->has_small_frames &&
+           frames_matter(job->plan, contents_of(job));
+}
+
+static void add_flags(const compile_settings_t *settings, const job_t *job, strings_t *argv)
+{
+    job_kind_t kind = job->kind;
     /* Never -fno-trapping-math: with it, gcc 12 turns (float)(int)-0.5 into -0.
      * Guest code is confined by guard pages and counted depth, so the usual hardening only costs.
      */
@@ -49,7 +63,12 @@ static void add_flags(const compile_settings_t *settings, job_kind_t kind, strin
     if (settings->toolchain->targets_x86 && kind != JOB_EXTRA) {
         add_words(argv, (const char *[]){"-msse4.2", "-mpopcnt", "-fcf-protection=none", NULL});
     }
-    unsigned level = settings->optimisation;
+    if (reports_frames(job)) {
+        strings_add(argv, FRAMES_REPORT_FLAG);
+    } else if (job->has_small_frames) {
+        strings_add(argv, "-fno-inline");
+    }
+    unsigned level = job->has_small_frames ? 1 : settings->optimisation;
     strings_add_format(argv, "-O%u", kind == JOB_UNIT ? level : kind == JOB_GLUE && level);
     if (kind == JOB_UNIT && level >= 2 && !settings->toolchain->cc.is_clang) {
         strings_add(argv, "-fvect-cost-model=dynamic");
@@ -103,8 +122,17 @@ static os_process_t *start_tool(const batch_t *batch, strings_t *argv)
     return process;
 }
 
-static os_process_t *start_wasm2c(const batch_t *batch, job_t *job)
+static void lower(job_t *job, buffer_t *module)
 {
+    job->unit = (unit_t){.contents = contents_of(job), .has_small_frames = job->has_small_frames};
+    lower_unit(&job->unit, job->plan, module);
+}
+
+static os_process_t *start_wasm2c(const batch_t *batch, job_t *job, const buffer_t *module)
+{
+    if (!write_to(cache_scratch(batch->settings->cache), batch, job, "wasm", module)) {
+        return NULL;
+    }
     strings_t argv = {0};
     strings_add(&argv, batch->settings->toolchain->wasm2c);
     strings_add_format(&argv, "%s.wasm", job->name);
@@ -120,7 +148,7 @@ static os_process_t *start_cc(const batch_t *batch, job_t *job)
     strings_t argv = {0};
     strings_add(&argv, toolchain->cc.path);
     strings_add_all(&argv, &toolchain->cc.flags);
-    add_flags(batch->settings, job->kind, &argv);
+    add_flags(batch->settings, job, &argv);
     strings_add(&argv, "-c");
     strings_add_format(&argv, "%s.c", job->name);
     strings_add(&argv, "-o");
@@ -140,7 +168,7 @@ static bool find_cached(batch_t *batch, job_t *job, const buffer_t *c, const buf
         digest_add(&job->key, job->unit.intrinsics.names.items[i]);
     }
     strings_t flags = {0};
-    add_flags(settings, job->kind, &flags);
+    add_flags(settings, job, &flags);
     for (size_t i = 0; i < flags.count; i++) {
         digest_add_text(&job->key, flags.items[i]);
     }
@@ -172,11 +200,9 @@ static bool start_job(batch_t *batch, job_t *job, os_process_t **process)
         glue_write(job->plan, &source);
         started = start_source(batch, job, &source, process);
     } else {
-        buffer_t *module = &source.data;
-        lower_unit(&job->unit, job->plan, &job->plan->units.items[job->unit_number], module);
-        started = find_cached(batch, job, &job->unit.file.text, module) ||
-                  (write_to(cache_scratch(batch->settings->cache), batch, job, "wasm", module) &&
-                   (*process = start_wasm2c(batch, job)));
+        lower(job, &source.data);
+        started = find_cached(batch, job, &job->unit.file.text, &source.data) ||
+                  (*process = start_wasm2c(batch, job, &source.data));
     }
     buffer_free(&source.c);
     buffer_free(&source.data);
@@ -220,6 +246,31 @@ static bool translate(const batch_t *batch, job_t *job)
     return translated;
 }
 
+/* A compiler that is too old to report its frames leaves only the machine's own check. */
+static bool has_large_frames(const batch_t *batch, const job_t *job)
+{
+    char *path = scratch_path(batch, job, "su");
+    buffer_t report = {0};
+    problem_t ignored;
+    bool is_large = reports_frames(job) &&
+                    os_read_file(path, TRANSLATION_SIZE_LIMIT, &report, &ignored) &&
+                    !frames_fit(job->plan, buffer_bytes(&report));
+    buffer_free(&report);
+    free(path);
+    return is_large;
+}
+
+/* The object will be kept under the first attempt's key. */
+static os_process_t *start_with_small_frames(const batch_t *batch, job_t *job)
+{
+    buffer_t module = {0};
+    job->has_small_frames = true;
+    lower(job, &module);
+    os_process_t *process = start_wasm2c(batch, job, &module);
+    buffer_free(&module);
+    return process;
+}
+
 /* Takes a process that has ended, and leaves the job's next one if it has one. */
 static bool advance(batch_t *batch, job_t *job, os_process_t **process)
 {
@@ -232,6 +283,9 @@ static bool advance(batch_t *batch, job_t *job, os_process_t **process)
     }
     if (job->is_translating) {
         return translate(batch, job) && (*process = start_cc(batch, job));
+    }
+    if (has_large_frames(batch, job)) {
+        return (*process = start_with_small_frames(batch, job));
     }
     job->object = scratch_path(batch, job, "o");
     if (is_cacheable(batch->settings, job)) {

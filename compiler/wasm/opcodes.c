@@ -7,6 +7,7 @@
 #define MACRO(in, out, name) {.takes = (in), .gives = (out), .macro = name "("}
 #define TRAPS(in, out, name) {.takes = (in), .gives = (out), .macro = name "(", .nan = NAN_IGNORED, .may_trap = true}
 #define FLOAT(in, out, role, text) {.takes = (in), .gives = (out), .macro = (text), .nan = (role)}
+#define ORDER(t, out, role, text) {.takes = t t, .gives = (out), .macro = (text), .nan = (role), .orders_floats = true}
 #define ACCESS(in, out, size, text, lanes) {.takes = (in), .gives = (out), .macro = (text), .access_size = (size), .lane_count = (lanes), .may_trap = true}
 #define LOAD(out, size, type) ACCESS("i", out, size, "LOAD(" #type, 0)
 #define STORE(in, size, type) ACCESS("i" in, "", size, "STORE(" #type, 0)
@@ -14,7 +15,8 @@
 #define LOAD_LANE(size, type) ACCESS("iv", "v", size, "LOAD_LANE(" #type, 16 / (size))
 #define STORE_LANE(size, type) ACCESS("iv", "", size, "STORE_LANE(" #type, 16 / (size))
 #define LANE(in, out, lanes) {.takes = (in), .gives = (out), .lane_count = (lanes)}
-#define LANES(in, from, to) {.takes = (in), .gives = "v", .nan = (to) ? NAN_MADE : NAN_IGNORED, .takes_lanes = (from), .gives_lanes = (to)}
+#define LANES_BY(text, in, from, to) {.takes = (in), .gives = "v", .macro = (text), .nan = (to) ? NAN_MADE : NAN_IGNORED, .takes_lanes = (from), .gives_lanes = (to)}
+#define LANES(in, from, to) LANES_BY(NULL, in, from, to)
 #define V1 PLAIN("v", "v")
 #define V2 PLAIN("vv", "v")
 #define SHIFT PLAIN("vi", "v")
@@ -37,14 +39,25 @@
     FLOAT(t, t, NAN_MADE, "__builtin_rint" suffix "("),                                            \
     FLOAT(t, t, NAN_MADE, "__builtin_sqrt" suffix "("),                                            \
     [(first) + 7 ... (first) + 10] = FLOAT(t t, t, NAN_MADE, NULL),                                \
-    FLOAT(t t, t, NAN_MADE, "MINIMUM("), FLOAT(t t, t, NAN_MADE, "MAXIMUM("),                      \
+    ORDER(t, t, NAN_MADE, "MINIMUM("), ORDER(t, t, NAN_MADE, "MAXIMUM("),                          \
     MACRO(t t, t, "__builtin_copysign" suffix)
+#define FLOAT_COMPARISONS(t)                                                                       \
+    FLOAT(t t, "i", NAN_IGNORED, NULL), FLOAT(t t, "i", NAN_IGNORED, NULL),                        \
+    ORDER(t, "i", NAN_IGNORED, "COMPARE(<, "), ORDER(t, "i", NAN_IGNORED, "COMPARE(>, "),          \
+    ORDER(t, "i", NAN_IGNORED, "COMPARE(<=, "), ORDER(t, "i", NAN_IGNORED, "COMPARE(>=, ")
 #define TRUNCATE(in, out, type) {.takes = (in), .gives = (out), .macro = "TRUNCATE(" #type, .nan = NAN_IGNORED, .may_trap = true}
 #define SATURATE(in, out, type) FLOAT(in, out, NAN_IGNORED, "SATURATE(" #type)
 #define REINTERPRET(in, out, from, to) {.takes = (in), .gives = (out), .macro = "REINTERPRET(" #from ", " #to}
-#define VECTOR_FLOAT_OPERATORS(first, t)                                                           \
+#define COMPARE_LANES(t, how) LANES_BY("ORDER_LANES(" how, "vv", t, 0)
+#define VECTOR_FLOAT_COMPARISONS(t, shape)                                                         \
+    LANES("vv", t, 0), LANES("vv", t, 0), COMPARE_LANES(t, shape "_lt"),                           \
+    COMPARE_LANES(t, shape "_gt"), COMPARE_LANES(t, shape "_le"), COMPARE_LANES(t, shape "_ge")
+#define VECTOR_FLOAT_OPERATORS(first, t, shape)                                                    \
     [S(first)] = V1, V1, [S((first) + 3)] = LANES("v", t, t),                                      \
-    [S((first) + 4) ... S((first) + 9)] = LANES("vv", t, t), V2, V2
+    [S((first) + 4) ... S((first) + 7)] = LANES("vv", t, t),                                       \
+    LANES_BY("MINIMUM_LANES(" shape, "vv", t, t), LANES_BY("MAXIMUM_LANES(" shape, "vv", t, t),    \
+    FLOAT("vv", "v", NAN_BITS_SEEN, "ORDER_LANES(" shape "_pmin"),                                 \
+    FLOAT("vv", "v", NAN_BITS_SEEN, "ORDER_LANES(" shape "_pmax")
 
 static const opcode_t opcodes[OP_COUNT] = {
     [OP_NOP] = PLAIN("", ""),
@@ -58,8 +71,7 @@ static const opcode_t opcodes[OP_COUNT] = {
     /* Comparisons. */
     [OP_I32_EQZ] = PLAIN("i", "i"), [0x46 ... 0x4F] = PLAIN("ii", "i"),
     [0x50] = PLAIN("I", "i"), [0x51 ... 0x5A] = PLAIN("II", "i"),
-    [0x5B ... 0x60] = FLOAT("ff", "i", NAN_IGNORED, NULL),
-    [0x61 ... OP_F64_GE] = FLOAT("FF", "i", NAN_IGNORED, NULL),
+    [0x5B] = FLOAT_COMPARISONS("f"), FLOAT_COMPARISONS("F"),
 
     INTEGER_OPERATORS(0x67, "i", "32"), INTEGER_OPERATORS(0x79, "I", "64"),
     FLOAT_OPERATORS(0x8B, "f", "f"), FLOAT_OPERATORS(0x99, "F", ""),
@@ -93,7 +105,7 @@ static const opcode_t opcodes[OP_COUNT] = {
     LANE("v", "i", 4), LANE("vi", "v", 4), LANE("v", "I", 2), LANE("vI", "v", 2),
     LANE("v", "f", 4), LANE("vf", "v", 4), LANE("v", "F", 2), LANE("vF", "v", 2),
     [S(0x23) ... S(0x40)] = V2,
-    [S(0x41) ... S(0x46)] = LANES("vv", 'f', 0), [S(0x47) ... S(0x4C)] = LANES("vv", 'F', 0),
+    [S(0x41)] = VECTOR_FLOAT_COMPARISONS('f', "f32x4"), VECTOR_FLOAT_COMPARISONS('F', "f64x2"),
     [S(0x4D)] = V1, V2, V2, V2, V2, PLAIN("vvv", "v"), TEST,
     [S(0x54)] = LOAD_LANE(1, u8), LOAD_LANE(2, u16), LOAD_LANE(4, u32), LOAD_LANE(8, u64),
     STORE_LANE(1, u8), STORE_LANE(2, u16), STORE_LANE(4, u32), STORE_LANE(8, u64),
@@ -112,8 +124,8 @@ static const opcode_t opcodes[OP_COUNT] = {
     [S(0xC0)] = V1, V1, [S(0xC3)] = TEST, TEST, [S(0xC7)] = V1, V1, V1, V1, SHIFT, SHIFT, SHIFT, V2,
     [S(0xD1)] = V2, [S(0xD5) ... S(0xDF)] = V2,
 
-    VECTOR_FLOAT_OPERATORS(0xE0, 'f'), VECTOR_FLOAT_OPERATORS(0xEC, 'F'),
-    [S(0xF8)] = LANES("v", 'f', 0), LANES("v", 'f', 0), V1, V1,
+    VECTOR_FLOAT_OPERATORS(0xE0, 'f', "f32x4"), VECTOR_FLOAT_OPERATORS(0xEC, 'F', "f64x2"),
+    [S(0xF8)] = LANES("v", 'f', 0), LANES_BY("truncate_f32x4_to_unsigned(", "v", 'f', 0), V1, V1,
     LANES("v", 'F', 0), LANES("v", 'F', 0), V1, V1,
 };
 /* clang-format on */

@@ -113,6 +113,7 @@ typedef struct {
     uint8_t access_size;
     uint8_t lane_count; /* if it names a lane */
     bool may_trap;
+    bool orders_floats; /* its macro is still to be given a form for the second operand */
 } opcode_t;
 
 const opcode_t *opcode(unsigned op);

@@ -20,8 +20,10 @@
 
 enum {
     GUEST_TABLE_LIMIT = 1000000, /* elements, over all of a guest's tables */
-    /* A call that may recurse weighs 8 plus its locals and its deepest operand stack. */
+    /* A call that may recurse weighs this, plus its locals and its deepest operand stack. */
+    GUEST_CALL_WEIGHT = 8,
     GUEST_DEPTH_LIMIT = 1 << 21,
+    GUEST_STACK_PER_WEIGHT = 256, /* bytes of native stack */
     /* Bulk operations, growth and host calls cost a unit of fuel for this many bytes. */
     GUEST_BYTES_PER_FUEL = 8,
     GUEST_HOST_CALL_FUEL = 100,

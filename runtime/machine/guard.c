@@ -6,12 +6,12 @@
 #include "base/os_memory.h"
 #include "machine/pages.h"
 
-/* Ample for GUEST_DEPTH_LIMIT, and committed only as it is used. ASan cannot unwind a stack that
+/* Committed only as it is used. ASan cannot unwind a stack that
  * is larger than 64 MiB. */
 #ifdef __SANITIZE_ADDRESS__
 #define STACK_SIZE ((size_t)60 << 20)
 #else
-#define STACK_SIZE ((size_t)512 << 20)
+#define STACK_SIZE ((size_t)GUEST_DEPTH_LIMIT * GUEST_STACK_PER_WEIGHT)
 #endif
 
 typedef struct {
@@ -22,6 +22,7 @@ typedef struct {
 static _Thread_local guest_t *volatile running;
 static _Thread_local jmp_buf landing;
 static _Thread_local uintptr_t stack_top;
+static _Thread_local bool has_run_out_of_stack;
 
 static _Noreturn void land(guest_t *guest, trap_kind_t kind)
 {
@@ -37,9 +38,11 @@ static void escape_out_of_bounds(void)
     land(running, TRAP_MEMORY_BOUNDS);
 }
 
+/* Another build might have had room, so it is no trap: the game has no result. */
 static void escape_out_of_stack(void)
 {
-    land(running, TRAP_CALL_DEPTH);
+    has_run_out_of_stack = true;
+    land(running, TRAP_NONE);
 }
 
 static void escape_interrupted(void)
@@ -63,7 +66,6 @@ static bool on_fault(void *address, os_escape_t **escape)
     if (guest && reservation_holds(guest->reservation, address) && !was_in_host) {
         *escape = escape_out_of_bounds;
     }
-    /* Counted depth comes first, unless an unoptimised build has made a frame enormous. */
     if (guest && stack_top - (uintptr_t)address < STACK_SIZE + OS_STACK_GUARD_SIZE) {
         *escape = escape_out_of_stack;
     }
@@ -121,6 +123,9 @@ bool guest_guard(guest_t *guest, guest_entry_t *action, uint64_t *values)
     core->in_host = core->interrupted = false;
     core->tail_caller = NULL;
     if (OS_SETJMP(landing)) {
+        if (has_run_out_of_stack) {
+            alloc_failed("stack for the game's calls");
+        }
         return false;
     }
     running = guest;

@@ -66,11 +66,16 @@ typedef struct {
 /* A load that might trap has to happen even if its value turns out not to be needed. */
 #define PIN_INTEGER(value) __asm__ volatile("" ::"r"(value))
 #ifdef __x86_64__
-#define PIN_FLOAT(value) __asm__ volatile("" ::"x"(value))
+#define FLOAT_REGISTER "x"
 #else
-#define PIN_FLOAT(value) __asm__ volatile("" ::"w"(value))
+#define FLOAT_REGISTER "w"
 #endif
+#define PIN_FLOAT(value) __asm__ volatile("" ::FLOAT_REGISTER(value))
 #define PIN_NONE(value)
+
+/* The optimiser must make this value here, and may assume nothing of it afterwards. */
+#define ISOLATE_INTEGER(result, value) __asm__ volatile("" : "=r"(result) : "0"(value))
+#define ISOLATE_FLOAT(result, value) __asm__ volatile("" : "=" FLOAT_REGISTER(result) : "0"(value))
 
 #define LOAD(type, memory, offset, pin, result, address) \
     result = AT(type, PLACE(memory, offset, address));   \
@@ -96,8 +101,11 @@ typedef struct {
 /* Counted loops. `trips` becomes 0 if the loop would wrap round, leave memory or run out of fuel.
  */
 
-#define DECLARE_STREAMS() \
-    s64 trips, trip;      \
+#define DECLARE_STREAMS()                                  \
+    s64 trips, trip;                                       \
+    f32 disguised_zero = DISGUISED(0.0f);                  \
+    f32 disguised_nan_f32 = DISGUISED(__builtin_nanf("")); \
+    f64 disguised_nan_f64 = DISGUISED(__builtin_nan(""));  \
     u8 *streams[16]
 #define COUNT_TRIPS_TO(step, rising, limit) \
     (trips = ((limit) - (rising)) % (step) ? 0 : (s64)(((limit) - (rising)) / (step)) + 1)
@@ -171,18 +179,40 @@ typedef struct {
 #define f32_reinterpret_i32(bits) REINTERPRET(u32, f32, bits)
 #define f64_reinterpret_i64(bits) REINTERPRET(u64, f64, bits)
 
-/* A predicted branch adds no latency, and the pin stops it from becoming a select. */
-#define CANONICAL(result, x)         \
-    result = (x);                    \
-    if (RARELY((x) != (x))) {        \
-        result = __builtin_nanf(""); \
-        PIN_FLOAT(result);           \
+/* To an optimiser one NaN is as good as another, so it must not see that these give a NaN. A
+ * predicted branch adds no latency, and the isolation stops it from becoming a select. */
+#define CANONICAL(result, x)                                      \
+    result = (x);                                                 \
+    if (RARELY((x) != (x))) {                                     \
+        ISOLATE_FLOAT(result, (__typeof__(x))__builtin_nanf("")); \
     }
-#define CANONICAL_BY_SELECT(result, x) result = (x) != (x) ? __builtin_nanf("") : (x)
+#define CANONICAL_BY_SELECT(result, x) result = (x) != (x) ? DISGUISED_NAN(x) : (x)
+#define DISGUISED_NAN(x) _Generic(x, f32 : disguised_nan_f32, f64 : disguised_nan_f64)
+
+/* LLVM takes a choice between two floats that were just compared for a minimum or a maximum, and
+ * then treats -0 and +0 as one value. So a comparison looks at its second operand in one of these
+ * forms. The last two are equal to it, but the optimiser cannot know that. */
+#define UNDISGUISED(x) (x)
+#define DISGUISED(x)                                 \
+    ({                                               \
+        __typeof__(x) disguised = (x);               \
+        __asm__("" : "+" FLOAT_REGISTER(disguised)); \
+        disguised;                                   \
+    })
+#define DISGUISED_BY_SUM(x) ((x) + disguised_zero) /* slower, but it vectorises */
+
+#define COMPARE(relation, form, x, y) ((x)relation form(y))
 /* Of two zeros, -(-x - y) is negative if either is, and x + y only if both are. */
-#define MINIMUM(x, y) \
-    ((x) < (y) ? (x) : (y) < (x) ? (y) : (x) == (y) && (x) != 0 ? (x) : -(-(x) - (y)))
-#define MAXIMUM(x, y) ((x) > (y) ? (x) : (y) > (x) ? (y) : (x) == (y) && (x) != 0 ? (x) : (x) + (y))
+#define EXTREME(relation, of_zeros, form, x, y) \
+    ({                                          \
+        __typeof__(y) seen = form(y);           \
+        (x) relation seen         ? (x)         \
+        : seen relation(x)        ? (y)         \
+        : (x) == seen && (x) != 0 ? (x)         \
+                                  : (of_zeros); \
+    })
+#define MINIMUM(form, x, y) EXTREME(<, -(-(x) - (y)), form, x, y)
+#define MAXIMUM(form, x, y) EXTREME(>, (x) + (y), form, x, y)
 
 /* Whether a float truncates to a value of the type. Each bound is exact in the float's own type. */
 #define FITS_s32(x) ((sizeof(x) == 4 ? (x) >= -0x1p31f : (x) > -2147483649.0) && (x) < 0x1p31f)
@@ -193,10 +223,11 @@ typedef struct {
  * C compiler can drop it. */
 #define IS_SMALLER(x, bound) \
     (sizeof(x) == 4 ? __builtin_fabsf(x) < (bound) : __builtin_fabs(x) < (bound))
+#define IS_NOT_NEGATIVE(x) COMPARE(>=, DISGUISED, x, (__typeof__(x))0)
 #define PLAINLY_FITS_s32(x) IS_SMALLER(x, 0x1p31f)
-#define PLAINLY_FITS_u32(x) ((x) < 0x1p32f && (x) >= 0)
+#define PLAINLY_FITS_u32(x) ((x) < 0x1p32f && IS_NOT_NEGATIVE(x))
 #define PLAINLY_FITS_s64(x) IS_SMALLER(x, 0x1p63f)
-#define PLAINLY_FITS_u64(x) ((x) < 0x1p64f && (x) >= 0)
+#define PLAINLY_FITS_u64(x) ((x) < 0x1p64f && IS_NOT_NEGATIVE(x))
 #define OVERFLOWS(type, x) (RARELY(!PLAINLY_FITS_##type(x)) && !FITS_##type(x))
 #define BEYOND_s32(x) ((x) < 0 ? INT32_MIN : (x) > 0 ? INT32_MAX : 0)
 #define BEYOND_u32(x) ((x) > 0 ? UINT32_MAX : 0)

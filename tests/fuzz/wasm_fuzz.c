@@ -22,9 +22,9 @@ static void generate(const program_t *program, size_t variant)
     plan_t plan = {.prefix = "guest", .is_metered = variant & 1, .is_optimised = variant % 8 > 1};
     plan_make(&plan, program);
     for (size_t i = 0; i < plan.units.count; i++) {
-        unit_t unit;
+        unit_t unit = {.contents = &plan.units.items[i], .has_small_frames = variant % 8 > 5};
         buffer_t lowered = {0};
-        lower_unit(&unit, &plan, &plan.units.items[i], &lowered);
+        lower_unit(&unit, &plan, &lowered);
         require_valid(buffer_bytes(&lowered));
         buffer_free(&lowered);
         unit_free(&unit);
