@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
-"""Compares cartc with V8, and with itself, on random modules from Binaryen's wasm-opt -ttf.
+"""Compares cartc's builds with one another, and with V8, on random modules.
 
-Seeds that end in 2, 4 and 6 go instead to the generators beside this file, which aim at cartc's
-tuning. V8's NaN bits are its own, so it is given only the modules with even seeds, in a form that
-leaves it no choice.
+Some come from Binaryen's wasm-opt -ttf. The rest come from the generators beside this file, which
+aim at cartc's tuning and at what C compilers get wrong. V8's NaN bits and depth limit are its own,
+so it is given only the modules that leave it no choice. The vectors need a WABT with SIMD on PATH.
 """
 import argparse
 import os
@@ -13,25 +13,23 @@ import struct
 import subprocess
 import sys
 import tempfile
-from collections import Counter
+from collections import Counter, namedtuple
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 sys.dont_write_bytecode = True
 import counted_loops  # noqa: E402
+import deep_frames  # noqa: E402
+import float_expressions  # noqa: E402
 import nan_flows  # noqa: E402
 import repeated_accesses  # noqa: E402
+import vector_expressions  # noqa: E402
 from scripting import HERE, export_name, link, parse_variant  # noqa: E402
 
 FEATURES = ["--mvp-features", "--enable-sign-ext", "--enable-bulk-memory", "--enable-multivalue",
             "--enable-nontrapping-float-to-int", "--enable-mutable-globals"]
 LETTERS = {"i32": "i", "i64": "I", "f32": "f", "f64": "F"}
 VARIANTS = ["gcc-O0-fuel", "gcc-O2", "clang-O2-fuel", "clang-O1"]
-BATCH_SIZE = 20
-
-
-def suits_v8(seed):
-    return seed % 2 == 0
 
 
 def assemble(path, text):
@@ -39,23 +37,43 @@ def assemble(path, text):
     return path
 
 
-def generate(folder, seed):
-    """The module for cartc, and the one for V8."""
-    generator = random.Random(seed)
-    path = folder / f"{seed}.wasm"
-    if seed % 10 == 4:
-        ours, theirs = nan_flows.module_texts(generator)
-        return assemble(path, ours), assemble(folder / f"{seed}-v8.wasm", theirs)
-    if seed % 10 == 2:
-        assemble(path, counted_loops.module_text(generator))
-    elif seed % 10 == 6:
-        assemble(path, repeated_accesses.module_text(generator))
-    else:
-        (folder / "noise").write_bytes(generator.randbytes(generator.randrange(1000, 10000)))
-        passes = ["--denan"] if suits_v8(seed) else []
-        subprocess.run(["wasm-opt", "-ttf", "noise", *FEATURES, *passes, "-o", path],
-                       cwd=folder, check=True, capture_output=True)
-    return path, path
+# Each of these writes a module for cartc at the path, and returns the one for V8, if any.
+
+def from_binaryen(generator, path):
+    suits_v8 = generator.random() < 0.5
+    noise = path.with_suffix(".noise")
+    noise.write_bytes(generator.randbytes(generator.randrange(1000, 10000)))
+    subprocess.run(["wasm-opt", "-ttf", noise, *FEATURES, *["--denan"] * suits_v8, "-o", path],
+                   check=True, capture_output=True)
+    return path if suits_v8 else None
+
+
+def from_text(source, suits_v8=True):
+    def write(generator, path):
+        assemble(path, source.module_text(generator))
+        return path if suits_v8 else None
+    return write
+
+
+def from_both_forms(source):
+    def write(generator, path):
+        ours, theirs = source.module_texts(generator)
+        assemble(path, ours)
+        return assemble(path.with_suffix(".v8.wasm"), theirs)
+    return write
+
+
+# `share` is of every thousand modules. A batch is built as one program.
+Kind = namedtuple("Kind", "write share batch_size")
+KINDS = {
+    "binaryen": Kind(from_binaryen, 150, 20),
+    "floats": Kind(from_both_forms(float_expressions), 550, 100),
+    "vectors": Kind(from_both_forms(vector_expressions), 238, 100),
+    "loops": Kind(from_text(counted_loops), 20, 20),
+    "nans": Kind(from_both_forms(nan_flows), 20, 20),
+    "accesses": Kind(from_text(repeated_accesses), 20, 20),
+    "depth": Kind(from_text(deep_frames, suits_v8=False), 2, 1),
+}
 
 
 def exported_functions(path):
@@ -105,10 +123,9 @@ def play(argv, scripts):
     return outcomes
 
 
-def compare_with_v8(folder, paths, trials, outcomes):
-    assemble(folder / "support.wasm", (HERE / "fuzzing-support.wat").read_text())
-    shared = [(trial, outcome) for trial, outcome in zip(trials, outcomes) if suits_v8(trial[0])]
-    theirs = play(["node", HERE / "v8_player.js", folder / "support.wasm", *paths],
+def compare_with_v8(folder, v8_paths, shared):
+    support = assemble(folder / "support.wasm", (HERE / "fuzzing-support.wat").read_text())
+    theirs = play(["node", HERE / "v8_player.js", support, *(path or support for path in v8_paths)],
                   [trial[3] for trial, _ in shared]) if shared else []
     for (trial, (ours, _)), (expected, _) in zip(shared, theirs):
         if ours == "trap invalid conversion to integer":
@@ -117,10 +134,20 @@ def compare_with_v8(folder, paths, trials, outcomes):
             yield f"seed {trial[0]}, {trial[1]}: V8 gives {expected}, but cartc {ours}"
 
 
-def run_batch(seeds, variants):
+def camps(answers):
+    """The variants that give each answer."""
+    grouped = {}
+    for variant, answer in answers.items():
+        grouped.setdefault(str(answer), []).append(variant)
+    return grouped
+
+
+def run_batch(kind, seeds, variants):
     with tempfile.TemporaryDirectory(prefix="cartc-differential-") as name:
         folder = Path(name)
-        paths, v8_paths = zip(*(generate(folder, seed) for seed in seeds))
+        paths = [folder / f"{seed}.wasm" for seed in seeds]
+        v8_paths = {seed: KINDS[kind].write(random.Random(seed), path)
+                    for seed, path in zip(seeds, paths)}
         trials = [trial for number, (seed, path) in enumerate(zip(seeds, paths), 1)
                   for trial in make_trials(seed, number, path)]
         manifest = [f"module {HERE / 'fuzzing-support.wat'}", "register 0 fuzzing-support",
@@ -128,33 +155,45 @@ def run_batch(seeds, variants):
         runs = {variant: play([link(folder, manifest, parse_variant(variant))],
                               [trial[2] for trial in trials]) for variant in variants}
         first = runs[variants[0]]
-        failures = list(compare_with_v8(folder, v8_paths, trials, first))
+        shared = [pair for pair in zip(trials, first) if v8_paths[pair[0][0]]]
+        failures = list(compare_with_v8(folder, v8_paths.values(), shared))
     for i, trial in enumerate(trials):
         results = {variant: run[i][0] for variant, run in runs.items()}
         fuels = {variant: run[i][1] for variant, run in runs.items() if variant.endswith("fuel")}
-        failures += [f"seed {trial[0]}, {trial[1]}: {found}" for found in (results, fuels)
-                     if len(set(map(str, found.values()))) > 1]
+        failures += [f"seed {trial[0]}, {trial[1]}: {camps(found)}" for found in (results, fuels)
+                     if len(camps(found)) > 1]
     counts = Counter(outcome if fuel is None else "returned" for outcome, fuel in first)
-    return counts, sum(suits_v8(trial[0]) for trial in trials), failures
+    return counts, len(shared), [f"{kind}, {failure}" for failure in failures]
+
+
+def share_out(kinds, count):
+    """How many modules of each kind; the roundings add up to nothing."""
+    total, so_far, counts = sum(KINDS[kind].share for kind in kinds), 0, {}
+    for kind in kinds:
+        so_far += KINDS[kind].share
+        counts[kind] = count * so_far // total - sum(counts.values())
+    return counts
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--first", type=int, default=0, help="the first seed")
+    parser.add_argument("--first", type=int, default=0, help="the first seed of each kind")
     parser.add_argument("--count", type=int, default=2000, help="how many modules")
-    parser.add_argument("--step", type=int, default=1,
-                        help="between seeds; with 10, all modules come from one generator")
+    parser.add_argument("--kind", action="append", choices=KINDS,
+                        help="may be repeated; by default, all")
     parser.add_argument("--variant", action="append", metavar="CC-OLEVEL[-fuel]",
                         help=f"may be repeated; by default, {', '.join(VARIANTS)}")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     options = parser.parse_args()
-    seeds = range(options.first, options.first + options.count * options.step, options.step)
-    batches = [seeds[start:start + BATCH_SIZE] for start in range(0, len(seeds), BATCH_SIZE)]
+    module_counts = share_out(dict.fromkeys(options.kind or KINDS), options.count)
     variants = options.variant or VARIANTS
+    batches = [(kind, range(options.first, options.first + count)[start:][:KINDS[kind].batch_size])
+               for kind, count in module_counts.items()
+               for start in range(0, count, KINDS[kind].batch_size)]
     totals = Counter()
     failure_count = v8_count = 0
     with ThreadPoolExecutor(options.jobs) as pool:
-        for counts, shared, failures in pool.map(lambda batch: run_batch(batch, variants), batches):
+        for counts, shared, failures in pool.map(lambda job: run_batch(*job, variants), batches):
             totals += counts
             v8_count += shared
             failure_count += len(failures)
@@ -163,7 +202,8 @@ def main():
     for outcome, count in totals.most_common():
         print(f"{count:7} calls: {outcome}")
     print(f"{v8_count} of {sum(totals.values())} calls were compared with V8")
-    print(f"{len(seeds)} modules under {', '.join(variants)}: {failure_count} differences")
+    print(", ".join(f"{count} {kind}" for kind, count in module_counts.items()))
+    print(f"{options.count} modules under {', '.join(variants)}: {failure_count} differences")
     return 1 if failure_count or not totals["returned"] else 0
 
 

@@ -1,9 +1,5 @@
-"""Random float code in which NaNs of every kind pass through locals, blocks and calls.
-
-Each module comes in two forms. The second spells out cartc's rule, by making the result of every
-arithmetic instruction canonical, so that any engine must agree with cartc on all of its bits.
-"""
-import re
+"""Random float code in which NaNs of every kind pass through locals, blocks and calls."""
+import edges
 
 TYPES = ["f32", "f64"]
 NUMBERS = ["0", "-0", "1", "-2.5", "255", "0x1p-100", "-0x1p100", "0x1p127", "inf", "-inf"]
@@ -11,9 +7,7 @@ NANS = ["nan", "-nan", "nan:0x1", "-nan:0x123"]
 INTEGERS = [0, 0, 1, -7, 0x7FFFFFFF]
 LOCALS_OF_A_TYPE, HELPER_COUNT, EXPORT_COUNT = 3, 14, 6
 
-SUPPORT = "".join(f"""
-  (func $canonical_{t} (param {t}) (result {t})
-    (select (local.get 0) ({t}.const nan) ({t}.eq (local.get 0) (local.get 0))))
+SUPPORT = edges.CANONICAL + "".join(f"""
   (func $log_{t} (param {t})
     ({t}.store (global.get $next) (local.get 0))
     (global.set $next (i32.and (i32.add (global.get $next) (i32.const 8)) (i32.const 0xFFF8))))
@@ -147,7 +141,6 @@ class Function:
 
 
 def module_texts(generator):
-    """For cartc, and for another engine."""
     kinds = [generator.choice(TYPES) for _ in range(HELPER_COUNT)]
     functions = [Function(generator, kind, kinds[:i], True).text(f"$helper{i}")
                  for i, kind in enumerate(kinds)]
@@ -157,5 +150,4 @@ def module_texts(generator):
     marked = f"""(module (memory (export "memory") 1) (table funcref (elem {referenced}))
       (global $zero (mut i32) (i32.const 0)) (global $next (mut i32) (i32.const 0))
       {SUPPORT} {' '.join(functions)})"""
-    return (re.sub("«f..|»", "", marked),
-            marked.replace("«", "(call $canonical_").replace("»", ")"))
+    return edges.both_forms(marked)

@@ -12,9 +12,9 @@ Variant = namedtuple("Variant", "cc level is_metered")
 
 
 def parse_variant(text):
-    """Such as gcc-O2 or clang-O0-fuel."""
-    cc, level, *fuel = text.split("-")
-    return Variant(cc, level.lstrip("O"), fuel == ["fuel"])
+    """Such as gcc-O2, clang-O0-fuel or /opt/llvm-20/bin/clang-O1."""
+    cc, _, rest = text.rpartition("-O")
+    return Variant(cc, rest.removesuffix("-fuel"), rest.endswith("-fuel"))
 
 
 def link(folder, manifest, variant):

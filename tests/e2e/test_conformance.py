@@ -2,6 +2,7 @@
 import sys
 
 from support import PROJECT, SHARED, Case, needs_programs, needs_shared
+from support.scenes import ScenesCase
 
 SCRIPTS = PROJECT / "tests" / "conformance"
 
@@ -35,8 +36,18 @@ class Tuning(Case):
 
 
 @needs_programs("gcc", "clang", "node", "wasm-opt")
-class RandomModules(Case):
-    def test_they_agree_with_v8_and_across_builds(self):
-        report = self.call(sys.executable, SCRIPTS / "differential.py", "--count", 7).stdout
+class RandomModules(ScenesCase):
+    def assert_no_differences(self, kind, count):
+        report = self.call(sys.executable, SCRIPTS / "differential.py", "--kind", kind, "--count",
+                           count).stdout
         self.assertRegex(report, r"[1-9]\d* of \d+ calls were compared with V8")
-        self.assertRegex(report, "7 modules under .*: 0 differences")
+        self.assertRegex(report, f"{count} modules under .*: 0 differences")
+
+    def test_they_agree_with_v8_and_across_builds(self):
+        counts = {"binaryen": 4, "floats": 20, "loops": 1, "nans": 1, "accesses": 1}
+        for kind, count in counts.items():
+            self.assert_no_differences(kind, count)
+
+    def test_vectors_do_too(self):
+        self.use_wabt_with_simd()
+        self.assert_no_differences("vectors", 10)
