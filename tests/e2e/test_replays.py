@@ -149,6 +149,28 @@ class Hangs(TallyCase):
         self.assertRegex(self.play("--verify", "a.replay", game=game, status=3).stderr,
                          "before frame 0.*time limit of 10 s")
 
+    def test_a_frame_that_cannot_be_interrupted_is_kept_unless_it_returns(self):
+        self.write("slow.c", """#include <cartc/host.h>
+            #include <stdlib.h>
+            #include <time.h>
+            static void spin(void) {
+                time_t start = time(NULL);
+                while (time(NULL) - start < atoi(getenv("SPIN"))) {}
+            }
+            CARTC_CLASS(slow, "slow", int, "Slow.", INLINE(spin, VOID, "Spins.", BODY(spin();)))""")
+        game = self.build_wat("""(module (import "slow" "spin" (func $spin))
+            (func (export "update") (call $spin)))""",
+                              "--console", "vectron", "--host", "slow.c", name="slow")
+        for seconds in "0", "5":
+            self.env["SPIN"] = seconds
+            self.play("--frames", 1, "--record", f"{seconds}.replay", game=game)
+        self.assertEqual(self.read("5.replay"), self.read("0.replay"))
+        self.env["SPIN"] = "999"
+        self.assertIn("on frame 0, so it has been abandoned",
+                      self.play("--time-limit", 1, "--record", "a.replay", game=game,
+                                status=3).stderr)
+        self.assertEqual(self.inspect("a.replay")["events"][-1], {"type": "hang", "frame": 0})
+
     def freeze_a_window(self):
         keep_libraries_loaded(self.env)
         self.env.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
