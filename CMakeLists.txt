@@ -14,7 +14,11 @@ option(CARTC_WERROR "Treat warnings in the source as errors" OFF)
 option(CARTC_SANITIZE "Build under ASan and UBSan" OFF)
 
 # A fused multiply-add would make results differ between CPUs.
-add_compile_options(-ffp-contract=off -ffunction-sections -fdata-sections)
+add_compile_options(-ffp-contract=off -ffunction-sections)
+# On Windows it would store every zeroed variable in the executable.
+if(NOT WIN32)
+  add_compile_options(-fdata-sections)
+endif()
 add_compile_options("-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=")
 add_compile_definitions(_GNU_SOURCE)
 set(CARTC_WARNINGS -Wall -Wextra -Wconversion -Wshadow $<$<BOOL:${CARTC_WERROR}>:-Werror>)
@@ -29,7 +33,7 @@ add_subdirectory(runtime)
 if(CARTC_RUNTIME_ONLY)
   return()
 endif()
-include(ArmRuntime)
+include(OtherTargets)
 
 file(GLOB CARTC_CONSOLES CONFIGURE_DEPENDS runtime/consoles/*/console.c)
 list(TRANSFORM CARTC_CONSOLES REPLACE ".*/([^/]+)/console\\.c$" "\\1")

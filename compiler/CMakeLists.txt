@@ -21,6 +21,8 @@ add_library(cartc_compiler STATIC ${sources})
 target_include_directories(cartc_compiler PUBLIC . "${CMAKE_CURRENT_BINARY_DIR}")
 target_compile_definitions(cartc_compiler PRIVATE
   CARTC_VERSION="${PROJECT_VERSION}" CARTC_TARGET="${CARTC_TARGET}")
+use_in_compiler(inih ini.h)
+use_in_compiler(minizip minizip/zip.h)
 target_link_libraries(cartc_compiler PUBLIC cartc_runtime)
 
 add_executable(cartc main.c)

@@ -5,6 +5,7 @@
 #include "generate/game_main.h"
 #include "native/link.h"
 #include "native/profile.h"
+#include "native/windows_resources.h"
 
 enum { USUAL_OPTIMISATION = 2, QUICK_OPTIMISATION = 0 };
 
@@ -89,18 +90,35 @@ static void free_build(build_t *build)
     design_free(&build->design);
 }
 
+static bool link_objects(const build_t *build, link_request_t *request, const char *output,
+                         problem_t *problem)
+{
+    if (link_game(&build->toolchain, request, output, problem)) {
+        return true;
+    }
+    /* A host file may call whatever this machine's glibc has. */
+    bool may_need_newer = request->suits_old_glibc && build->host_objects.count;
+    request->suits_old_glibc = false;
+    return may_need_newer && link_game(&build->toolchain, request, output, problem);
+}
+
 static bool compile_and_link(build_t *build, bool collects_profile, const char *output,
                              problem_t *problem)
 {
     link_request_t request = {.has_window = build->kind.has_window,
                               .is_packaged = build->kind.is_packaged && !collects_profile,
-                              .collects_profile = collects_profile};
+                              .collects_profile = collects_profile,
+                              .suits_old_glibc = !collects_profile,
+                              .map = build->kind.link_map};
     bool ok = compile_guests(&build->settings, build->plans.items, build->plans.count, &build->main,
-                             &request.objects, problem);
+                             &request.objects, problem) &&
+              (build->toolchain.target->system != SYSTEM_WINDOWS ||
+               windows_resources_compile(&build->design, &build->toolchain, build->settings.cache,
+                                         &request.objects, problem));
     if (ok) {
         progress_show(&build->progress, "linking");
         strings_add_all(&request.objects, &build->host_objects);
-        ok = link_game(&build->toolchain, &request, output, problem);
+        ok = link_objects(build, &request, output, problem);
     }
     strings_free(&request.objects);
     return ok;
@@ -109,7 +127,7 @@ static bool compile_and_link(build_t *build, bool collects_profile, const char *
 static bool train(build_t *build, const char *game, problem_t *problem)
 {
     compile_settings_t *settings = &build->settings;
-    if (build->toolchain.is_cross) {
+    if (!target_is_native(build->toolchain.target)) {
         return FAIL(problem, STATUS_BAD_INPUT,
                     "--profile has to run the game, so it cannot be used with --target");
     }
@@ -145,12 +163,14 @@ static char *make_executable(build_t *build, problem_t *problem)
     if (!identify_game(build, &key, problem)) {
         return NULL;
     }
-    char *executable = build->options->emit_c ? NULL : cache_find(cache, key, "game");
+    bool writes_more = build->options->emit_c || build->kind.link_map;
+    char *executable = writes_more ? NULL : cache_find(cache, key, "game");
     if (executable) {
         return executable;
     }
     make_plans(build);
-    char *output = alloc_format("%s/game", cache_scratch(cache));
+    char *output =
+        alloc_format("%s/game%s", cache_scratch(cache), build->toolchain.target->game_suffix);
     if ((!build->options->profiles.count || train(build, output, problem)) &&
         compile_and_link(build, false, output, problem)) {
         executable = cache_store(cache, key, "game", output);
@@ -176,6 +196,9 @@ bool pipeline_build(const build_options_t *options, build_kind_t kind, cache_t *
     if (game->executable) {
         *game = (built_game_t){game->executable, design->console, alloc_string(design->title),
                                alloc_string(design->id), design->identity};
+        for (size_t i = 0; i < design->guests.count; i++) {
+            game->uses_simd |= design->guests.items[i].program.uses_simd;
+        }
     }
     free_build(&build);
     return game->executable;

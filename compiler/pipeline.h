@@ -7,10 +7,11 @@
 
 typedef struct {
     bool has_window;
-    bool has_tools;     /* the development tools: scripts, screenshots, snapshots, --serve */
-    bool is_packaged;   /* see link.h; also, the calls of development classes do nothing */
-    bool is_quick;      /* favour the time to build over the speed of the game */
-    const char *output; /* that the caller will write, if any: it must not be among the sources */
+    bool has_tools;       /* the development tools: scripts, screenshots, snapshots, --serve */
+    bool is_packaged;     /* see link.h; also, the calls of development classes do nothing */
+    bool is_quick;        /* favour the time to build over the speed of the game */
+    const char *output;   /* that the caller will write, if any: it must not be among the sources */
+    const char *link_map; /* where the linker is to list what it kept; or NULL */
 } build_kind_t;
 
 typedef struct {
@@ -19,6 +20,7 @@ typedef struct {
     char *title;
     char *id;
     cart_identity_t identity;
+    bool uses_simd;
 } built_game_t;
 
 /* Prints warnings, and its stage on a terminal. The mistakes in a cart, of which there may be

@@ -9,9 +9,11 @@ set(window_sources ${sources})
 list(FILTER sources EXCLUDE REGEX "/player/window/")
 list(FILTER window_sources INCLUDE REGEX "/player/window/")
 
+include_directories(SYSTEM ${CARTC_OLD_GLIBC_HEADERS})
+
 add_library(cartc_runtime STATIC ${sources})
 target_include_directories(cartc_runtime PUBLIC . api/include)
-target_link_libraries(cartc_runtime PUBLIC cartc_libraries)
+target_link_libraries(cartc_runtime PUBLIC cartc_core_libraries)
 if(WIN32) # MinGW's own isnan and isfinite set this warning off.
   target_compile_options(cartc_runtime PUBLIC -Wno-float-conversion)
 endif()
@@ -19,7 +21,7 @@ set_target_properties(cartc_runtime PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY "${CARTC_RUNTIME_FOLDER}/core")
 
 add_library(cartc_window STATIC ${window_sources})
-target_link_libraries(cartc_window PUBLIC cartc_runtime cartc_sdl2)
+target_link_libraries(cartc_window PUBLIC cartc_runtime cartc_window_libraries)
 set_target_properties(cartc_window PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY "${CARTC_RUNTIME_FOLDER}/window")
 

@@ -1,93 +1,151 @@
-# shellcheck shell=bash
-# Prepares the libraries that the system's own packages cannot give. Each function fills a folder,
-# needs no root, and leaves the system's package sources and architectures as they are.
+# shellcheck shell=bash disable=SC2154 # targets.sh sets the columns, and the caller `scratch`
+# Prepares what games link, in a folder for each target. Dependencies.cmake reads the result:
+#
+#     TRIPLE/toolchain/   how CMake compiles for the target
+#     TRIPLE/glibc/       an old glibc to compile and link against, if micromamba could fetch one
+#     TRIPLE/LIBRARY/     one for each of recipes.sh
+#     TRIPLE/stand-ins/   Debian's packages for another CPU, if a library could not be built
+#
+# Each of these parts has a stamp, and is made again only when what it is made from changes.
 
-# private_apt SCRATCH ARGUMENTS...: apt-get with lists of its own, downloading to SCRATCH.
-private_apt() {
-    local scratch=$1
-    shift
-    mkdir -p "$scratch"/{lists/partial,cache}
-    (cd "$scratch" && apt-get -qq -o Acquire::Retries=3 -o "APT::Sandbox::User=$(id -un)" \
-        -o "Dir::State::Lists=$scratch/lists" -o "Dir::Cache=$scratch/cache" "$@")
+source build-tools/shell/targets.sh
+source build-tools/shell/debian.sh
+source build-tools/shell/recipes.sh
+
+library_home=${CARTC_LIBRARY_HOME:-/usr/local/lib/cartc-libraries}
+
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }
 
-# fetch_sdl2 SCRATCH: unpacks the distribution's source package into SCRATCH/sdl2.
-fetch_sdl2() {
-    local scratch=$1 list
-    mkdir -p "$scratch"/{sources,sdl2}
-    for list in /etc/apt/sources.list /etc/apt/sources.list.d/*.{list,sources}; do
-        if [[ -f $list ]]; then
-            sed -E 's/^Types:.*/Types: deb-src/; /^deb-src /d; s/^deb /deb-src /' "$list" \
-                >"$scratch/sources/${list##*/}"
-        fi
+as_owner_of_libraries() {
+    if [[ -w $library_home ]]; then "$@"; else as_root "$@"; fi
+}
+
+# make_part FUNCTION [ARGUMENTS...]
+make_part() {
+    mkdir -p "$result"/{include,lib} "$work"
+    cd "$work" || return
+    "$@"
+    find "$result" -type d -empty -delete
+}
+
+# install_part NAME INPUTS MESSAGE FUNCTION [ARGUMENTS...]: has the function fill `result`, which
+# becomes the part, unless the same function already did with the same inputs. Sets `has_passed`.
+install_part() {
+    local folder=$home/$1 result=$scratch/result work=$scratch/work stamp
+    stamp=$({ echo "$2" && declare -f "$4"; } | cksum)
+    has_passed=true
+    [[ -f $folder/stamp && $(<"$folder/stamp") == "$stamp" ]] && return
+    [[ -z $3 ]] || echo "$3"
+    attempt make_part "${@:4}" >"$scratch/log" 2>&1
+    if $has_passed; then
+        echo "$stamp" >"$result/stamp"
+        chmod -R a+rX "$result"
+        as_owner_of_libraries install -d -m 755 "$library_home" "$home"
+        as_owner_of_libraries rm -rf "$folder.new"
+        as_owner_of_libraries cp -R --preserve=mode "$result" "$folder.new"
+        as_owner_of_libraries rm -rf "$folder"
+        as_owner_of_libraries mv "$folder.new" "$folder"
+    else
+        tail -n 20 "$scratch/log" >&2
+    fi
+    rm -rf "$result" "$work"
+}
+
+write_toolchain() {
+    cat >"$result/toolchain.cmake" <<END
+set(CARTC_TARGET $triple)
+set(CMAKE_SYSTEM_NAME $system)
+set(CMAKE_SYSTEM_PROCESSOR ${triple%%-*})
+set(CMAKE_C_COMPILER $tools-gcc)
+# Some libraries ask for C++ without using it.
+set(CMAKE_CXX_COMPILER $tools-gcc)
+set(CMAKE_CXX_COMPILER_FORCED ON)
+END
+    [[ $system == Linux ]] || cat >>"$result/toolchain.cmake" <<END
+set(CMAKE_RC_COMPILER $tools-windres)
+set(CMAKE_SYSTEM_IGNORE_PREFIX_PATH / /usr /usr/local)
+set(ENV{PKG_CONFIG_LIBDIR} /usr/$tools/lib/pkgconfig)
+END
+}
+
+# fetch_from_conda FOLDER PACKAGES...
+fetch_from_conda() {
+    micromamba create --quiet --yes --no-deps --override-channels --channel conda-forge --prefix "$@"
+}
+
+# The files go in one folder, and name each other without a path, so that the folder can be copied.
+fetch_glibc() {
+    local name
+    fetch_from_conda "$PWD/conda" "$old_glibc"
+    cd conda/*/sysroot || return
+    cp -RL usr/include "$result"
+    # clang's limits.h goes on to this system's, which expects the macro.
+    echo "#define __GLIBC_USE(feature) 0" >>"$result/include/features.h"
+    cp -L lib64/{ld-linux*,lib{c,m,dl,rt,pthread}.so.?} \
+        usr/lib64/{{S,}crt1.o,crt[in].o,lib{c,pthread}_nonshared.a} "$result/lib"
+    cd "$result/lib" || return
+    echo "GROUP(libc.so.6 libc_nonshared.a AS_NEEDED($(echo ld-linux*)))" >libc.so
+    echo "GROUP(libpthread.so.0 libpthread_nonshared.a)" >libpthread.so
+    for name in m dl rt; do
+        echo "INPUT($(echo "lib$name.so".?))" >"lib$name.so"
     done
-    local sources=(-o Dir::Etc::SourceList=/dev/null -o "Dir::Etc::SourceParts=$scratch/sources")
-    # A third party's list may offer no source; only the next step shows whether that matters.
-    private_apt "$scratch" "${sources[@]}" update || true
-    private_apt "$scratch" "${sources[@]}" source --download-only libsdl2
-    tar -xf "$scratch"/libsdl2_*.orig.tar.*z -C "$scratch/sdl2" --strip-components=1
+    echo "${old_glibc#*=}" >"$result/version.txt"
 }
 
-# build_sdl2 SCRATCH FOLDER [CMAKE OPTIONS...]: a small static SDL2 that needs only glibc, and
-# loads X11, Wayland and a sound server when a game opens its window.
-build_sdl2() {
-    local scratch=$1 folder=$2 part
-    shift 2
-    fetch_sdl2 "$scratch"
-    local flags="-Os -DNDEBUG -ffunction-sections -fdata-sections -ffile-prefix-map=$scratch/="
-    flags+=" -fno-asynchronous-unwind-tables -fno-unwind-tables -DSDL_HAVE_YUV=0 -DSDL_HAVE_RLE=0"
-    local options=(-DCMAKE_BUILD_TYPE=None "-DCMAKE_C_FLAGS=$flags" -DCMAKE_INSTALL_LIBDIR=lib
-        "-DCMAKE_INSTALL_PREFIX=$folder" -DSDL_STATIC=ON -DSDL_STATIC_PIC=ON
-        -DSDL2_DISABLE_SDL2MAIN=ON)
-    for part in SHARED TEST CCACHE RPATH 3DNOW MMX ARTS ESD JACK NAS OSS SNDIO LIBSAMPLERATE IBUS \
-        VULKAN POWER LOCALE RPI VIVANTE WAYLAND_QT_TOUCH; do
-        options+=("-DSDL_$part=OFF")
+# For the tests, which open a window under the old glibc. This system's X11 needs a newer one.
+fetch_old_x11() {
+    fetch_from_conda "$PWD/conda" xorg-libx{11,ext,au,dmcp} libxcb
+    cp -L conda/lib/lib{X11,Xext,Xau,Xdmcp,xcb}.so.? "$result/lib"
+}
+
+# unpack_stand_ins DEV_PACKAGES...: for another CPU, whose packages are not installed.
+unpack_stand_ins() {
+    unpack_binaries "$debian_architecture" "$PWD" "$@"
+    cp -a usr/include/. "$result/include"
+    cp -a "usr/lib/$tools/." "$result/lib"
+}
+
+prepare_glibc() {
+    if [[ -n $old_glibc ]] && command -v micromamba >/dev/null; then
+        install_part glibc "$old_glibc" "Fetching glibc ${old_glibc#*=} for $triple" fetch_glibc
+    fi
+    if [[ -d $home/glibc ]]; then
+        compile_flags+=(-isystem "$home/glibc/include")
+        link_flags+=("-B$home/glibc/lib" "-L$home/glibc/lib")
+    fi
+}
+
+# build_library NAME: sets `has_passed`.
+build_library() {
+    local inputs message="Building $1 for $triple"
+    [[ $1 != SDL2 ]] || message+=", which takes a few minutes"
+    inputs="$(declare -f compile run_cmake) ${compile_flags[*]} ${link_flags[*]}"
+    # Its folder differs each time, so this flag stays out of the inputs.
+    local compile_flags=("${compile_flags[@]}" "-ffile-prefix-map=$scratch/work/=")
+    # shellcheck disable=SC2034 # a recipe may add to its own copy
+    local link_flags=("${link_flags[@]}")
+    install_part "$1" "$inputs" "$message" "build_$1"
+}
+
+# prepare_target TRIPLE: lists in `failed` the libraries that could not be built.
+prepare_target() {
+    local name
+    failed=()
+    if ! choose_target "$1"; then
+        failed=("${libraries[@]}")
+        return
+    fi
+    home=$library_home/$triple
+    compile_flags=(-O2 -DNDEBUG -fPIC -ffunction-sections -fdata-sections)
+    link_flags=()
+    # The printf of Windows is older than C99.
+    [[ $system != Windows ]] || compile_flags+=(-D__USE_MINGW_ANSI_STDIO)
+    install_part toolchain "$system $tools" "" write_toolchain
+    prepare_glibc
+    for name in "${libraries[@]}"; do
+        build_library "$name"
+        $has_passed || failed+=("$name")
     done
-    cmake -G Ninja -S "$scratch/sdl2" -B "$scratch/build" "${options[@]}" "$@"
-    cmake --build "$scratch/build" --parallel "$(nproc)"
-    cmake --install "$scratch/build"
-    rm -rf "${folder:?}"/{bin,share,lib/cmake,lib/pkgconfig}
-    # SDL leaves out without a word whatever it cannot find.
-    for part in VIDEO_DRIVER_X11 AUDIO_DRIVER_ALSA; do
-        grep "^#define SDL_${part}_DYNAMIC " "$folder/include/SDL2/SDL_config.h"
-    done
-}
-
-# unpack_arm64 SCRATCH FOLDER DEV_PACKAGES...: their :arm64 builds, with the libraries that they
-# name. Installing them instead would bring a second copy of much of the system, and would fail
-# whenever the two architectures are a version apart.
-unpack_arm64() {
-    local scratch=$1 folder=$2 package packages
-    shift 2
-    mapfile -t packages < <(printf '%s\n' "$@" && apt-cache depends --important "$@" |
-        awk '$1 == "Depends:" && $2 ~ /^(lib|zlib)/ && $2 !~ /-(dev|bin)$|^libc6/ { print $2 }')
-    local architecture=(-o APT::Architectures::=arm64)
-    private_apt "$scratch" "${architecture[@]}" update || true
-    private_apt "$scratch" "${architecture[@]}" download "${packages[@]/%/:arm64}"
-    for package in "$scratch"/*.deb; do
-        dpkg-deb --extract "$package" "$scratch/root"
-    done
-    mkdir -p "$folder/lib"
-    cp -a "$scratch/root/usr/include" "$folder"
-    cp -a "$scratch/root/usr/lib/aarch64-linux-gnu/." "$folder/lib"
-}
-
-prepare_native() {
-    build_sdl2 "$1/sdl2" "$2"
-}
-
-# prepare_arm SCRATCH FOLDER LINKED_PACKAGES...
-prepare_arm() {
-    local scratch=$1 folder=$2
-    shift 2
-    unpack_arm64 "$scratch/linked" "$folder" "$@"
-    # SDL reads only the names and symbols of these; their headers are the same as this machine's.
-    unpack_arm64 "$scratch/loaded" "$scratch/desktop" libx11-dev libxext-dev libxcursor-dev \
-        libxi-dev libxrandr-dev libxrender-dev libxfixes-dev libxss-dev libwayland-dev \
-        libxkbcommon-dev libdecor-0-dev libasound2-dev libpulse-dev
-    CC=aarch64-linux-gnu-gcc CXX=aarch64-linux-gnu-gcc CFLAGS='' \
-        LDFLAGS="-L$scratch/desktop/lib -Wl,--allow-shlib-undefined" \
-        build_sdl2 "$scratch/sdl2" "$folder" -DCMAKE_SYSTEM_NAME=Linux \
-        -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_CXX_COMPILER_FORCED=ON -DSDL_KMSDRM=OFF \
-        "-DCMAKE_LIBRARY_PATH=$scratch/desktop/lib"
 }

@@ -53,12 +53,14 @@ static status_t run(int argc, char **argv)
     options.inputs = line.operands;
     if (is_parsed) {
         os_catch_stop_requests();
-        char *stem = alloc_format("%.*s", BYTES_ARGS(path_stem(options.inputs.items[0])));
         problem_t problem;
-        if (!build_to(&options, output ? output : stem, &problem)) {
+        const target_t *target = target_named(options.target, &problem);
+        char *usual = alloc_format("%.*s%s", BYTES_ARGS(path_stem(options.inputs.items[0])),
+                                   target ? target->game_suffix : "");
+        if (!target || !build_to(&options, output ? output : usual, &problem)) {
             status = problem_report(&problem);
         }
-        free(stem);
+        free(usual);
     }
     build_options_free(&options);
     return status;

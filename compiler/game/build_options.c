@@ -10,7 +10,7 @@ static const option_t table[] = {
     {"-O", "0|1|2|3", "how hard the C compiler optimises; it never changes a result", OPTION_NUMBER,
      FIELD(optimisation), 0, 3},
     {"--cc", "COMPILER", "the C compiler, gcc or clang", OPTION_TEXT, FIELD(cc), 0, 0},
-    {"--target", "TRIPLE", "build for another CPU, such as aarch64-linux-gnu", OPTION_TEXT,
+    {"--target", "TRIPLE", "build for another system, such as x86_64-windows-gnu", OPTION_TEXT,
      FIELD(target), 0, 0},
     {"--profile", "REPLAY", "optimise for what this replay does; may be repeated", OPTION_LIST,
      FIELD(profiles), 0, 0},

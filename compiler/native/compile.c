@@ -60,8 +60,12 @@ static void add_flags(const compile_settings_t *settings, const job_t *job, stri
     add_words(argv, (const char *[]){"-std=gnu11", "-w", "-pipe", "-fPIE", "-ffp-contract=off",
                                      "-fno-math-errno", "-fno-stack-protector", "-U_FORTIFY_SOURCE",
                                      NULL});
-    if (settings->toolchain->targets_x86 && kind != JOB_EXTRA) {
+    if (settings->toolchain->target->is_x86 && kind != JOB_EXTRA) {
         add_words(argv, (const char *[]){"-msse4.2", "-mpopcnt", "-fcf-protection=none", NULL});
+    }
+    if (settings->toolchain->target->system == SYSTEM_WINDOWS) {
+        /* Otherwise each use of another file's data goes through a pointer. */
+        strings_add(argv, "-mcmodel=small");
     }
     if (reports_frames(job)) {
         strings_add(argv, FRAMES_REPORT_FLAG);

@@ -45,15 +45,14 @@ static void add_search_path(strings_t *argv, const char *folder)
 static void add_search_paths(strings_t *argv, const toolchain_t *toolchain,
                              const link_request_t *request)
 {
-    if (request->is_packaged) {
+    strings_t libraries = {0};
+    link_list_shared_libraries(toolchain, request->has_window, &libraries);
+    if (request->is_packaged && libraries.count) {
         /* The old kind of search path comes before a player's LD_LIBRARY_PATH. */
         strings_add(argv, "-Wl,--disable-new-dtags");
         add_search_path(argv, "$ORIGIN");
-        return;
     }
-    strings_t libraries = {0};
-    link_list_shared_libraries(toolchain, request->has_window, &libraries);
-    for (size_t i = 0; i < libraries.count; i++) {
+    for (size_t i = 0; !request->is_packaged && i < libraries.count; i++) {
         char *folder = path_folder(libraries.items[i]);
         add_search_path(argv, folder);
         free(folder);
@@ -73,11 +72,61 @@ static void add_quick_linker(strings_t *argv)
     free(gold);
 }
 
-static void add_driver(strings_t *argv, const toolchain_t *toolchain, const link_request_t *request)
+char *link_find_old_glibc(const toolchain_t *toolchain)
 {
-    strings_add(argv, toolchain->cc.path);
-    strings_add_all(argv, &toolchain->cc.flags);
-    strings_add(argv, toolchain->cc.is_clang ? "-Qunused-arguments" : "-fno-use-linker-plugin");
+    char *script = alloc_format("%s/glibc/libc.so", toolchain->runtime_folder);
+    char *folder = os_file_info(script, NULL) ? path_folder(script) : NULL;
+    free(script);
+    return folder;
+}
+
+static void add_linux_flags(strings_t *argv, const toolchain_t *toolchain,
+                            const link_request_t *request)
+{
+    char *glibc = request->suits_old_glibc ? link_find_old_glibc(toolchain) : NULL;
+    if (glibc) {
+        strings_add_format(argv, "-B%s", glibc);
+        strings_add_format(argv, "-L%s", glibc);
+    }
+    free(glibc);
+    if (!request->is_packaged && target_is_native(toolchain->target)) {
+        add_quick_linker(argv);
+    }
+    add_search_paths(argv, toolchain, request);
+    /* A sanitizer insists on being the first library. */
+    strings_add(argv, "-Wl,--no-as-needed");
+    add_group(argv, toolchain, "sanitizers", SHARED_LIBRARIES);
+    strings_add(argv, "-Wl,--as-needed");
+}
+
+static void add_windows_flags(strings_t *argv)
+{
+    strings_add(argv, "-static");
+    strings_add(argv, "-Wl,--no-insert-timestamp");
+}
+
+static bool add_driver(strings_t *argv, const toolchain_t *toolchain, problem_t *problem)
+{
+    /* clang does not find the support library of Debian's gcc for Windows. */
+    bool needs_gcc = toolchain->cc.is_clang && toolchain->target->system == SYSTEM_WINDOWS;
+    char *path = needs_gcc ? toolchain_find_cross_tool(toolchain->target, "gcc", problem)
+                           : alloc_string(toolchain->cc.path);
+    if (!path) {
+        return false;
+    }
+    strings_add(argv, path);
+    free(path);
+    if (toolchain->cc.is_clang && !needs_gcc) {
+        strings_add_all(argv, &toolchain->cc.flags);
+        strings_add(argv, "-Qunused-arguments");
+    } else {
+        strings_add(argv, "-fno-use-linker-plugin");
+    }
+    return true;
+}
+
+static void add_flags(strings_t *argv, const toolchain_t *toolchain, const link_request_t *request)
+{
     strings_add(argv, "-Wl,--gc-sections");
     if (request->collects_profile) {
         strings_add(argv, "-fprofile-generate");
@@ -86,8 +135,15 @@ static void add_driver(strings_t *argv, const toolchain_t *toolchain, const link
         strings_add(argv, "-s");
         /* An id would be the hash of what was there before stripping. */
         strings_add(argv, "-Wl,--build-id=none");
-    } else if (!toolchain->is_cross) {
-        add_quick_linker(argv);
+    }
+    if (request->map) {
+        strings_add(argv, "-Xlinker");
+        strings_add_format(argv, "-Map=%s", request->map);
+    }
+    if (toolchain->target->system == SYSTEM_WINDOWS) {
+        add_windows_flags(argv);
+    } else {
+        add_linux_flags(argv, toolchain, request);
     }
 }
 
@@ -95,21 +151,18 @@ bool link_game(const toolchain_t *toolchain, const link_request_t *request, cons
                problem_t *problem)
 {
     strings_t argv = {0};
-    add_driver(&argv, toolchain, request);
-    add_search_paths(&argv, toolchain, request);
-    /* A sanitizer insists on being the first library. */
-    strings_add(&argv, "-Wl,--no-as-needed");
-    add_group(&argv, toolchain, "sanitizers", SHARED_LIBRARIES);
-    strings_add(&argv, "-Wl,--as-needed");
+    if (!add_driver(&argv, toolchain, problem)) {
+        return false;
+    }
+    add_flags(&argv, toolchain, request);
     strings_add_all(&argv, &request->objects);
     strings_add(&argv, "-Wl,--start-group");
     add_libraries(&argv, toolchain, request->has_window, STATIC_LIBRARIES);
     strings_add(&argv, "-Wl,--end-group");
     add_libraries(&argv, toolchain, request->has_window, SHARED_LIBRARIES);
-    const char *const last[] = {"-lm", "-ldl", "-pthread", "-o", output};
-    for (size_t i = 0; i < COUNT_OF(last); i++) {
-        strings_add(&argv, last[i]);
-    }
+    strings_add_format(&argv, "@%s/system/libraries.txt", toolchain->runtime_folder);
+    strings_add(&argv, "-o");
+    strings_add(&argv, output);
     bool ok = tool_run(&argv, problem);
     strings_free(&argv);
     return ok;

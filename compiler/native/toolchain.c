@@ -7,37 +7,6 @@
 
 #define OLDEST_WABT WABT_VERSION(1, 0, 32)
 
-typedef struct {
-    const char *triple;
-    const char *spellings[4];
-    const char *macro; /* that a C compiler for it defines */
-} target_t;
-
-static const target_t targets[] = {
-    {"x86_64-linux-gnu",
-     {"x86_64-unknown-linux-gnu", "x86_64-pc-linux-gnu", "x86_64", "amd64"},
-     "__x86_64__"},
-    {"aarch64-linux-gnu",
-     {"aarch64-unknown-linux-gnu", "aarch64-linux", "aarch64", "arm64"},
-     "__aarch64__"},
-};
-
-static const target_t *target_named(const char *name, problem_t *problem)
-{
-    for (const target_t *target = targets; target < targets + COUNT_OF(targets); target++) {
-        bool is_named = text_is_word(bytes_of_text(name), target->triple);
-        for (size_t i = 0; i < COUNT_OF(target->spellings); i++) {
-            is_named |= text_is_word(bytes_of_text(name), target->spellings[i]);
-        }
-        if (is_named) {
-            return target;
-        }
-    }
-    problem_set(problem, STATUS_BAD_INPUT, "cannot build for '%s'; the targets are %s and %s", name,
-                targets[0].triple, targets[1].triple);
-    return NULL;
-}
-
 /* "1.0.32", perhaps followed by a word on the build; 0 for anything else. */
 static unsigned parse_wabt_version(bytes_t text)
 {
@@ -66,28 +35,41 @@ static bool learn_wasm2c(toolchain_t *toolchain, cache_t *cache, problem_t *prob
     return ok;
 }
 
-static char *find_cc(const toolchain_t *toolchain, const char *cc, problem_t *problem)
+char *toolchain_find_cross_tool(const target_t *target, const char *tool, problem_t *problem)
 {
-    if (!cc && !toolchain->is_cross) {
-        return c_compiler_find_native(problem);
-    }
-    char *name = cc ? alloc_string(cc) : alloc_format("%s-gcc", toolchain->target);
+    char *name = alloc_format("%s-%s", target->tools, tool);
     char *path = os_find_program(name);
     if (!path) {
-        problem_set(problem, STATUS_SYSTEM, "the C compiler '%s' was not found; %s", name,
-                    cc ? "install it, or give --cc the name or path of gcc or clang"
-                       : "install it (on Debian or Ubuntu: build-tools/setup --arm)");
+        problem_set(problem, STATUS_SYSTEM,
+                    "%s is not on PATH; install it (on Debian or Ubuntu: build-tools/setup %s)",
+                    name, target->setup_option ? target->setup_option : "");
     }
     free(name);
     return path;
 }
 
+static char *find_cc(const target_t *target, const char *name, problem_t *problem)
+{
+    if (!name) {
+        return target_is_native(target) ? c_compiler_find_native(problem)
+                                        : toolchain_find_cross_tool(target, "gcc", problem);
+    }
+    char *path = os_find_program(name);
+    if (!path) {
+        problem_set(problem, STATUS_SYSTEM,
+                    "the C compiler '%s' was not found; install it, or give --cc the name or path "
+                    "of gcc or clang",
+                    name);
+    }
+    return path;
+}
+
 static bool aim_cc(c_compiler_t *cc, const target_t *target, problem_t *problem)
 {
-    if (c_compiler_defines(cc, target->macro)) {
+    if (c_compiler_defines(cc, target->macros[0]) && c_compiler_defines(cc, target->macros[1])) {
         return true;
     }
-    c_compiler_add_flag(cc, "--target=%s", target->triple);
+    c_compiler_add_flag(cc, "--target=%s", target->tools);
     return cc->is_clang || FAIL(problem, STATUS_BAD_INPUT,
                                 "%s does not compile for %s; make --cc and --target agree",
                                 cc->path, target->triple);
@@ -112,12 +94,14 @@ static void add_simde(toolchain_t *toolchain)
 
 static bool find_runtime(toolchain_t *toolchain, problem_t *problem)
 {
-    toolchain->runtime_folder = installation_path(toolchain->target, problem);
-    if (!toolchain->runtime_folder && toolchain->is_cross) {
-        problem_set(problem, STATUS_SYSTEM, "this cartc has no runtime for %s; %sbuild cartc again",
-                    toolchain->target,
-                    toolchain->targets_x86 ? "on such a machine, "
-                                           : "run build-tools/setup --arm, then ");
+    const target_t *target = toolchain->target;
+    toolchain->runtime_folder = installation_path(target->triple, problem);
+    if (!toolchain->runtime_folder && !target_is_native(target)) {
+        const char *option = target->setup_option;
+        problem_set(problem, STATUS_SYSTEM,
+                    "this cartc has no runtime for %s; %s%s, build cartc again", target->triple,
+                    option ? "after build-tools/setup " : "on such a machine",
+                    option ? option : "");
     }
     return toolchain->runtime_folder != NULL;
 }
@@ -130,7 +114,7 @@ static void identify(toolchain_t *toolchain)
     if (toolchain->simde_header) {
         file_stamp_add(digest, toolchain->simde_header);
     }
-    digest_add_text(digest, toolchain->target);
+    digest_add_text(digest, toolchain->target->triple);
     toolchain->identity = *digest;
     installation_add_stamps(&toolchain->identity, toolchain->runtime_folder);
 }
@@ -139,15 +123,13 @@ bool toolchain_find(toolchain_t *toolchain, const char *cc, const char *target_n
                     problem_t *problem)
 {
     *toolchain = (toolchain_t){0};
-    const target_t *target = target_named(target_name ? target_name : CARTC_TARGET, problem);
+    const target_t *target = target_named(target_name, problem);
     if (!target) {
         return false;
     }
-    toolchain->target = target->triple;
-    toolchain->is_cross = strcmp(target->triple, CARTC_TARGET) != 0;
-    toolchain->targets_x86 = target == &targets[0];
+    toolchain->target = target;
     if (!find_runtime(toolchain, problem) ||
-        !c_compiler_open(&toolchain->cc, find_cc(toolchain, cc, problem), cache, problem) ||
+        !c_compiler_open(&toolchain->cc, find_cc(target, cc, problem), cache, problem) ||
         !aim_cc(&toolchain->cc, target, problem) || !learn_wasm2c(toolchain, cache, problem)) {
         toolchain_free(toolchain);
         return false;
@@ -173,9 +155,9 @@ void toolchain_print_version(void)
     tool_print_version("wasm2c", tool_find_wasm2c(&problem), &problem);
     tool_print_version("C compiler", c_compiler_find_native(&problem), &problem);
     fputs("targets:", stdout);
-    for (size_t i = 0; i < COUNT_OF(targets); i++) {
-        char *folder = installation_path(targets[i].triple, &problem);
-        printf("%s%s", folder ? " " : "", folder ? targets[i].triple : "");
+    for (const target_t *target = all_targets; target->triple; target++) {
+        char *folder = installation_path(target->triple, &problem);
+        printf("%s%s", folder ? " " : "", folder ? target->triple : "");
         free(folder);
     }
     putchar('\n');

@@ -2,10 +2,12 @@
  * build folder as when installed:
  *
  *     lib/cartc/include/             the runtime's headers
- *     lib/cartc/licences/            of what is in core/ and window/, in folders of those names
  *     lib/cartc/templates/           what `cartc new` copies
  *     lib/cartc/TRIPLE/core/         the libraries that every game links
  *     lib/cartc/TRIPLE/window/       and those of a game with a window
+ *     lib/cartc/TRIPLE/licences/     libNAME.txt for each of those: a heading, then the terms
+ *     lib/cartc/TRIPLE/system/       libraries.txt, the flags that link the system's own
+ *     lib/cartc/TRIPLE/glibc/        an old glibc to link against, if set-up fetched one
  *     lib/cartc/TRIPLE/sanitizers/   only if the runtime was built with them
  */
 #pragma once

@@ -70,6 +70,8 @@ static bool build_and_pack(const build_options_t *build, const package_options_t
     toolchain_t toolchain = {0};
     buffer_t readme = {0};
     cache_t *cache = cache_open(problem);
+    char *map = cache ? alloc_format("%s/game.map", cache_scratch(cache)) : NULL;
+    kind.link_map = map;
     bool ok = cache &&
               (!options->readme || os_read_file(options->readme, README_LIMIT, &readme, problem)) &&
               pipeline_build(build, kind, cache, &game, problem) &&
@@ -78,6 +80,7 @@ static bool build_and_pack(const build_options_t *build, const package_options_t
         package_t package = {.name = name,
                              .game = &game,
                              .toolchain = &toolchain,
+                             .link_map = map,
                              .icon = build->icon,
                              .introduction = buffer_bytes(&readme),
                              .licences = &options->licences,
@@ -85,6 +88,7 @@ static bool build_and_pack(const build_options_t *build, const package_options_t
                              .has_tools = options->dev_tools};
         ok = package_write(&package, output, cache, problem);
     }
+    free(map);
     buffer_free(&readme);
     toolchain_free(&toolchain);
     built_game_free(&game);

@@ -3,10 +3,9 @@
 #include "base/log.h"
 #include "base/os_files.h"
 #include "base/text.h"
-#include "system/installation.h"
 #include "timeline/key_help.h"
 
-enum { LICENCE_LIMIT = 1 << 20 };
+enum { LICENCE_LIMIT = 1 << 20, MAP_LIMIT = 1 << 30 };
 
 static void add_heading(buffer_t *text, bytes_t heading, char underline)
 {
@@ -81,7 +80,7 @@ void document_readme(const package_t *package, unsigned glibc_minor, buffer_t *t
                   "To play, open %s.desktop, or run this in a terminal:\n\n  ./%s\n\n"
                   "The game needs Linux on %s with glibc 2.%u or later, and nothing else.\n"
                   "Put this folder anywhere, but keep its files together.\n",
-                  name, name, package->toolchain->targets_x86 ? "x86-64 (SSE4.2)" : "64-bit Arm",
+                  name, name, package->toolchain->target->is_x86 ? "x86-64 (SSE4.2)" : "64-bit Arm",
                   glibc_minor);
     add_controls(package, text);
     add_section(text, "Saved games and settings");
@@ -155,12 +154,61 @@ static bool add_licence_files(buffer_t *text, const strings_t *paths, problem_t 
     return ok;
 }
 
-static bool add_installed_licences(buffer_t *text, const char *group, problem_t *problem)
+/* Whether the map has part of an archive, after the parts that were thrown away. */
+static bool has_kept(const char *map, bytes_t library)
 {
-    char *folder = installation_path(group, problem);
-    strings_t paths = folder ? os_paths_in(folder) : (strings_t){0};
-    bool ok = folder && add_licence_files(text, &paths, problem);
-    strings_free(&paths);
+    const char *kept = strstr(map, "Linker script and memory map");
+    char *member = alloc_format("/%.*s.a(", BYTES_ARGS(library));
+    bool is_there = strstr(kept ? kept : map, member) != NULL;
+    free(member);
+    return is_there;
+}
+
+static bool is_carried(const strings_t *carried, bytes_t library)
+{
+    for (size_t i = 0; i < carried->count; i++) {
+        bytes_t name = bytes_of_text(path_name(carried->items[i]));
+        bytes_t version;
+        if (text_split(name, '.', &name, &version) && bytes_equal(name, library)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool add_library_licence(buffer_t *text, const char *path, problem_t *problem)
+{
+    buffer_t file = {0};
+    bool ok = os_read_file(path, LICENCE_LIMIT, &file, problem);
+    bytes_t terms = buffer_bytes(&file);
+    bytes_t heading = {0};
+    text_take_line(&terms, &heading);
+    if (ok && !terms.size) {
+        log_notice("warning: %s has no terms, so the package lacks that licence", path);
+    }
+    add_licence(text, heading, terms);
+    buffer_free(&file);
+    return ok;
+}
+
+static bool add_library_licences(const package_t *package, const strings_t *carried, buffer_t *text,
+                                 problem_t *problem)
+{
+    char *folder = alloc_format("%s/licences", package->toolchain->runtime_folder);
+    strings_t names = {0};
+    buffer_t map = {0};
+    bool ok = os_list_folder(folder, &names, problem) &&
+              os_read_file(package->link_map, MAP_LIMIT, &map, problem);
+    for (size_t i = 0; ok && i < names.count; i++) {
+        bytes_t library = path_stem(names.items[i]);
+        if (has_kept(buffer_text(&map), library) || is_carried(carried, library)) {
+            char *path = alloc_format("%s/%s", folder, names.items[i]);
+            ok = add_library_licence(text, path, problem);
+            free(path);
+        }
+    }
+    buffer_free(&map);
+    strings_free(&names);
     free(folder);
     return ok;
 }
@@ -173,17 +221,17 @@ static bool add_simde_licence(buffer_t *text, const char *header, problem_t *pro
     const char *end = strstr(buffer_text(&source), "*/");
     if (ok && end) {
         buffer_truncate(&source, (size_t)(end + 2 - buffer_text(&source)));
-        add_licence(text, bytes_of_text("SIMDe, if the game uses SIMD"), buffer_bytes(&source));
+        add_licence(text, bytes_of_text("SIMDe"), buffer_bytes(&source));
     }
     buffer_free(&source);
     return ok;
 }
 
-bool document_licences(const package_t *package, buffer_t *text, problem_t *problem)
+bool document_licences(const package_t *package, const strings_t *carried, buffer_t *text,
+                       problem_t *problem)
 {
-    const char *simde = package->toolchain->simde_header;
     return add_licence_files(text, package->licences, problem) &&
-           add_installed_licences(text, "licences/core", problem) &&
-           (!package->has_window || add_installed_licences(text, "licences/window", problem)) &&
-           (!simde || add_simde_licence(text, simde, problem));
+           add_library_licences(package, carried, text, problem) &&
+           (!package->game->uses_simd ||
+            add_simde_licence(text, package->toolchain->simde_header, problem));
 }

@@ -7,4 +7,6 @@
 void document_readme(const package_t *package, unsigned glibc_minor, buffer_t *text);
 /* A .desktop file that works wherever the folder is put. */
 void document_launcher(const package_t *package, buffer_t *text);
-MUST_USE bool document_licences(const package_t *package, buffer_t *text, problem_t *problem);
+/* The author's own, then those of the libraries that are linked or `carried` beside the game. */
+MUST_USE bool document_licences(const package_t *package, const strings_t *carried, buffer_t *text,
+                                problem_t *problem);

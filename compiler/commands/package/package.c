@@ -31,16 +31,16 @@ static bool put_copy(const char *folder, const char *name, const char *suffix, c
     return ok;
 }
 
-static bool put_documents(const package_t *package, const char *folder, unsigned glibc_minor,
-                          problem_t *problem)
+static bool put_documents(const package_t *package, const char *folder,
+                          const library_needs_t *needs, problem_t *problem)
 {
     buffer_t readme = {0};
     buffer_t launcher = {0};
     buffer_t licences = {0};
-    document_readme(package, glibc_minor, &readme);
+    document_readme(package, needs->glibc_minor, &readme);
     document_launcher(package, &launcher);
     /* Desktops start only a launcher that is executable. */
-    bool ok = document_licences(package, &licences, problem) &&
+    bool ok = document_licences(package, &needs->carried, &licences, problem) &&
               put(folder, "LICENCES", ".txt", buffer_bytes(&licences), 0, problem) &&
               put(folder, "README", ".txt", buffer_bytes(&readme), 0, problem) &&
               put(folder, package->name, ".desktop", buffer_bytes(&launcher), OS_WRITE_EXECUTABLE,
@@ -61,7 +61,7 @@ static bool fill_folder(const package_t *package, const char *folder, problem_t 
         library_needs_find(&needs, executable, &available, problem) &&
         os_make_folders(folder, problem) &&
         put_copy(folder, package->name, "", executable, OS_WRITE_EXECUTABLE, problem) &&
-        put_documents(package, folder, needs.glibc_minor, problem) &&
+        put_documents(package, folder, &needs, problem) &&
         (!package->icon || put_copy(folder, package->name, ".png", package->icon, 0, problem));
     for (size_t i = 0; ok && i < needs.carried.count; i++) {
         const char *library = needs.carried.items[i];

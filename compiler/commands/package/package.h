@@ -7,6 +7,7 @@ typedef struct {
     const char *name; /* of the archive's one folder, and of the executable in it */
     const built_game_t *game;
     const toolchain_t *toolchain;
+    const char *link_map;      /* a path */
     const char *icon;          /* a path, or NULL */
     bytes_t introduction;      /* the author's words for the README */
     const strings_t *licences; /* the paths of the game's own */

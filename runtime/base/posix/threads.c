@@ -1,9 +1,9 @@
 #include "base/os_threads.h"
 
+#include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
-#include <sys/random.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -72,7 +72,13 @@ void os_sleep_ns(int64_t duration)
 uint64_t os_random_seed(void)
 {
     uint64_t seed;
-    return getentropy(&seed, sizeof seed) ? (uint64_t)os_calendar_ns() : seed;
+    /* An old glibc has no getentropy. */
+    int source = open("/dev/urandom", O_RDONLY | O_CLOEXEC);
+    bool has_seed = source >= 0 && read(source, &seed, sizeof seed) == sizeof seed;
+    if (source >= 0) {
+        close(source);
+    }
+    return has_seed ? seed : (uint64_t)os_calendar_ns();
 }
 
 /* A fault handler needs a stack of its own to survive the thread's running out. */
