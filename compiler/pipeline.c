@@ -190,12 +190,15 @@ bool pipeline_build(const build_options_t *options, build_kind_t kind, cache_t *
         host_files_compile(&design->hosts, &build.toolchain.cc, cache, &build.host_objects,
                            problem)) {
         build.kind.has_window &= design->console->draw != NULL;
-        game_main_write(design, build.kind.has_window, kind.has_tools, &build.main);
+        bool has_launcher = kind.is_packaged && build.toolchain.target->system == SYSTEM_LINUX;
+        game_main_write(design, (game_parts_t){build.kind.has_window, kind.has_tools, has_launcher},
+                        &build.main);
         game->executable = make_executable(&build, problem);
     }
     if (game->executable) {
-        *game = (built_game_t){game->executable, design->console, alloc_string(design->title),
-                               alloc_string(design->id), design->identity};
+        *game =
+            (built_game_t){game->executable,         design->console,  alloc_string(design->title),
+                           alloc_string(design->id), design->identity, false};
         for (size_t i = 0; i < design->guests.count; i++) {
             game->uses_simd |= design->guests.items[i].program.uses_simd;
         }

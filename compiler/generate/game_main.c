@@ -64,18 +64,19 @@ static void add_cart(buffer_t *c, const design_t *design)
                   design->guests.count, design->hosts.classes.count);
 }
 
-static void add_parts(buffer_t *c, const console_t *console, bool has_window, bool has_tools)
+static void add_parts(buffer_t *c, const console_t *console, game_parts_t wanted)
 {
     const struct {
         const char *field;
         bool is_needed;
     } parts[] = {
-        {".window = window_play", has_window},
+        {".window = window_play", wanted.has_window},
         {".terminal = terminal_play", console->cells},
         {".prompt = prompt_play", console->commands},
-        {".serve = serve_play", has_tools},
-        {".matches = matches_play", has_tools && console->seats},
-        {".tools = &player_tools", has_tools},
+        {".launcher = launcher_install", wanted.has_launcher},
+        {".serve = serve_play", wanted.has_tools},
+        {".matches = matches_play", wanted.has_tools && console->seats},
+        {".tools = &player_tools", wanted.has_tools},
     };
     buffer_add_text(c, "static const player_parts_t parts = {\n");
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
@@ -86,8 +87,7 @@ static void add_parts(buffer_t *c, const console_t *console, bool has_window, bo
     buffer_add_text(c, "};\n");
 }
 
-void game_main_write(const design_t *design, bool has_window, bool has_tools,
-                     generated_source_t *source)
+void game_main_write(const design_t *design, game_parts_t wanted, generated_source_t *source)
 {
     *source = (generated_source_t){.name = "main"};
     buffer_t *c = &source->c;
@@ -98,7 +98,7 @@ void game_main_write(const design_t *design, bool has_window, bool has_tools,
     add_guests(c, design);
     add_classes(c, &design->hosts);
     add_cart(c, design);
-    add_parts(c, design->console, has_window, has_tools);
+    add_parts(c, design->console, wanted);
     buffer_add_text(c, "\nint main(int argc, char **argv)\n{\n"
                        "  return player_main(&cart, &parts, argc, argv);\n}\n");
 }

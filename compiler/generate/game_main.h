@@ -4,5 +4,10 @@
 #include "game/design.h"
 #include "generate/generated_source.h"
 
-void game_main_write(const design_t *design, bool has_window, bool has_tools,
-                     generated_source_t *source);
+typedef struct {
+    bool has_window;
+    bool has_tools;
+    bool has_launcher;
+} game_parts_t;
+
+void game_main_write(const design_t *design, game_parts_t wanted, generated_source_t *source);

@@ -87,6 +87,7 @@ static void add_linux_flags(strings_t *argv, const toolchain_t *toolchain,
     if (glibc) {
         strings_add_format(argv, "-B%s", glibc);
         strings_add_format(argv, "-L%s", glibc);
+        strings_add(argv, "-static-libgcc"); /* the shared one needs this machine's glibc */
     }
     free(glibc);
     if (!request->is_packaged && target_is_native(toolchain->target)) {
@@ -99,8 +100,10 @@ static void add_linux_flags(strings_t *argv, const toolchain_t *toolchain,
     strings_add(argv, "-Wl,--as-needed");
 }
 
-static void add_windows_flags(strings_t *argv)
+static void add_windows_flags(strings_t *argv, const link_request_t *request)
 {
+    /* A game that has a window gets no console beside it. */
+    strings_add(argv, request->has_window ? "-mwindows" : "-mconsole");
     strings_add(argv, "-static");
     strings_add(argv, "-Wl,--no-insert-timestamp");
 }
@@ -141,7 +144,7 @@ static void add_flags(strings_t *argv, const toolchain_t *toolchain, const link_
         strings_add_format(argv, "-Map=%s", request->map);
     }
     if (toolchain->target->system == SYSTEM_WINDOWS) {
-        add_windows_flags(argv);
+        add_windows_flags(argv, request);
     } else {
         add_linux_flags(argv, toolchain, request);
     }

@@ -78,7 +78,10 @@ static void become(const os_command_t *command, int output, int errors)
     signal(SIGPIPE, SIG_DFL);
     if (!command->shares_terminal) {
         setpgid(0, 0);
-        int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
+        int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+        if (command->is_unheard) {
+            output = errors = nothing;
+        }
         if (nothing < 0 || dup2(nothing, STDIN_FILENO) < 0 || dup2(output, STDOUT_FILENO) < 0 ||
             dup2(errors, STDERR_FILENO) < 0) {
             return;

@@ -11,6 +11,7 @@ typedef struct {
     uint64_t memory_limit; /* bytes of address space; 0 for none */
     int64_t deadline_ns;   /* on the os_now_ns clock, when it is killed; 0 for never */
     const char *program;   /* the path, if argv[0] is only the name that it goes by */
+    bool is_unheard;       /* its output is thrown away */
 } os_command_t;
 
 typedef struct {

@@ -171,7 +171,10 @@ void options_print_help(const command_line_t *line, FILE *out)
 {
     for (size_t i = 0; i < line->group_count; i++) {
         for (const option_t *option = line->groups[i].options; option->name; option++) {
-            if (option->help) {
+            void *field;
+            problem_t never;
+            /* An earlier group may have its own option of the same name. */
+            if (option->help && find(line, bytes_of_text(option->name), &field, &never) == option) {
                 char usage[64];
                 snprintf(usage, sizeof usage, "%s %s", option->name,
                          option->value ? option->value : "");

@@ -7,7 +7,8 @@ static front_end_t *choose_front_end(const player_t *player)
 {
     const player_options_t *options = &player->options;
     const player_parts_t *parts = player->parts;
-    return options->matches                       ? parts->matches
+    return options->install_launcher              ? parts->launcher
+           : options->matches                     ? parts->matches
            : options->serve                       ? parts->serve
            : options->headless || options->verify ? headless_play
            : options->terminal                    ? parts->terminal

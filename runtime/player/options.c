@@ -10,7 +10,7 @@
 #define FLAG(member) OPTION_FLAG, offsetof(player_options_t, member), 0, 0
 #define NUMBER(member, least, most) OPTION_NUMBER, offsetof(player_options_t, member), least, most
 
-enum { GROUP_LIMIT = 13 };
+enum { GROUP_LIMIT = 14 };
 
 static const option_t play_options[] = {
     {"--headless", NULL, "no window, no sound device, no waiting", FLAG(headless)},
@@ -39,6 +39,11 @@ static const option_t glow_options[] = {
 
 static const option_t terminal_options[] = {
     {"--terminal", NULL, "play in this terminal instead of a window", FLAG(terminal)},
+    {0},
+};
+
+static const option_t launcher_options[] = {
+    {"--install-launcher", NULL, "add the game to your desktop's menu", FLAG(install_launcher)},
     {0},
 };
 
@@ -138,6 +143,7 @@ static size_t choose_groups(const console_t *console, const player_parts_t *part
         {parts->window && console->draw, {window_options, options}},
         {parts->window && has_vector_screen(console), {glow_options, options}},
         {parts->terminal, {terminal_options, options}},
+        {parts->launcher, {launcher_options, options}},
         {parts->tools, {tool_options, options}},
         {parts->tools && (!for_help || console->draw), {gif_options, options}},
         {parts->tools && (!for_help || has_vector_screen(console)), {size_options, options}},

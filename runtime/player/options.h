@@ -22,6 +22,7 @@ typedef struct {
     bool no_glow;
     bool mute;
     bool terminal;
+    bool install_launcher;
     bool serve;
     bool stay;
     bool matches;

@@ -1,9 +1,12 @@
-#include "commands/package/package.h"
+#include "commands/command.h"
 
+#include "base/log.h"
 #include "base/os_files.h"
 #include "base/os_program.h"
 #include "base/text.h"
-#include "commands/command.h"
+#include "commands/package/package.h"
+#include "commands/package/release.h"
+#include "commands/package/verification.h"
 #include "system/outputs.h"
 
 extern const command_t command_package;
@@ -12,16 +15,31 @@ enum { README_LIMIT = 1 << 20 };
 
 typedef struct {
     const char *output;
+    strings_t targets;
+    strings_t replays;
     bool dev_tools;
     const char *readme;
     strings_t licences;
 } package_options_t;
 
+typedef struct {
+    const build_options_t *build;
+    const package_options_t *options;
+    release_t release;
+    test_suite_t replays;
+    buffer_t introduction;
+    cache_t *cache;
+} packaging_t;
+
 #define FIELD(name) offsetof(package_options_t, name)
 
 static const option_t table[] = {
-    {"-o", "GAME.tar.gz", "the archive; by default, named after the first file", OPTION_TEXT,
-     FIELD(output), 0, 0},
+    {"-o", "PATH", "a .tar.gz, a .zip or a folder; by default, named after the first file",
+     OPTION_TEXT, FIELD(output), 0, 0},
+    {"--target", "TRIPLE", "a system to build for, such as x86_64-windows-gnu; may be repeated",
+     OPTION_LIST, FIELD(targets), 0, 0},
+    {"--replays", "FILE|FOLDER", "verify these in each game first; may be repeated", OPTION_LIST,
+     FIELD(replays), 0, 0},
     {"--dev-tools", NULL, "keep input scripts, screenshots, snapshots and --serve", OPTION_FLAG,
      FIELD(dev_tools), 0, 0},
     {"--readme", "FILE", "text for the top of the README, such as how to play", OPTION_TEXT,
@@ -31,23 +49,39 @@ static const option_t table[] = {
     {0},
 };
 
-static char *name_after(const char *input)
+static bool spares_inputs(const packaging_t *job, const char *output, problem_t *problem)
 {
-    bytes_t stem = path_stem(input);
-    bool is_usable = stem.size && !bytes_equal_text(stem, ".") && !bytes_equal_text(stem, "..");
-    return is_usable ? alloc_format("%.*s", BYTES_ARGS(stem)) : alloc_string("game");
+    return build_options_allow_output(job->build, output, problem) &&
+           output_spares(output, job->options->readme, problem) &&
+           output_spares_all(output, &job->options->licences, problem);
 }
 
-static bool check_request(const build_options_t *build, const package_options_t *options,
-                          const char *output, problem_t *problem)
+static bool check_output(const packaging_t *job, const char *output, problem_t *problem)
 {
-    if (!build->title || !text_trimmed(bytes_of_text(build->title)).size) {
+    bool ok = spares_inputs(job, output, problem);
+    for (size_t i = 0; ok && i < job->replays.count; i++) {
+        ok = output_spares(output, job->replays.items[i].path, problem);
+    }
+    bool lacks_folder = job->release.folder && !os_file_info(job->release.folder, NULL);
+    return ok && (lacks_folder || os_check_destination(output, problem));
+}
+
+static bool has_tools_for(const packaging_t *job, const target_t *target, problem_t *problem)
+{
+    toolchain_t toolchain;
+    bool ok = toolchain_find(&toolchain, job->build->cc, target->triple, job->cache, problem);
+    toolchain_free(&toolchain);
+    return ok;
+}
+
+/* Finds every mistake that it can before the wait for the C compiler. */
+static bool prepare(packaging_t *job, problem_t *problem)
+{
+    const package_options_t *options = job->options;
+    if (!job->build->title || !text_trimmed(bytes_of_text(job->build->title)).size) {
         return FAIL(problem, STATUS_BAD_INPUT,
                     "a package needs --title, the name that players see and their saved games are "
                     "kept under");
-    }
-    if (path_has_extension(output, "zip")) {
-        return FAIL(problem, STATUS_BAD_INPUT, "%s: a package is a .tar.gz, not a .zip", output);
     }
     for (size_t i = 0; i < options->licences.count; i++) {
         const char *licence = options->licences.items[i];
@@ -55,57 +89,113 @@ static bool check_request(const build_options_t *build, const package_options_t 
             return os_file_failure(problem, "read", licence);
         }
     }
-    return os_check_destination(output, problem) &&
-           build_options_allow_output(build, output, problem) &&
-           output_spares(output, options->readme, problem) &&
-           output_spares_all(output, &options->licences, problem);
+    bool ok = (!options->output || spares_inputs(job, options->output, problem)) &&
+              release_plan(&job->release, job->build->inputs.items[0], &options->targets,
+                           options->output, problem) &&
+              (!options->readme ||
+               os_read_file(options->readme, README_LIMIT, &job->introduction, problem)) &&
+              (!options->replays.count ||
+               suite_find(&options->replays, (shard_t){0}, &job->replays, problem)) &&
+              (job->cache = cache_open(problem));
+    for (size_t i = 0; ok && i < job->release.editions.count; i++) {
+        const edition_t *edition = &job->release.editions.items[i];
+        ok = check_output(job, edition->output, problem) &&
+             has_tools_for(job, edition->target, problem);
+    }
+    return ok;
 }
 
-static bool build_and_pack(const build_options_t *build, const package_options_t *options,
-                           const char *name, const char *output, problem_t *problem)
+static build_options_t options_for(const packaging_t *job, const target_t *target)
 {
-    build_kind_t kind = {
-        .has_window = true, .has_tools = options->dev_tools, .is_packaged = true, .output = output};
+    build_options_t build = *job->build;
+    build.target = target->triple;
+    if (job->release.editions.count > 1 && build.profiles.count && !target_is_native(target)) {
+        log_notice("--profile has to run the game, so it is not used for %s", target->triple);
+        build.profiles = (strings_t){0};
+    }
+    return build;
+}
+
+static bool lay_out(const packaging_t *job, const edition_t *edition, const char *folder,
+                    problem_t *problem)
+{
+    build_options_t build = options_for(job, edition->target);
+    char *map = path_from(cache_scratch(job->cache), "game.map");
+    build_kind_t kind = {.has_window = true,
+                         .has_tools = job->options->dev_tools,
+                         .is_packaged = true,
+                         .output = edition->output,
+                         .link_map = map};
     built_game_t game = {0};
     toolchain_t toolchain = {0};
-    buffer_t readme = {0};
-    cache_t *cache = cache_open(problem);
-    char *map = cache ? alloc_format("%s/game.map", cache_scratch(cache)) : NULL;
-    kind.link_map = map;
-    bool ok = cache &&
-              (!options->readme || os_read_file(options->readme, README_LIMIT, &readme, problem)) &&
-              pipeline_build(build, kind, cache, &game, problem) &&
-              toolchain_find(&toolchain, build->cc, build->target, cache, problem);
-    if (ok) {
-        package_t package = {.name = name,
-                             .game = &game,
-                             .toolchain = &toolchain,
-                             .link_map = map,
-                             .icon = build->icon,
-                             .introduction = buffer_bytes(&readme),
-                             .licences = &options->licences,
-                             .has_window = game.console->draw != NULL,
-                             .has_tools = options->dev_tools};
-        ok = package_write(&package, output, cache, problem);
-    }
-    free(map);
-    buffer_free(&readme);
+    bool ok = pipeline_build(&build, kind, job->cache, &game, problem) &&
+              toolchain_find(&toolchain, build.cc, build.target, job->cache, problem) &&
+              package_lay_out(&(package_t){.name = edition->name,
+                                           .game = &game,
+                                           .toolchain = &toolchain,
+                                           .link_map = map,
+                                           .icon = build.icon,
+                                           .introduction = buffer_bytes(&job->introduction),
+                                           .licences = &job->options->licences,
+                                           .has_window = game.console->draw != NULL,
+                                           .has_tools = kind.has_tools},
+                              folder, problem);
     toolchain_free(&toolchain);
     built_game_free(&game);
-    cache_close(cache);
+    free(map);
+    return ok;
+}
+
+static bool make_archive(const packaging_t *job, const edition_t *edition, buffer_t *contents,
+                         problem_t *problem)
+{
+    const target_t *target = edition->target;
+    char *archive = alloc_format("%s/%s.archive", cache_scratch(job->cache), target->triple);
+    char *folder =
+        alloc_format("%s/%s/%s", cache_scratch(job->cache), target->triple, edition->name);
+    char *game = alloc_format("%s/%s%s", folder, edition->name, target->game_suffix);
+    bool ok = lay_out(job, edition, folder, problem) &&
+              verify_replays(&job->replays, game, target, problem) &&
+              archive_folder(folder, edition->format, archive, problem) &&
+              os_read_file(archive, INT32_MAX, contents, problem);
+    free(game);
+    free(folder);
+    free(archive);
+    return ok;
+}
+
+/* No archive is written until all are made, so that a folder never mixes two versions of a game. */
+static bool make_release(const packaging_t *job, problem_t *problem)
+{
+    const release_t *release = &job->release;
+    size_t count = release->editions.count;
+    buffer_t *archives = alloc_zeroed(count, sizeof *archives);
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = make_archive(job, &release->editions.items[i], &archives[i], problem);
+    }
+    ok = ok && (!release->folder || os_make_folders(release->folder, problem));
+    for (size_t i = 0; i < count; i++) {
+        const char *output = release->editions.items[i].output;
+        ok = ok && os_write_file(output, buffer_bytes(&archives[i]), 0, problem);
+        if (ok) {
+            log_notice("wrote %s, %zu kB", output, (archives[i].size + 999) / 1000);
+        }
+        buffer_free(&archives[i]);
+    }
+    free(archives);
     return ok;
 }
 
 static status_t package(const build_options_t *build, const package_options_t *options)
 {
-    char *name = name_after(build->inputs.items[0]);
-    char *output =
-        options->output ? alloc_string(options->output) : alloc_format("%s.tar.gz", name);
+    packaging_t job = {build, .options = options};
     problem_t problem;
-    bool ok = check_request(build, options, output, &problem) &&
-              build_and_pack(build, options, name, output, &problem);
-    free(output);
-    free(name);
+    bool ok = prepare(&job, &problem) && make_release(&job, &problem);
+    cache_close(job.cache);
+    buffer_free(&job.introduction);
+    suite_free(&job.replays);
+    release_free(&job.release);
     return ok ? STATUS_OK : problem_report(&problem);
 }
 
@@ -122,6 +212,8 @@ static status_t run(int argc, char **argv)
         os_catch_stop_requests();
         status = package(&build, &options);
     }
+    strings_free(&options.targets);
+    strings_free(&options.replays);
     strings_free(&options.licences);
     build_options_free(&build);
     return status;
@@ -129,7 +221,7 @@ static status_t run(int argc, char **argv)
 
 const command_t command_package = {
     .name = "package",
-    .usage = "FILE... --title TEXT [-o GAME.tar.gz] [OPTIONS]",
-    .summary = "Make an archive that a player unpacks and runs.",
+    .usage = "FILE... --title TEXT [-o GAME.tar.gz|GAME.zip|FOLDER] [OPTIONS]",
+    .summary = "Make the archives that players unpack and run.",
     .run = run,
 };

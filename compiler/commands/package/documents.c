@@ -1,5 +1,6 @@
 #include "commands/package/documents.h"
 
+#include "base/desktop_entry.h"
 #include "base/log.h"
 #include "base/os_files.h"
 #include "base/text.h"
@@ -70,61 +71,74 @@ static void add_controls(const package_t *package, buffer_t *text)
                   CONTROLS_FILE_NAME);
 }
 
-void document_readme(const package_t *package, unsigned glibc_minor, buffer_t *text)
+static void add_linux_instructions(const package_t *package, unsigned glibc_minor, buffer_t *text)
 {
     char *name = shell_word(package->name);
-    add_heading(text, bytes_of_text(package->game->title), '=');
-    add_lines(text, package->introduction);
-    buffer_add_text(text, package->introduction.size ? "\n" : "");
     buffer_format(text,
                   "To play, open %s.desktop, or run this in a terminal:\n\n  ./%s\n\n"
-                  "The game needs Linux on %s with glibc 2.%u or later, and nothing else.\n"
+                  "The game needs %s with glibc 2.%u or later, and nothing else.\n"
                   "Put this folder anywhere, but keep its files together.\n",
-                  name, name, package->toolchain->target->is_x86 ? "x86-64 (SSE4.2)" : "64-bit Arm",
-                  glibc_minor);
+                  name, name, package->toolchain->target->machine, glibc_minor);
     add_controls(package, text);
     add_section(text, "Saved games and settings");
     buffer_format(text, "Any are in ~/.local/share/%s, or under $XDG_DATA_HOME if you set that.\n",
                   package->game->id);
     add_section(text, "Adding it to your menu");
     buffer_format(text,
-                  "  mkdir -p ~/.local/share/applications ~/.local/share/icons\n"
-                  "  ln -s \"$PWD\"/%s.desktop ~/.local/share/applications/\n",
+                  "Run this, and run it again if you move the folder:\n\n"
+                  "  ./%s --install-launcher\n",
                   name);
-    if (package->icon) {
-        char *id = shell_word(package->game->id);
-        buffer_format(text, "  cp ./%s.png ~/.local/share/icons/%s.png\n", name, id);
-        free(id);
-    }
+    add_section(text, "If it cannot get memory");
+    buffer_add_text(
+        text, "The game reserves addresses 8 GiB at a time, though it uses little of that as\n"
+              "memory. It will not start under a low \"ulimit -v\". To lift the limit, run\n"
+              "\"ulimit -v unlimited\" first, or ask whoever set it.\n");
     free(name);
 }
 
-static void add_entry(buffer_t *text, const char *key, const char *value)
+static void add_windows_instructions(const package_t *package, buffer_t *text)
 {
-    buffer_t line = {0};
-    text_add_escaped(&line, text_trimmed(bytes_of_text(value)));
-    buffer_format(text, "%s=", key);
-    for (const char *at = buffer_text(&line); *at; at++) {
-        buffer_add_text(text, *at == '\\' ? "\\\\" : (char[]){*at, 0});
+    buffer_format(text,
+                  "To play, open %s.exe. You can put it anywhere.\n"
+                  "The game needs %s, and nothing else.\n\n"
+                  "If Windows says that it protected your PC, that is because the game is not\n"
+                  "signed. Choose \"More info\", then \"Run anyway\".\n",
+                  package->name, package->toolchain->target->machine);
+    add_controls(package, text);
+    add_section(text, "Saved games and settings");
+    buffer_format(text, "Any are in %%APPDATA%%\\%s.\n", package->game->id);
+}
+
+void document_readme(const package_t *package, unsigned glibc_minor, buffer_t *text)
+{
+    add_heading(text, bytes_of_text(package->game->title), '=');
+    add_lines(text, package->introduction);
+    buffer_add_text(text, package->introduction.size ? "\n" : "");
+    if (package->toolchain->target->system == SYSTEM_WINDOWS) {
+        add_windows_instructions(package, text);
+    } else {
+        add_linux_instructions(package, glibc_minor, text);
     }
-    buffer_add_byte(text, '\n');
-    buffer_free(&line);
 }
 
 void document_launcher(const package_t *package, buffer_t *text)
 {
-    /* Exec cannot be a relative path, so a shell finds the game from the launcher's own location,
-     * %k. That is a path, or on some desktops a file URI. */
-    static const char command[] =
-        "sh -c \"here=\\$(readlink -f -- \\\"\\${1#file://}\\\") && "
-        "exec \\\"\\$(dirname \\\"\\$here\\\")/\\$(basename \\\"\\$here\\\" .desktop)\\\"\" sh %k";
-    buffer_add_text(text, "[Desktop Entry]\n");
-    add_entry(text, "Type", "Application");
-    add_entry(text, "Name", package->game->title);
-    add_entry(text, "Exec", command);
-    add_entry(text, "Icon", package->icon ? package->game->id : "applications-games");
-    add_entry(text, "Terminal", package->has_window ? "false" : "true");
-    add_entry(text, "Categories", "Game;");
+    /* A launcher cannot name a relative path, so a shell finds the game from the launcher's own
+     * location. Desktops give that as a path or as a file URI. Some give nothing, and then the
+     * launcher can only look for itself in the current folder. */
+    static const char script[] =
+        "here=${1:-$0}; if [[ $here == file:* ]]; then here=${here#file:}; "
+        "[[ $here != //* ]] || here=/${here#//*/}; printf -v here %b \"${here//%/\\\\x}\"; fi; "
+        "here=$(readlink -e -- \"$here\") && exec \"${here%.desktop}\"; "
+        "echo \"This launcher cannot find its game. Run the game with --install-launcher.\" >&2; "
+        "exit 1";
+    char *own_name = alloc_format("./%s.desktop", package->name);
+    const char *const command[] = {"bash", "-c", script, own_name, "%k", NULL};
+    desktop_entry_write(&(desktop_entry_t){package->game->title,
+                                           package->icon ? package->game->id : NULL, command,
+                                           !package->has_window},
+                        text);
+    free(own_name);
 }
 
 static void add_licence(buffer_t *text, bytes_t owner, bytes_t terms)

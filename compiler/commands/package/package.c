@@ -1,12 +1,14 @@
 #include "commands/package/package.h"
 
+#include "base/log.h"
+#include "base/os_files.h"
 #include "base/text.h"
 #include "commands/package/documents.h"
 #include "commands/package/libraries.h"
 #include "native/link.h"
-#include "system/folders.h"
 
 #define FILE_LIMIT ((size_t)2 << 30)
+enum { OLDEST_GLIBC_MINOR = 17 };
 
 static bool put(const char *folder, const char *name, const char *suffix, bytes_t contents,
                 unsigned flags, problem_t *problem)
@@ -35,83 +37,62 @@ static bool put_documents(const package_t *package, const char *folder,
                           const library_needs_t *needs, problem_t *problem)
 {
     buffer_t readme = {0};
-    buffer_t launcher = {0};
     buffer_t licences = {0};
     document_readme(package, needs->glibc_minor, &readme);
-    document_launcher(package, &launcher);
-    /* Desktops start only a launcher that is executable. */
     bool ok = document_licences(package, &needs->carried, &licences, problem) &&
               put(folder, "LICENCES", ".txt", buffer_bytes(&licences), 0, problem) &&
-              put(folder, "README", ".txt", buffer_bytes(&readme), 0, problem) &&
-              put(folder, package->name, ".desktop", buffer_bytes(&launcher), OS_WRITE_EXECUTABLE,
-                  problem);
+              put(folder, "README", ".txt", buffer_bytes(&readme), 0, problem);
     buffer_free(&licences);
-    buffer_free(&launcher);
     buffer_free(&readme);
     return ok;
 }
 
-static bool fill_folder(const package_t *package, const char *folder, problem_t *problem)
+static void warn_of_glibc(const toolchain_t *toolchain, unsigned minor)
 {
-    const char *executable = package->game->executable;
+    char *old_glibc = link_find_old_glibc(toolchain);
+    log_notice("warning: on %s the game needs glibc 2.%u, and will not start on an older Linux. To "
+               "need only 2.%d, %s",
+               toolchain->target->triple, minor, OLDEST_GLIBC_MINOR,
+               old_glibc ? "keep its host files to the functions which that release has"
+                         : "install micromamba, run build-tools/setup, and build cartc again");
+    free(old_glibc);
+}
+
+static bool put_linux_files(const package_t *package, const char *folder, library_needs_t *needs,
+                            problem_t *problem)
+{
     strings_t available = {0};
-    library_needs_t needs = {0};
     link_list_shared_libraries(package->toolchain, package->has_window, &available);
+    buffer_t launcher = {0};
+    document_launcher(package, &launcher);
+    /* Desktops start only a launcher that is executable. */
     bool ok =
-        library_needs_find(&needs, executable, &available, problem) &&
-        os_make_folders(folder, problem) &&
-        put_copy(folder, package->name, "", executable, OS_WRITE_EXECUTABLE, problem) &&
-        put_documents(package, folder, &needs, problem) &&
+        library_needs_find(needs, package->game->executable, &available, problem) &&
+        put(folder, package->name, ".desktop", buffer_bytes(&launcher), OS_WRITE_EXECUTABLE,
+            problem) &&
         (!package->icon || put_copy(folder, package->name, ".png", package->icon, 0, problem));
-    for (size_t i = 0; ok && i < needs.carried.count; i++) {
-        const char *library = needs.carried.items[i];
+    for (size_t i = 0; ok && i < needs->carried.count; i++) {
+        const char *library = needs->carried.items[i];
         ok = put_copy(folder, path_name(library), "", library, 0, problem);
     }
-    strings_free(&needs.carried);
+    if (ok && needs->glibc_minor > OLDEST_GLIBC_MINOR) {
+        warn_of_glibc(package->toolchain, needs->glibc_minor);
+    }
+    buffer_free(&launcher);
     strings_free(&available);
     return ok;
 }
 
-/* Nothing of the machine, the user or the time goes in. */
-static bool make_archive(const char *parent, const char *name, const char *archive,
-                         problem_t *problem)
+bool package_lay_out(const package_t *package, const char *folder, problem_t *problem)
 {
-    const char *const arguments[] = {"--create",
-                                     "--gzip",
-                                     "--format=gnu",
-                                     "--sort=name",
-                                     "--mtime=2000-01-01T12:00:00Z",
-                                     "--owner=0",
-                                     "--group=0",
-                                     "--numeric-owner",
-                                     "--mode=a-st,u=rwX,go=rX",
-                                     "--no-unquote",
-                                     "--file",
-                                     archive,
-                                     "--directory",
-                                     parent,
-                                     "--",
-                                     name,
-                                     NULL};
-    return tool_run_utility("tar", "tar", arguments, NULL, problem);
-}
-
-bool package_write(const package_t *package, const char *output, cache_t *cache, problem_t *problem)
-{
-    char *parent = os_make_temporary_folder(cache_scratch(cache), problem);
-    if (!parent) {
-        return false;
-    }
-    char *folder = alloc_format("%s/%s", parent, package->name);
-    char *archive = alloc_format("%s.tar.gz", parent);
-    buffer_t contents = {0};
-    bool ok = fill_folder(package, folder, problem) &&
-              make_archive(parent, package->name, archive, problem) &&
-              os_read_file(archive, FILE_LIMIT, &contents, problem) &&
-              os_write_file(output, buffer_bytes(&contents), 0, problem);
-    buffer_free(&contents);
-    free(archive);
-    free(folder);
-    free(parent);
+    const target_t *target = package->toolchain->target;
+    library_needs_t needs = {.glibc_minor = OLDEST_GLIBC_MINOR};
+    bool ok =
+        os_make_folders(folder, problem) &&
+        put_copy(folder, package->name, target->game_suffix, package->game->executable,
+                 OS_WRITE_EXECUTABLE, problem) &&
+        (target->system != SYSTEM_LINUX || put_linux_files(package, folder, &needs, problem)) &&
+        put_documents(package, folder, &needs, problem);
+    strings_free(&needs.carried);
     return ok;
 }

@@ -1,10 +1,10 @@
-/* An archive that a player unpacks and runs. */
+/* The folder that a player unpacks and runs. */
 #pragma once
 
 #include "pipeline.h"
 
 typedef struct {
-    const char *name; /* of the archive's one folder, and of the executable in it */
+    const char *name; /* of the folder, and of the executable in it */
     const built_game_t *game;
     const toolchain_t *toolchain;
     const char *link_map;      /* a path */
@@ -15,6 +15,5 @@ typedef struct {
     bool has_tools;
 } package_t;
 
-/* The same package gives the same bytes. After a failure, an earlier output is untouched. */
-MUST_USE bool package_write(const package_t *package, const char *output, cache_t *cache,
-                            problem_t *problem);
+/* Makes the folder. The same package gives the same bytes. */
+MUST_USE bool package_lay_out(const package_t *package, const char *folder, problem_t *problem);

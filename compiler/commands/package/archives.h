@@ -1,0 +1,10 @@
+/* A folder as a .tar.gz or a .zip. Nothing of the machine, the user or the time goes in. */
+#pragma once
+
+#include "base/problem.h"
+
+typedef enum { ARCHIVE_TAR_GZ, ARCHIVE_ZIP } archive_format_t;
+
+/* The folder must hold only files. */
+MUST_USE bool archive_folder(const char *folder, archive_format_t format, const char *output,
+                             problem_t *problem);
