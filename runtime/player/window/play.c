@@ -5,7 +5,7 @@
 #include "player/window/display.h"
 #include "player/window/input.h"
 #include "player/window/key_list.h"
-#include "player/window/transport.h"
+#include "player/window/pacing.h"
 
 enum { LONGEST_WAIT_MS = 50 };
 
@@ -237,10 +237,10 @@ static void open_devices(window_t *window)
 static status_t run(window_t *window)
 {
     player_t *player = window->player;
-    transport_links_t links = {&window->exchange, window->input.latch, &window->speaker};
+    pacing_links_t links = {&window->exchange, window->input.latch, &window->speaker};
     uint32_t picture_size = display_vector_size(window->display);
     exchange_set_view(&window->exchange, picture_size, false);
-    player_start(player, &(player_job_t){.play = transport_play,
+    player_start(player, &(player_job_t){.play = pacing_play,
                                          .context = &links,
                                          .setting = PLAYER_IN_WINDOW,
                                          .picture_size = picture_size,

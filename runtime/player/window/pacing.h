@@ -11,7 +11,7 @@ typedef struct {
     exchange_t *exchange;
     latch_t *latch;
     speaker_t *speaker;
-} transport_links_t;
+} pacing_links_t;
 
-/* A player's job, whose context is a transport_links_t. */
-status_t transport_play(player_t *player, void *links);
+/* A player's job, whose context is a pacing_links_t. */
+status_t pacing_play(player_t *player, void *links);
