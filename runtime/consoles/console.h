@@ -75,6 +75,7 @@ struct console {
     /* Input. Packed input is stored in replays, so `step` and `unpack_input` take any bytes. */
     const console_option_t *options;
     const key_binding_t *keys; /* ends with a NULL key */
+    const char *restart_key;   /* if it has one of its own, named as those are */
     unsigned pad_count;
     uint8_t pad_buttons; /* those that it has */
     bool reads_mouse;

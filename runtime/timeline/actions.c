@@ -5,6 +5,8 @@ const action_info_t action_infos[ACTION_COUNT] = {
     [ACTION_HELP] = {"help", "List the keys", "F1", "", "", false},
     [ACTION_PAUSE] = {"pause", "Pause", "F2 Pause button:guide", "P Escape button:start", "Space",
                       false},
+    [ACTION_MENU] = {"menu", "Menu", "button:r3", "Return button:back", "", false},
+    [ACTION_RESTART] = {"restart", "Restart", "", "F5", "", false},
     [ACTION_FULL_SCREEN] = {"fullscreen", "Full screen", "F11", "", "", false},
     [ACTION_GLOW] = {"glow", "Glow", "", "G", "", false},
     [ACTION_MUTE] = {"mute", "Mute", "F10", "M", "", false},
@@ -21,8 +23,7 @@ const action_info_t action_infos[ACTION_COUNT] = {
     [ACTION_QUIT] = {"quit", "Quit", "", "", "", false},
 };
 
-/* Whether the game takes no input from the person at the window. */
-static bool is_watching(const window_mode_t *mode)
+bool action_is_watching(const window_mode_t *mode)
 {
     const console_t *console = mode->console;
     return mode->is_replay || !(console->pad_count || console->reads_keys || console->reads_mouse);
@@ -31,9 +32,12 @@ static bool is_watching(const window_mode_t *mode)
 void action_add_default_keys(buffer_t *names, action_t action, const window_mode_t *mode)
 {
     const action_info_t *info = &action_infos[action];
+    if (action == ACTION_RESTART && mode->console->restart_key) {
+        buffer_format(names, "%s ", mode->console->restart_key);
+    }
     buffer_format(names, "%s %s %s", info->keys,
-                  is_watching(mode) || !mode->console->reads_keys ? info->spare_keys : "",
-                  is_watching(mode) ? info->watching_keys : "");
+                  action_is_watching(mode) || !mode->console->reads_keys ? info->spare_keys : "",
+                  action_is_watching(mode) ? info->watching_keys : "");
 }
 
 bool action_is_offered(action_t action, const window_mode_t *mode)
@@ -49,7 +53,7 @@ bool action_is_offered(action_t action, const window_mode_t *mode)
     case ACTION_FAST_FORWARD:
     case ACTION_SLOWER:
     case ACTION_FASTER:
-        return mode->has_tools || is_watching(mode);
+        return mode->has_tools || action_is_watching(mode);
     case ACTION_REWIND:
         return mode->has_tools || mode->is_replay;
     case ACTION_SAVE_SNAPSHOT:

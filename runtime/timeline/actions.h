@@ -6,6 +6,8 @@
 typedef enum {
     ACTION_HELP,
     ACTION_PAUSE,
+    ACTION_MENU,
+    ACTION_RESTART,
     ACTION_FULL_SCREEN,
     ACTION_GLOW,
     ACTION_MUTE,
@@ -40,6 +42,9 @@ typedef struct {
 } action_info_t;
 
 extern const action_info_t action_infos[ACTION_COUNT];
+
+/* Whether the game takes no input from the person at the window. */
+bool action_is_watching(const window_mode_t *mode);
 
 /* Appends names between spaces. Where the console has bound one of them, the console wins. */
 void action_add_default_keys(buffer_t *names, action_t action, const window_mode_t *mode);

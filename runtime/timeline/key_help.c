@@ -78,4 +78,5 @@ void key_help_write(buffer_t *text, const window_mode_t *mode)
             add_action_line(text, (action_t)action, mode);
         }
     }
+    buffer_add_text(text, "\n" KEY_HELP_CONTROLLER_MENU);
 }

@@ -76,6 +76,22 @@ class Terminal(Case):
         self.press("c")
         self.assertEqual(self.expect("Welcome back.").splitlines()[:33], screen[:33])
 
+    def test_a_restart_keeps_the_saved_game_and_is_recorded(self):
+        game = self.build(*EMBERS.glob("*.wat"), "--id", "embers")
+        self.write("data/embers/controls.txt", "# mine\r\nRestart = F9 button:l3 # again\r\n")
+        self.start("--seed 1 --record play.replay", "New game")
+        self.press("n", "s")
+        self.expect("The game is saved.")
+        for key in "C-]", "F9":
+            self.press(key)
+            self.expect("New game")
+            self.press("c")
+            seen = self.expect("Welcome back.")
+        self.press("C-c")
+        self.assert_restored(0)
+        self.call(game, "--verify", "play.replay", "--screenshot", "end.txt")
+        self.assertEqual(seen.split(), self.read_text("end.txt").split())
+
     def test_every_way_out_restores_the_terminal(self):
         self.build_wat(PROBE)
         for number, status in (signal.SIGTERM, 0), (signal.SIGHUP, 0), (signal.SIGUSR1, 138):

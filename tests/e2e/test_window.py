@@ -61,6 +61,20 @@ WASM4_PROBE = """(module
     (call $rect (i32.load16_s (i32.const 0x1a)) (i32.load16_s (i32.const 0x1c))
                 (i32.const 1) (i32.const 1))))"""
 
+# Counts its boots on the disk, and traps if a pad is pressed.
+WASM4_BOOT_PROBE = """(module
+  (import "env" "memory" (memory 1 1))
+  (import "env" "diskr" (func $read (param i32 i32)))
+  (import "env" "diskw" (func $write (param i32 i32)))
+  (import "env" "trace" (func $trace (param i32)))
+  (data (i32.const 7000) "0")
+  (func (export "start")
+    (call $read (i32.const 7000) (i32.const 1))
+    (i32.store (i32.const 7000) (i32.add (i32.load (i32.const 7000)) (i32.const 1)))
+    (call $write (i32.const 7000) (i32.const 1))
+    (call $trace (i32.const 7000)))
+  (func (export "update") (if (i32.load (i32.const 0x16)) (then unreachable))))"""
+
 # A grid of 20 by 10 cells. The first shows the last key and its modifiers, the second counts keys,
 # and the third shows where the mouse is.
 GRID_PROBE = """(module
@@ -246,6 +260,49 @@ class Winding(ProbeCase):
 
 
 @needs_desktop
+class Menu(ProbeCase):
+    def press_a(self):
+        self.xdotool("key", "j")
+        self.wait_for(lambda: self.background()[0] == 1, "a press of A")
+
+    def expect_restart(self):
+        self.wait_for(lambda: self.background()[0] == 0 and self.frame(), "the restart")
+
+    def test_it_holds_the_game_and_restarts_and_quits_it(self):
+        self.play("--record", "run.replay")
+        self.press_a()
+        self.xdotool("key", "Escape")
+        self.wait_for(lambda: self.has_text(0.4, 0.6), "the menu")
+        frame = self.settled_frame()
+        self.xdotool("key", "j")
+        self.wait_for(lambda: self.frame() > frame and not self.has_text(0.4, 0.6), "more frames")
+        self.assertEqual(self.background()[0], 1)
+        self.xdotool("key", "Return", "s", "Return")
+        self.expect_restart()
+        self.xdotool("key", "p", "Up", "space")
+        self.assertEqual(self.game.wait(PATIENCE), 0)
+        self.call(self.probe, "--verify", "run.replay")
+        self.assertRegex(self.cartc("inspect", "--script", "run.replay").stdout, r"\d+ +restart")
+
+    def test_a_trapped_game_can_be_restarted(self):
+        self.play()
+        self.press_a()
+        self.xdotool("key", "k")
+        self.wait_for(lambda: self.has_text(0.4, 0.6), "the message")
+        self.xdotool("key", "F5")
+        self.expect_restart()
+        self.wait_for(lambda: not self.has_text(0.4, 0.6), "the message to go")
+        self.close()
+
+    def test_a_replay_restarts_from_its_beginning(self):
+        self.call(self.probe, "--headless", "--frames", 6000, "--record", "run.replay")
+        self.play("--replay", "run.replay")
+        self.wait_for(lambda: self.frame() > 5, "a few frames")
+        self.xdotool("key", "space", "F5", "sleep", 0.2, "key", "period")
+        self.expect_frame(1)
+
+
+@needs_desktop
 class Trouble(ProbeCase):
     def test_a_trap_is_shown_and_leaves_a_replay(self):
         self.play()
@@ -304,6 +361,15 @@ class OtherConsoles(DesktopCase):
         self.wait_for(lambda: self.picture().getpixel((300, 300)) == (2, 64, 1), "the pads")
         self.assertEqual(len(self.picture().getcolors()), 3)
 
+    def test_r_reboots_wasm4_with_its_disk_and_shortcuts_press_nothing(self):
+        self.launch("sh", "-c", 'exec "$0" 2> log', self.build_wat(WASM4_BOOT_PROBE))
+        self.wait_for(lambda: self.read_text("log") == "1\n", "the boot")
+        self.xdotool("key", "alt+Tab", "ctrl+x", "sleep", 0.2, "key", "r")
+        self.wait_for(lambda: self.read_text("log") != "1\n", "the second boot")
+        self.xdotool("keydown", "ctrl", "key", "q")
+        self.assertEqual(self.game.wait(PATIENCE), 0)
+        self.assertEqual(self.read_text("log"), "1\n2\n")
+
     def test_typed_keys_repeat_and_the_mouse_is_in_cells(self):
         self.launch(self.build_wat(GRID_PROBE))
         width = (self.box[2] - self.box[0]) // 20
@@ -333,5 +399,7 @@ class NoDisplay(Case):
     def test_the_game_says_so_rather_than_play_unseen(self):
         keep_libraries_loaded(self.env)
         self.env["XDG_RUNTIME_DIR"] = str(self.folder)
-        result = self.call(self.build_wat(VECTRON_PROBE), status=4, timeout=PATIENCE)
-        self.assertIn("no display", result.stderr)
+        game = self.build_wat(VECTRON_PROBE)
+        for setting in {}, {"SDL_VIDEODRIVER": ""}:
+            result = self.call(game, status=4, timeout=PATIENCE, env={**self.env, **setting})
+            self.assertIn("no display", result.stderr)

@@ -23,12 +23,25 @@ static const console_t typing_console = {.reads_keys = true, .screen = SCREEN_PI
 static bindings_t bindings;
 static input_t input;
 static unsigned presses[ACTION_COUNT];
+static menu_t menu;
 static buffer_t mistakes;
 
 static void on_action(void *context, action_t action, bool is_down)
 {
     (void)context;
-    presses[action] += is_down;
+    if (is_down) {
+        presses[action]++;
+        menu_follow_action(&menu, action);
+        input.is_in_menu = menu.is_open;
+    }
+}
+
+static void on_menu_button(void *context, menu_button_t button)
+{
+    action_t action;
+    if (menu_press(&menu, button, &action)) {
+        on_action(context, action, true);
+    }
 }
 
 static void on_controller(void *context, unsigned pad, bool is_plugged_in)
@@ -40,9 +53,11 @@ static int set_up(void **state)
 {
     (void)state;
     memset(presses, 0, sizeof presses);
+    menu = (menu_t){.mode = &bindings.mode};
     input = (input_t){.bindings = &bindings,
                       .latch = latch_new(),
                       .on_action = on_action,
+                      .on_menu_button = on_menu_button,
                       .on_controller = on_controller};
     SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
     /* No real controller may join in. */
@@ -161,6 +176,7 @@ static void letters_follow_the_layout_and_repeats_do_not_pile_up(void **state)
     for (int i = 0; i < 5; i++) {
         send_key((SDL_Keysym){.scancode = SDL_SCANCODE_Q, .sym = SDLK_a}, SDL_KEYDOWN, true);
     }
+    send_key((SDL_Keysym){.scancode = SDL_SCANCODE_Q, .sym = SDLK_a}, SDL_KEYUP, false);
     tap((SDL_Keysym){.scancode = SDL_SCANCODE_Q, .sym = 0x439 /* Cyrillic */});
     assert_int_equal(next_frame().key, 'A');
     assert_int_equal(next_frame().key, 'Q');
@@ -216,6 +232,118 @@ static void the_stick_steers_past_half_of_its_travel(void **state)
     SDL_JoystickSetVirtualButton(joystick, SDL_CONTROLLER_BUTTON_START, SDL_PRESSED);
     next_frame();
     assert_int_equal(presses[ACTION_PAUSE], 1);
+}
+
+static void keys_held_with_ctrl_or_alt_never_reach_the_pads(void **state)
+{
+    (void)state;
+    use(&pad_console, "a = Q Tab\nb = Return");
+    tap((SDL_Keysym){.scancode = SDL_SCANCODE_TAB, .sym = SDLK_TAB, .mod = KMOD_LALT});
+    tap((SDL_Keysym){.scancode = SDL_SCANCODE_RETURN, .sym = SDLK_RETURN, .mod = KMOD_RALT});
+    tap((SDL_Keysym){.scancode = SDL_SCANCODE_F5, .sym = SDLK_F5, .mod = KMOD_LCTRL});
+    SDL_Keysym q = {.scancode = SDL_SCANCODE_Q, .sym = SDLK_q, .mod = KMOD_RCTRL};
+    send_key(q, SDL_KEYDOWN, false);
+    q.mod = 0;
+    send_key(q, SDL_KEYDOWN, true);
+    assert_int_equal(next_frame().pads[0], 0);
+    unsigned expected[ACTION_COUNT] = {[ACTION_FULL_SCREEN] = 1, [ACTION_QUIT] = 1};
+    assert_memory_equal(presses, expected, sizeof presses);
+}
+
+static void a_key_is_still_let_go_under_a_modifier(void **state)
+{
+    (void)state;
+    use(&pad_console, "");
+    send_key((SDL_Keysym){.scancode = SDL_SCANCODE_J}, SDL_KEYDOWN, false);
+    assert_int_equal(next_frame().pads[0], PAD_A);
+    send_key((SDL_Keysym){.scancode = SDL_SCANCODE_J, .mod = KMOD_LALT}, SDL_KEYUP, false);
+    assert_int_equal(next_frame().pads[0], 0);
+}
+
+static void a_modifier_that_is_bound_is_an_ordinary_key(void **state)
+{
+    (void)state;
+    use(&pad_console, "a = Left Ctrl");
+    send_key((SDL_Keysym){.scancode = SDL_SCANCODE_LCTRL, .mod = KMOD_LCTRL}, SDL_KEYDOWN, false);
+    send_key((SDL_Keysym){.scancode = SDL_SCANCODE_W, .mod = KMOD_LCTRL}, SDL_KEYDOWN, false);
+    assert_int_equal(next_frame().pads[0], PAD_A | PAD_UP);
+}
+
+static void every_console_has_a_restart_key_that_no_game_reads(void **state)
+{
+    (void)state;
+    for (const console_t *const *console = all_consoles; *console; console++) {
+        use(*console, "");
+        const char *name = (*console)->restart_key ? (*console)->restart_key : "F5";
+        SDL_Keysym key = {.scancode = SDL_GetScancodeFromName(name)};
+        assert_false((*console)->reads_keys && source_typed_key(key));
+        presses[ACTION_RESTART] = 0;
+        tap(key);
+        assert_int_equal(presses[ACTION_RESTART], 1);
+    }
+    use(&pad_console, "restart = T");
+    tap((SDL_Keysym){.scancode = SDL_SCANCODE_F5});
+    tap((SDL_Keysym){.scancode = SDL_SCANCODE_T});
+    assert_int_equal(presses[ACTION_RESTART], 2);
+}
+
+/* Returns whether the game saw anything. */
+static bool set_button(SDL_Joystick *joystick, SDL_GameControllerButton button, uint8_t position)
+{
+    SDL_JoystickSetVirtualButton(joystick, button, position);
+    controls_t controls = next_frame();
+    return controls.key || load_u32(controls.pads);
+}
+
+static void tap_unseen(SDL_Joystick *joystick, SDL_GameControllerButton button)
+{
+    assert_false(set_button(joystick, button, SDL_PRESSED));
+    assert_false(set_button(joystick, button, SDL_RELEASED));
+}
+
+static void a_simple_controller_works_the_menu_on_every_console(void **state)
+{
+    (void)state;
+    SDL_Joystick *joystick = NULL;
+    for (const console_t *const *console = all_consoles; *console; console++) {
+        use(*console, "");
+        joystick = joystick ? joystick : plug_in();
+        memset(presses, 0, sizeof presses);
+        set_button(joystick, SDL_CONTROLLER_BUTTON_START, SDL_PRESSED);
+        set_button(joystick, SDL_CONTROLLER_BUTTON_BACK, SDL_PRESSED);
+        set_button(joystick, SDL_CONTROLLER_BUTTON_START, SDL_RELEASED);
+        set_button(joystick, SDL_CONTROLLER_BUTTON_BACK, SDL_RELEASED);
+        assert_true(menu.is_open);
+        tap_unseen(joystick, SDL_CONTROLLER_BUTTON_DPAD_DOWN);
+        tap_unseen(joystick, SDL_CONTROLLER_BUTTON_A);
+        assert_int_equal(presses[ACTION_RESTART], 1);
+        assert_false(menu.is_paused);
+
+        tap_unseen(joystick, SDL_CONTROLLER_BUTTON_RIGHTSTICK);
+        SDL_JoystickSetVirtualAxis(joystick, SDL_CONTROLLER_AXIS_LEFTY, INT16_MIN);
+        tap_unseen(joystick, SDL_CONTROLLER_BUTTON_LEFTSTICK);
+        SDL_JoystickSetVirtualAxis(joystick, SDL_CONTROLLER_AXIS_LEFTY, 0);
+        tap_unseen(joystick, SDL_CONTROLLER_BUTTON_A);
+        assert_int_equal(presses[ACTION_QUIT], 1);
+        tap_unseen(joystick, SDL_CONTROLLER_BUTTON_B);
+        assert_false(menu.is_paused);
+    }
+}
+
+static void the_key_that_closes_the_menu_is_not_typed(void **state)
+{
+    (void)state;
+    use(&typing_console, "");
+    tap((SDL_Keysym){.scancode = SDL_SCANCODE_F2});
+    tap((SDL_Keysym){.scancode = SDL_SCANCODE_N, .sym = SDLK_n});
+    SDL_Keysym enter = {.scancode = SDL_SCANCODE_RETURN, .sym = SDLK_RETURN};
+    send_key(enter, SDL_KEYDOWN, false);
+    assert_false(menu.is_paused);
+    send_key(enter, SDL_KEYDOWN, true);
+    send_key(enter, SDL_KEYUP, false);
+    assert_int_equal(next_frame().key, 0);
+    tap(enter);
+    assert_int_equal(next_frame().key, '\r');
 }
 
 static void the_file_moves_keys_and_buttons_however_it_is_typed(void **state)
@@ -326,6 +454,12 @@ int main(void)
         TEST(letters_follow_the_layout_and_repeats_do_not_pile_up),
         TEST(controllers_take_the_first_free_pad),
         TEST(the_stick_steers_past_half_of_its_travel),
+        TEST(keys_held_with_ctrl_or_alt_never_reach_the_pads),
+        TEST(a_key_is_still_let_go_under_a_modifier),
+        TEST(a_modifier_that_is_bound_is_an_ordinary_key),
+        TEST(every_console_has_a_restart_key_that_no_game_reads),
+        TEST(a_simple_controller_works_the_menu_on_every_console),
+        TEST(the_key_that_closes_the_menu_is_not_typed),
         TEST(the_file_moves_keys_and_buttons_however_it_is_typed),
         TEST(the_file_takes_keys_pasted_from_a_page_or_the_key_list),
         TEST(the_file_can_make_one_key_type_another),

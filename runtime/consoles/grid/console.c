@@ -225,6 +225,7 @@ const console_t console_grid = {
     .frame_export = "input",
     .reads_mouse = true,
     .reads_keys = true,
+    .restart_key = "ScrollLock", /* since it is never typed into a game */
     .pack_input = pack_input,
     .unpack_input = unpack_input,
     .create = create,

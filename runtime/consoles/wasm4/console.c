@@ -204,6 +204,7 @@ const console_t console_wasm4 = {
     .load_font = wasm4_font_load,
 
     .keys = wasm4_keys,
+    .restart_key = "R",
     .pad_count = PAD_COUNT,
     .pad_buttons = PAD_A | PAD_B | PAD_UP | PAD_DOWN | PAD_LEFT | PAD_RIGHT,
     .reads_mouse = true,

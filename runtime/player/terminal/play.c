@@ -1,6 +1,7 @@
 /* --terminal: play on a character screen, with keys and the mouse. */
 #include "player/player.h"
 #include "player/terminal/painter.h"
+#include "player/terminal/restart_key.h"
 #include "player/terminal/typing.h"
 
 /* The alternate screen, no cursor, no wrapping, all mouse motion in decimal, and the keypad. */
@@ -54,9 +55,11 @@ static status_t play(player_t *player, void *context)
 {
     (void)context;
     terminal_t terminal = {0};
+    uint8_t restart_key = restart_key_load(player->folder);
     while (show(&terminal, session_game(player->session)) && listen_until_next_frame(&terminal) &&
            !player_is_done(player) && session_can_step(player->session)) {
         controls_t controls = typing_next_frame(&terminal.typing);
+        controls.restart |= restart_key && controls.key == restart_key && !controls.modifiers;
         player_step(player, &controls);
     }
     typing_free(&terminal.typing);

@@ -4,7 +4,7 @@
 
 #include "consoles/keys.h"
 
-enum { ESC = 27, DEL = 127 };
+enum { ESC = 27, CTRL_BRACKET_RIGHT = 29, DEL = 127 };
 enum { BACKLOG_LIMIT = 1 << 16, SEQUENCE_LIMIT = 32, PATIENCE_IN_FRAMES = 3 };
 
 /* ESC [ or ESC O, numbers separated by semicolons, and a final character. */
@@ -49,6 +49,9 @@ static controls_t decode_character(uint8_t character)
     }
     if (character == KEY_TAB || character == KEY_ESCAPE || character == KEY_SPACE) {
         return (controls_t){.key = character};
+    }
+    if (character == CTRL_BRACKET_RIGHT) { /* one of the few keys that never reach a game */
+        return (controls_t){.restart = true};
     }
     if (character < ESC) {
         uint8_t key = character ? (uint8_t)('A' + character - 1) : KEY_SPACE;
@@ -213,7 +216,7 @@ controls_t typing_next_frame(typing_t *typing)
             typing->mouse =
                 (controls_t){.has_mouse = true, .mouse_x = event.mouse_x, .mouse_y = event.mouse_y};
         }
-        bool is_press = event.key || event.mouse_buttons;
+        bool is_press = event.key || event.mouse_buttons || event.restart;
         if (is_press && has_moved) {
             break; /* the game learns where the mouse is a frame before the press */
         }
@@ -221,6 +224,7 @@ controls_t typing_next_frame(typing_t *typing)
         typing->frames_waited = 0;
         if (is_press) {
             controls_t controls = typing->mouse;
+            controls.restart = event.restart;
             controls.key = event.key;
             controls.modifiers = event.modifiers;
             controls.mouse_buttons = event.mouse_buttons;

@@ -4,11 +4,17 @@
 #include "player/window/sources.h"
 #include "timeline/actions.h"
 
-typedef enum { TARGET_NONE, TARGET_PAD_BUTTON, TARGET_TYPED_KEY, TARGET_ACTION } target_kind_t;
+typedef enum {
+    TARGET_NONE,
+    TARGET_PAD_BUTTON,
+    TARGET_TYPED_KEY,
+    TARGET_ACTION,
+    TARGET_MENU_BUTTON, /* never bound: it takes a binding's place while the menu is open */
+} target_kind_t;
 
 typedef struct {
     target_kind_t kind;
-    uint8_t value; /* a PAD_ bit, a browser's key code or an action_t */
+    uint8_t value; /* a PAD_ bit, a browser's key code, an action_t or a menu_button_t */
     uint8_t pad;   /* a controller ignores this, and plays its own */
 } target_t;
 

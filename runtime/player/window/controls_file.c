@@ -5,7 +5,7 @@
 #include "timeline/key_help.h"
 #include "timeline/tokens.h"
 
-enum { FILE_LIMIT = 64 << 10, MOST_MISTAKES = 8 };
+enum { MOST_MISTAKES = 8 };
 
 static const char introduction[] =
     "# To change what a key or a controller button does, remove the # before a line and edit it.\n"
@@ -207,7 +207,7 @@ void controls_file_load(bindings_t *bindings, const char *folder, buffer_t *mist
         if (!bindings->mode.is_replay) {
             write_defaults(bindings, folder, path);
         }
-    } else if (os_read_file(path, FILE_LIMIT, &text, &problem)) {
+    } else if (os_read_file(path, CONTROLS_FILE_LIMIT, &text, &problem)) {
         controls_file_apply(bindings, buffer_bytes(&text), path, mistakes);
     } else {
         buffer_format(mistakes, "%s\n", problem.text);

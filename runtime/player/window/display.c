@@ -47,7 +47,8 @@ static bool start_video(problem_t *problem)
 {
     const char *driver = SDL_InitSubSystem(SDL_INIT_VIDEO) ? NULL : SDL_GetCurrentVideoDriver();
     bool is_unseen = driver && (!strcmp(driver, "offscreen") || !strcmp(driver, "dummy"));
-    return (driver && (!is_unseen || SDL_getenv("SDL_VIDEODRIVER"))) ||
+    const char *choice = SDL_getenv("SDL_VIDEODRIVER");
+    return (driver && (!is_unseen || (choice && *choice))) ||
            FAIL(problem, STATUS_SYSTEM,
                 "there is no display to open a window on%s%s; --headless runs without one",
                 driver ? "" : ": ", driver ? "" : SDL_GetError());
@@ -148,9 +149,14 @@ bool display_is_revealed(const display_t *display)
     return display->is_revealed;
 }
 
+bool display_is_full_screen(const display_t *display)
+{
+    return SDL_GetWindowFlags(display->window) & SDL_WINDOW_FULLSCREEN;
+}
+
 void display_toggle_full_screen(display_t *display)
 {
-    bool was_full = SDL_GetWindowFlags(display->window) & SDL_WINDOW_FULLSCREEN;
+    bool was_full = display_is_full_screen(display);
     SDL_SetWindowFullscreen(display->window, was_full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
     SDL_ShowCursor(was_full || display->console->reads_mouse);
 }
@@ -276,10 +282,12 @@ static void draw_picture(display_t *display)
 }
 
 /* Takes the largest lettering with which all of the text fits. */
-static void prepare_panel(display_t *display, panel_t *panel, SDL_Point output)
+static void prepare_panel(display_t *display, panel_place_t where, SDL_Point output)
 {
+    panel_t *panel = &display->panels[where];
     canvas_t canvas = {0};
-    panel->scale = SDL_max(SDL_min(output.x, output.y) / PIXELS_PER_TEXT_SCALE, 1) + 1;
+    int pixels_per_scale = PIXELS_PER_TEXT_SCALE / (where == PANEL_MENU ? 2 : 1);
+    panel->scale = SDL_max(SDL_min(output.x, output.y) / pixels_per_scale, 1) + 1;
     do {
         panel_draw(&canvas, buffer_bytes(&panel->text), output.x / --panel->scale);
     } while (panel->scale > 1 && scale_to_fit(size_of(&canvas), output) < panel->scale);
@@ -292,11 +300,11 @@ static void draw_panel(display_t *display, panel_place_t where)
     panel_t *panel = &display->panels[where];
     SDL_Point output = output_size(display);
     if (!panel->scale) {
-        prepare_panel(display, panel, output);
+        prepare_panel(display, where, output);
     }
     SDL_Point shape = panel->layer.size;
     SDL_Rect place = centred(shape, fmin(panel->scale, scale_to_fit(shape, output)), output);
-    if (where != PANEL_MIDDLE) {
+    if (where == PANEL_TOP || where == PANEL_BOTTOM) {
         place.y = where == PANEL_TOP ? 0 : output.y - place.h;
     }
     draw_layer(display, &panel->layer, place, true);

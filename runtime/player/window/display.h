@@ -5,7 +5,8 @@
 
 #include "consoles/console.h"
 
-typedef enum { PANEL_BOTTOM, PANEL_MIDDLE, PANEL_TOP, PANEL_COUNT } panel_place_t;
+/* The menu is in the middle too, with larger letters. */
+typedef enum { PANEL_BOTTOM, PANEL_MIDDLE, PANEL_MENU, PANEL_TOP, PANEL_COUNT } panel_place_t;
 
 typedef struct display display_t;
 
@@ -16,6 +17,7 @@ void display_close(display_t *display);
 /* Sizes the window to suit the picture, if there is one yet, and shows it. */
 void display_reveal(display_t *display);
 bool display_is_revealed(const display_t *display);
+bool display_is_full_screen(const display_t *display);
 void display_toggle_full_screen(display_t *display);
 
 /* The size at which a vector screen should be drawn. */

@@ -27,11 +27,10 @@ void exchange_request(exchange_t *exchange, action_t action, bool is_down)
     os_monitor_unlock(exchange->lock);
 }
 
-void exchange_set_view(exchange_t *exchange, uint32_t picture_size, bool is_covered)
+void exchange_set_view(exchange_t *exchange, window_view_t view)
 {
     os_monitor_lock(exchange->lock);
-    exchange->requests.picture_size = picture_size;
-    exchange->requests.is_covered = is_covered;
+    exchange->requests.view = view;
     os_monitor_unlock(exchange->lock);
 }
 

@@ -8,10 +8,16 @@
 #include "base/os_threads.h"
 #include "timeline/actions.h"
 
-/* What the window asks of the game. */
+/* How the window stands. */
 typedef struct {
     uint32_t picture_size;
+    bool is_paused;
     bool is_covered; /* the key list is up, so the game waits */
+} window_view_t;
+
+/* What the window asks of the game. */
+typedef struct {
+    window_view_t view;
     bool is_held[ACTION_COUNT];
     unsigned presses[ACTION_COUNT]; /* since the game last looked */
 } requests_t;
@@ -38,7 +44,7 @@ void report_free(report_t *report);
 
 /* The window's side. */
 void exchange_request(exchange_t *exchange, action_t action, bool is_down);
-void exchange_set_view(exchange_t *exchange, uint32_t picture_size, bool is_covered);
+void exchange_set_view(exchange_t *exchange, window_view_t view);
 /* Swaps any new picture for the caller's old one, and returns whether it did. */
 bool exchange_take_picture(exchange_t *exchange, canvas_t *picture);
 void exchange_take_report(exchange_t *exchange, report_t *report);

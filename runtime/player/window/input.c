@@ -1,7 +1,5 @@
 #include "player/window/input.h"
 
-#define BUTTON_BIT(source) (1u << ((source)-SOURCE_FIRST_BUTTON))
-
 /* An axis presses at half of its travel, and lets go a little sooner so that it cannot chatter. */
 enum { AXIS_PRESS = 16384, AXIS_RELEASE = 13000 };
 
@@ -25,22 +23,23 @@ static unsigned pad_of(const input_t *input, const controller_t *controller)
     return pad_count ? (unsigned)(controller - input->controllers) % pad_count : 0;
 }
 
+static uint8_t pad_button_of(target_t meaning)
+{
+    return meaning.kind == TARGET_PAD_BUTTON ? meaning.value : 0;
+}
+
 static void update_pads(input_t *input)
 {
     uint8_t *pads = memset(input->held.pads, 0, sizeof input->held.pads);
-    for (int source = 0; source < SOURCE_COUNT; source++) {
-        target_t target = input->bindings->targets[source];
-        if (target.kind != TARGET_PAD_BUTTON) {
-            continue;
-        }
-        if (source_is_key(source)) {
-            pads[target.pad] |= input->keys[source] ? target.value : 0;
-            continue;
-        }
-        for (size_t i = 0; i < MOST_CONTROLLERS; i++) {
-            const controller_t *controller = &input->controllers[i];
-            if ((controller->buttons | controller->axes) & BUTTON_BIT(source)) {
-                pads[pad_of(input, controller)] |= target.value;
+    for (size_t key = 0; key < COUNT_OF(input->keys); key++) {
+        target_t meaning = input->keys[key].meaning;
+        pads[meaning.pad] |= input->keys[key].is_down ? pad_button_of(meaning) : 0;
+    }
+    for (size_t i = 0; i < MOST_CONTROLLERS; i++) {
+        const controller_t *controller = &input->controllers[i];
+        for (size_t button = 0; button < SOURCE_BUTTON_COUNT; button++) {
+            if ((controller->buttons | controller->axes) >> button & 1) {
+                pads[pad_of(input, controller)] |= pad_button_of(controller->meanings[button]);
             }
         }
     }
@@ -53,6 +52,9 @@ static void trigger(input_t *input, target_t target, bool is_down, bool is_repea
         latch_type(input->latch, target.value, input->held.modifiers, is_repeat);
     } else if (target.kind == TARGET_ACTION && (!is_repeat || action_infos[target.value].repeats)) {
         input->on_action(input->context, (action_t)target.value, is_down);
+    } else if (target.kind == TARGET_MENU_BUTTON && is_down &&
+               (!is_repeat || target.value < MENU_CHOOSE)) {
+        input->on_menu_button(input->context, (menu_button_t)target.value);
     }
 }
 
@@ -62,33 +64,18 @@ static uint8_t modifiers_of(SDL_Keysym key)
            (key.mod & KMOD_ALT ? MODIFIER_ALT : 0);
 }
 
-static target_t target_of_key(const input_t *input, SDL_Keysym key)
-{
-    target_t target = input->bindings->targets[key.scancode];
-    if (target.kind != TARGET_NONE) {
-        return target;
-    }
-    target_t typed = {TARGET_TYPED_KEY, source_typed_key(key), 0};
-    if (bindings_can_reach(input->bindings, typed)) {
-        return typed;
-    }
-    if (key.sym == SDLK_RETURN && key.mod & KMOD_ALT) {
-        return (target_t){TARGET_ACTION, ACTION_FULL_SCREEN, 0};
-    }
-    return key.sym == SDLK_q && key.mod & KMOD_CTRL ? (target_t){TARGET_ACTION, ACTION_QUIT, 0}
-                                                    : target;
-}
-
 static void handle_key(input_t *input, const SDL_KeyboardEvent *event)
 {
     bool is_down = event->type == SDL_KEYDOWN;
-    bool closes_window = event->keysym.sym == SDLK_F4 && event->keysym.mod & KMOD_ALT && is_down;
-    input->keys[event->keysym.scancode] = is_down;
+    SDL_Scancode key = event->keysym.scancode;
+    if (is_down && !input->keys[key].is_down) {
+        input->keys[key].meaning =
+            meaning_of_key(input->bindings, event->keysym, input->is_in_menu);
+    }
+    input->keys[key].is_down = is_down;
     input->held.modifiers = modifiers_of(event->keysym);
     update_pads(input);
-    if (!closes_window) {
-        trigger(input, target_of_key(input, event->keysym), is_down, event->repeat);
-    }
+    trigger(input, input->keys[key].meaning, is_down, event->repeat);
 }
 
 static void handle_mouse_button(input_t *input, const SDL_MouseButtonEvent *event)
@@ -129,23 +116,28 @@ static controller_t *controller_with_id(input_t *input, SDL_JoystickID id)
 static void update_controller(input_t *input, controller_t *controller, uint32_t buttons,
                               uint32_t axes)
 {
-    uint32_t changed = (controller->buttons | controller->axes) ^ (buttons | axes);
+    uint32_t held = buttons | axes;
+    uint32_t changed = (controller->buttons | controller->axes) ^ held;
     controller->buttons = buttons;
     controller->axes = axes;
-    update_pads(input);
     for (int source = SOURCE_FIRST_BUTTON; source < SOURCE_COUNT; source++) {
-        if (changed & BUTTON_BIT(source)) {
-            trigger(input, input->bindings->targets[source], (buttons | axes) & BUTTON_BIT(source),
-                    false);
+        target_t *meaning = &controller->meanings[source - SOURCE_FIRST_BUTTON];
+        uint32_t bit = source_button_bit(source);
+        if (changed & held & bit) {
+            *meaning = meaning_of_button(input->bindings, source, held, input->is_in_menu);
+        }
+        if (changed & bit) {
+            trigger(input, *meaning, held & bit, false);
         }
     }
+    update_pads(input);
 }
 
 static void handle_controller_button(input_t *input, const SDL_ControllerButtonEvent *event)
 {
     controller_t *controller = controller_with_id(input, event->which);
     if (controller && event->button <= SDL_CONTROLLER_BUTTON_DPAD_RIGHT) {
-        uint32_t bit = BUTTON_BIT(SOURCE_FIRST_BUTTON + event->button);
+        uint32_t bit = source_button_bit(SOURCE_FIRST_BUTTON + event->button);
         uint32_t buttons = (controller->buttons & ~bit) | (event->state == SDL_PRESSED ? bit : 0);
         update_controller(input, controller, buttons, controller->axes);
     }
@@ -160,7 +152,7 @@ static void handle_controller_axis(input_t *input, const SDL_ControllerAxisEvent
     uint32_t axes = controller->axes;
     for (size_t i = 0; i < COUNT_OF(axis_buttons); i++) {
         if (axis_buttons[i].axis == event->axis) {
-            uint32_t bit = BUTTON_BIT(axis_buttons[i].source);
+            uint32_t bit = source_button_bit(axis_buttons[i].source);
             int threshold = axes & bit ? AXIS_RELEASE : AXIS_PRESS;
             axes = (axes & ~bit) | (event->value * axis_buttons[i].sign > threshold ? bit : 0);
         }

@@ -47,7 +47,8 @@ void key_list_write(buffer_t *text, const bindings_t *bindings, const char *fold
     if (bindings_can_reach(bindings, (target_t){.kind = TARGET_TYPED_KEY})) {
         buffer_add_text(text, "\nEvery other key goes to the game.\n");
     }
+    buffer_add_text(text, "\n" KEY_HELP_CONTROLLER_MENU);
     if (folder) {
-        buffer_format(text, "\nChange them in %s/" CONTROLS_FILE_NAME, folder);
+        buffer_format(text, "\nChange the keys in %s/" CONTROLS_FILE_NAME, folder);
     }
 }

@@ -23,7 +23,6 @@ typedef struct {
     requests_t requests;
     report_t report;
 
-    bool is_paused;
     unsigned speed;
     unsigned credit; /* the part of a frame that slow play has saved up */
     unsigned ticks_rewound;
@@ -91,8 +90,6 @@ static void use_files(pacing_t *pacing)
 static void set_pace(pacing_t *pacing)
 {
     const unsigned *presses = pacing->requests.presses;
-    pacing->is_paused ^= presses[ACTION_PAUSE] & 1;
-    pacing->is_paused |= presses[ACTION_STEP] > 0;
     for (unsigned i = 0; i < presses[ACTION_SLOWER] && pacing->speed > 1; i++) {
         pacing->speed /= 2;
     }
@@ -105,13 +102,24 @@ static void wind_back(pacing_t *pacing)
 {
     session_t *session = pacing->player->session;
     uint64_t frames = REWIND_FACTOR * (uint64_t)SDL_max(pacing->speed / NORMAL_SPEED, 1);
-    if (pacing->is_paused && pacing->ticks_rewound < TICKS_BEFORE_REPEAT) {
+    if (pacing->requests.view.is_paused && pacing->ticks_rewound < TICKS_BEFORE_REPEAT) {
         frames = pacing->requests.presses[ACTION_REWIND];
     }
     uint64_t position = session_position(session);
     if (frames && session_seek(session, position - SDL_min(frames, position))) {
         pacing->has_changed = true;
     }
+}
+
+static void restart(pacing_t *pacing)
+{
+    session_t *session = pacing->player->session;
+    if (session_playback(session)) {
+        session_seek(session, 0);
+    } else {
+        session_restart(session);
+    }
+    pacing->has_changed = true;
 }
 
 /* Stops early rather than run for longer than a tick, since requests must still be answered. */
@@ -127,7 +135,7 @@ static void run_frames(pacing_t *pacing, unsigned count, bool is_heard)
             speaker_play(pacing->links.speaker, sound);
         }
         pacing->has_changed = true;
-        if (!pacing->is_paused && os_now_ns() > deadline) {
+        if (!pacing->requests.view.is_paused && os_now_ns() > deadline) {
             break;
         }
     }
@@ -140,8 +148,11 @@ static void tick(pacing_t *pacing)
     set_pace(pacing);
     bool is_rewinding = is_pressed(pacing, ACTION_REWIND);
     bool is_hurrying = is_pressed(pacing, ACTION_FAST_FORWARD);
-    bool is_waiting = pacing->requests.is_covered || (pacing->is_paused && !is_hurrying);
-    if (is_rewinding) {
+    bool is_waiting =
+        pacing->requests.view.is_covered || (pacing->requests.view.is_paused && !is_hurrying);
+    if (pacing->requests.presses[ACTION_RESTART]) {
+        restart(pacing);
+    } else if (is_rewinding) {
         wind_back(pacing);
     } else if (is_waiting) {
         run_frames(pacing, pacing->requests.presses[ACTION_STEP], false);
@@ -171,7 +182,7 @@ static void describe_pace(const pacing_t *pacing, buffer_t *status)
         add_status(status, session_playback(session) ? "End of the replay" : "Finished");
     } else if (is_pressed(pacing, ACTION_FAST_FORWARD)) {
         add_status(status, "Fast-forward");
-    } else if (pacing->is_paused) {
+    } else if (pacing->requests.view.is_paused) {
         add_status(status, "Paused");
     }
     if (pacing->speed != NORMAL_SPEED) {
@@ -202,8 +213,8 @@ static void describe_position(const pacing_t *pacing, buffer_t *status)
 static void show_picture(pacing_t *pacing, const game_t *game)
 {
     const console_t *console = game->console;
-    const canvas_t *picture = console->draw(game->state, pacing->requests.picture_size);
-    pacing->drawn_size = pacing->requests.picture_size;
+    const canvas_t *picture = console->draw(game->state, pacing->requests.view.picture_size);
+    pacing->drawn_size = pacing->requests.view.picture_size;
     pacing->has_changed = false;
     pacing->report.mouse_units = (SDL_Point){(int)picture->width, (int)picture->height};
     if (console->cells) {
@@ -224,7 +235,7 @@ static void show(pacing_t *pacing)
 {
     const game_t *game = session_game(pacing->player->session);
     report_t *report = &pacing->report;
-    if (pacing->has_changed || pacing->drawn_size != pacing->requests.picture_size) {
+    if (pacing->has_changed || pacing->drawn_size != pacing->requests.view.picture_size) {
         buffer_truncate(&report->trap, 0);
         if (game_has_failed(game)) {
             player_describe_trap(pacing->player, &report->trap);

@@ -1,5 +1,5 @@
 /* The game thread's side of a window: it runs frames at 60 Hz by the clock, whatever the display
- * does, and pauses, steps, winds and takes snapshots when asked. */
+ * does, and pauses, steps, winds, restarts and takes snapshots when asked. */
 #pragma once
 
 #include "player/player.h"

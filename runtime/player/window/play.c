@@ -20,6 +20,7 @@ typedef struct {
     char *folder;
     display_t *display;
     bindings_t bindings;
+    menu_t menu;
     input_t input;
     speaker_t speaker;
     exchange_t exchange;
@@ -44,6 +45,11 @@ PRINTF_LIKE(2, 3) static void show_notice(window_t *window, const char *format, 
     buffer_free(&text);
 }
 
+static int volume_percent(const speaker_t *speaker)
+{
+    return speaker->volume * 100 / SPEAKER_FULL_VOLUME;
+}
+
 static void change_sound(window_t *window, action_t action)
 {
     speaker_t *speaker = &window->speaker;
@@ -55,22 +61,33 @@ static void change_sound(window_t *window, action_t action)
     } else if (speaker->is_muted) {
         show_notice(window, "Muted");
     } else {
-        show_notice(window, "Volume %d%%", speaker->volume * 100 / SPEAKER_FULL_VOLUME);
+        show_notice(window, "Volume %d%%", volume_percent(speaker));
     }
+}
+
+static void share_view(window_t *window)
+{
+    window->input.is_in_menu = window->menu.is_open && !window->shows_keys;
+    exchange_set_view(&window->exchange,
+                      (window_view_t){.picture_size = display_vector_size(window->display),
+                                      .is_paused = window->menu.is_paused,
+                                      .is_covered = window->shows_keys});
 }
 
 /* False for an action that is the game thread's. */
 static bool act(window_t *window, action_t action)
 {
+    if (window->shows_keys && (action == ACTION_PAUSE || action == ACTION_MENU)) {
+        action = ACTION_HELP;
+    }
+    menu_follow_action(&window->menu, action);
     switch (action) {
     case ACTION_HELP:
         window->shows_keys = !window->shows_keys;
         return true;
-    case ACTION_PAUSE: {
-        bool closes_list = window->shows_keys;
-        window->shows_keys = false;
-        return closes_list;
-    }
+    case ACTION_PAUSE:
+    case ACTION_MENU:
+        return true;
     case ACTION_FULL_SCREEN:
         display_toggle_full_screen(window->display);
         return true;
@@ -94,8 +111,20 @@ static bool act(window_t *window, action_t action)
 static void on_action(void *context, action_t action, bool is_down)
 {
     window_t *window = context;
-    if (!is_down || !act(window, action)) {
+    bool is_done = is_down && act(window, action);
+    share_view(window); /* first, so that a step finds the game paused */
+    if (!is_done) {
         exchange_request(&window->exchange, action, is_down);
+    }
+}
+
+static void on_menu_button(void *context, menu_button_t button)
+{
+    window_t *window = context;
+    action_t action;
+    if (menu_press(&window->menu, button, &action)) {
+        on_action(window, action, true);
+        on_action(window, action, false);
     }
 }
 
@@ -160,16 +189,23 @@ static void add_paragraphs(buffer_t *text, bytes_t message)
     }
 }
 
-static void write_middle_panel(const window_t *window, buffer_t *text)
+static panel_place_t write_middle_panel(const window_t *window, buffer_t *text)
 {
     if (window->shows_keys) {
         key_list_write(text, &window->bindings, window->folder);
+    } else if (window->menu.is_open) {
+        menu_settings_t settings = {volume_percent(&window->speaker), window->speaker.is_muted,
+                                    display_is_full_screen(window->display)};
+        menu_write(&window->menu, settings, text);
+        return PANEL_MENU;
     } else if (window->report.trap.size) {
         add_paragraphs(text, buffer_bytes(&window->report.trap));
         add_hint(window, text, "Hold", ACTION_REWIND, "to rewind.");
+        add_hint(window, text, "Press", ACTION_RESTART, "to restart.");
     } else if (player_stalled_ns(window->player) > stall_ns) {
         buffer_add_text(text, "The game is not responding.\nWait, or close the window.");
     }
+    return PANEL_MIDDLE;
 }
 
 static void update_display(window_t *window)
@@ -185,8 +221,10 @@ static void update_display(window_t *window)
         display_set_panel(window->display, PANEL_TOP, (bytes_t){0});
     }
     buffer_t text = {0};
-    write_middle_panel(window, &text);
-    display_set_panel(window->display, PANEL_MIDDLE, buffer_bytes(&text));
+    panel_place_t place = write_middle_panel(window, &text);
+    display_set_panel(window->display, place, buffer_bytes(&text));
+    display_set_panel(window->display, place == PANEL_MENU ? PANEL_MIDDLE : PANEL_MENU,
+                      (bytes_t){0});
     display_set_panel(window->display, PANEL_BOTTOM, buffer_bytes(&window->report.status));
     buffer_free(&text);
 }
@@ -239,7 +277,7 @@ static status_t run(window_t *window)
     player_t *player = window->player;
     pacing_links_t links = {&window->exchange, window->input.latch, &window->speaker};
     uint32_t picture_size = display_vector_size(window->display);
-    exchange_set_view(&window->exchange, picture_size, false);
+    share_view(window);
     player_start(player, &(player_job_t){.play = pacing_play,
                                          .context = &links,
                                          .setting = PLAYER_IN_WINDOW,
@@ -257,8 +295,7 @@ static status_t run(window_t *window)
                 display_toggle_full_screen(window->display);
             }
         }
-        exchange_set_view(&window->exchange, display_vector_size(window->display),
-                          window->shows_keys);
+        share_view(window);
         display_present(window->display);
     }
     return player_join(player);
@@ -270,10 +307,12 @@ static status_t play_on(display_t *display, player_t *player)
         .player = player,
         .folder = player_folder(player, PLAYER_IN_WINDOW),
         .display = display,
+        .menu.mode = &window.bindings.mode,
         .input = {.bindings = &window.bindings,
                   .latch = latch_new(),
                   .context = &window,
                   .on_action = on_action,
+                  .on_menu_button = on_menu_button,
                   .on_controller = on_controller},
         .glows = player->cart->console->screen == SCREEN_VECTOR && !player->options.no_glow,
     };

@@ -5,7 +5,7 @@
 #include "consoles/keys.h"
 
 /* By position, since makers disagree about which button is A. */
-static const char *const button_names[SOURCE_COUNT - SOURCE_FIRST_BUTTON] = {
+static const char *const button_names[SOURCE_BUTTON_COUNT] = {
     "button:south", "button:east", "button:west",  "button:north", "button:back", "button:guide",
     "button:start", "button:l3",   "button:r3",    "button:l1",    "button:r1",   "button:up",
     "button:down",  "button:left", "button:right", "button:l2",    "button:r2",

@@ -11,11 +11,17 @@ enum {
     SOURCE_LEFT_TRIGGER = SOURCE_FIRST_BUTTON + SDL_CONTROLLER_BUTTON_DPAD_RIGHT + 1,
     SOURCE_RIGHT_TRIGGER,
     SOURCE_COUNT,
+    SOURCE_BUTTON_COUNT = SOURCE_COUNT - SOURCE_FIRST_BUTTON,
 };
 
 static inline bool source_is_key(int source)
 {
     return source < SOURCE_FIRST_BUTTON;
+}
+
+static inline uint32_t source_button_bit(int source)
+{
+    return 1u << (source - SOURCE_FIRST_BUTTON);
 }
 
 /* Such as "Left Shift" or "button:south"; empty for a key that has none. */
