@@ -54,9 +54,11 @@ history_point_t *history_consider(history_t *history, game_t *game, uint64_t pos
         return NULL;
     }
     /* The first image is whole; the others cost only what has changed. */
-    size_t cost =
-        last ? game_changed_size(game) + POINT_OVERHEAD + game_image_size(last->image) : 0;
-    make_room(history, game, cost);
+    size_t cost = 0;
+    if (last) {
+        cost = game_changed_size(game) + POINT_OVERHEAD + game_image_size(last->image);
+        make_room(history, game, cost);
+    }
     history_point_t point = {.position = position, .image = game_capture(game)};
     history->size += point_size(&point);
     ARRAY_PUSH(&history->points, point);

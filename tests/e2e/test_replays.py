@@ -142,7 +142,8 @@ class Hangs(TallyCase):
                       self.cartc("test", "-O0", "changed.wasm", "a.replay", "--update").stdout)
 
     def test_a_hang_during_set_up_is_kept_and_verifying_it_needs_no_time_limit(self):
-        cart = self.cart(('(func (export "start")', '(func (export "start") (loop (br 0))'), "stuck")
+        start = '(func (export "start")'
+        cart = self.cart((start, f"{start} (loop (br 0))"), "stuck")
         game = self.build(cart, name="stuck")
         self.play("--record", "a.replay", "--time-limit", 1, game=game, status=3)
         self.assert_hangs_again("before frame 0", cart)

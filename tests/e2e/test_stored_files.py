@@ -29,9 +29,10 @@ class Version2(TallyCase):
         replay = FILES_2 / "tally.replay"
         self.assertEqual(self.play("--verify", replay, "--frames", 150, "--save-state",
                                    "played").stderr, "")
-        self.play("--load-state", FILES_2 / "tally.snapshot", "--frames", 0, "--save-state", "loaded")
+        self.play("--load-state", FILES_2 / "tally.snapshot", "--frames", 0,
+                  "--save-state", "loaded")
         self.assertEqual(self.read("loaded"), self.read("played"))
         self.assertIn("interrupted on frame 200",
                       self.play("--verify", replay, "--time-limit", 1, status=3).stderr)
-        self.assertIn("saved game on frame 10",
-                      self.play("--verify", replay, game=self.changed_game(NO_SAVE), status=1).stderr)
+        result = self.play("--verify", replay, game=self.changed_game(NO_SAVE), status=1)
+        self.assertIn("saved game on frame 10", result.stderr)

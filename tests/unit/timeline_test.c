@@ -139,7 +139,8 @@ static void runs_of_any_length_round_trip(void **state)
         game_start_t start = {UINT64_MAX - i,
                               BEHAVIOUR_LATEST,
                               {&parameter, i % 2, 1},
-                              {(const uint8_t *)"saved", i % 5}, 0};
+                              {(const uint8_t *)"saved", i % 5},
+                              0};
         session_t *session =
             open_session((session_config_t){.start = start, .record_path = replay});
         play(session, lengths[i]);
@@ -252,7 +253,11 @@ static void rewinding_and_seeking_cross_restarts(void **state)
         } else if (chance < 5 || !session_can_step(session)) {
             assert_true(session_restart(session));
         } else {
-            uint8_t input[] = {chance == 5 ? TOY_TRAP : chance == 6 ? TOY_END : chance < 12 ? TOY_SAVE : 0, (uint8_t)i};
+            uint8_t input[] = {chance == 5   ? TOY_TRAP
+                               : chance == 6 ? TOY_END
+                               : chance < 12 ? TOY_SAVE
+                                             : 0,
+                               (uint8_t)i};
             session_step_packed(session, (bytes_t){input, sizeof input});
         }
     }
