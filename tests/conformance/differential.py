@@ -67,8 +67,8 @@ def from_both_forms(source):
 Kind = namedtuple("Kind", "write share batch_size")
 KINDS = {
     "binaryen": Kind(from_binaryen, 150, 20),
-    "floats": Kind(from_both_forms(float_expressions), 550, 100),
-    "vectors": Kind(from_both_forms(vector_expressions), 238, 100),
+    "floats": Kind(from_both_forms(float_expressions), 550, 200),
+    "vectors": Kind(from_both_forms(vector_expressions), 238, 200),
     "loops": Kind(from_text(counted_loops), 20, 20),
     "nans": Kind(from_both_forms(nan_flows), 20, 20),
     "accesses": Kind(from_text(repeated_accesses), 20, 20),

@@ -7,7 +7,7 @@ import edges
 
 TYPES = ["f32", "f64"]
 CASTS = {"f32": "f32.demote_f64", "f64": "f64.promote_f32"}
-EXPRESSION_COUNT, PAIR_COUNT = 4, 96
+EXPRESSION_COUNT, PAIR_COUNT = 2, 96
 TABLES = {(name, t): 1024 * i for i, (name, t) in enumerate((n, t) for n in "xy" for t in TYPES)}
 RESULTS = 8192
 

@@ -2,7 +2,7 @@
 import edges
 
 SHAPES = {"i8x16": 8, "i16x8": 16, "i32x4": 32, "i64x2": 64, "f32x4": 32, "f64x2": 64}
-EXPRESSION_COUNT, VECTOR_COUNT = 6, 24
+EXPRESSION_COUNT, VECTOR_COUNT = 3, 24
 TABLE_SIZE, RESULTS = 16 * (VECTOR_COUNT + 1), 8192
 ORDERS = "lt gt le ge"
 
