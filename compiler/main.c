@@ -1,21 +1,15 @@
 #include "base/log.h"
 #include "base/nearest.h"
 #include "base/os_program.h"
-#include "command_list.h"
 #include "commands/command.h"
 #include "native/toolchain.h"
-
-#define DECLARE(name) extern const command_t command_##name;
-COMMAND_LIST(DECLARE)
-#define ADDRESS(name) &command_##name,
-static const command_t *const commands[] = {COMMAND_LIST(ADDRESS) NULL};
 
 static void print_help(FILE *out)
 {
     fputs("cartc turns a WebAssembly game into a native executable.\n\n"
           "usage: cartc COMMAND [ARGUMENTS]\n\n",
           out);
-    for (const command_t *const *command = commands; *command; command++) {
+    for (const command_t *const *command = all_commands; *command; command++) {
         fprintf(out, "  %-11s %s\n", (*command)->name, (*command)->summary);
     }
     fputs("\n`cartc COMMAND --help` lists its options; `cartc --version` names the tools in use.\n",
@@ -41,7 +35,7 @@ static status_t dispatch(int argc, char **argv)
         return STATUS_OK;
     }
     nearest_t nearest = {.typed = bytes_of_text(name)};
-    for (const command_t *const *command = commands; *command; command++) {
+    for (const command_t *const *command = all_commands; *command; command++) {
         if (!strcmp(name, (*command)->name)) {
             return (*command)->run(argc - 2, argv + 2);
         }

@@ -40,31 +40,39 @@ static bool build_to(const build_options_t *options, const char *output, problem
     return ok;
 }
 
+static bool build(const build_options_t *options, const char *output, problem_t *problem)
+{
+    const target_t *target = target_named(options->target, problem);
+    char *usual = alloc_format("%.*s%s", BYTES_ARGS(path_stem(options->inputs.items[0])),
+                               target ? target->game_suffix : "");
+    bool ok = target && build_to(options, output ? output : usual, problem);
+    free(usual);
+    return ok;
+}
+
 extern const command_t command_build;
 
 static status_t run(int argc, char **argv)
 {
     const char *output = NULL;
     build_options_t options = {0};
+    project_file_t project = {0};
     const option_group_t groups[] = {{output_option, &output}, build_option_group(&options)};
     command_line_t line = {.groups = groups, .group_count = COUNT_OF(groups)};
     status_t status;
-    bool is_parsed = command_parse(&command_build, &line, 1, argc, argv, &status);
+    bool is_parsed = command_parse(&command_build, &line, 0, argc, argv, &status);
     options.inputs = line.operands;
-    if (is_parsed) {
-        os_catch_stop_requests();
-        problem_t problem;
-        const target_t *target = target_named(options.target, &problem);
-        char *usual = alloc_format("%.*s%s", BYTES_ARGS(path_stem(options.inputs.items[0])),
-                                   target ? target->game_suffix : "");
-        if (!target || !build_to(&options, output ? output : usual, &problem)) {
-            status = problem_report(&problem);
-        }
-        free(usual);
+    os_catch_stop_requests();
+    problem_t problem;
+    if (is_parsed &&
+        !(command_find_cart(&command_build, &line, &project, &options.inputs, &problem) &&
+          project_make(&project, &problem) && build(&options, output, &problem))) {
+        status = problem_report(&problem);
     }
     build_options_free(&options);
+    project_file_free(&project);
     return status;
 }
 
-const command_t command_build = {"build", "FILE... [-o GAME] [OPTIONS]",
-                                 "Compile .wasm or .wat files into a native game.", run};
+const command_t command_build = {"build", "[FILE...] [-o GAME] [OPTIONS]",
+                                 "Compile .wasm or .wat files into a native game.", .run = run};

@@ -25,19 +25,24 @@ extern const command_t command_check;
 static status_t run(int argc, char **argv)
 {
     build_options_t options = {0};
+    project_file_t project = {0};
     const option_group_t groups[] = {build_option_group(&options)};
     command_line_t line = {.groups = groups, .group_count = COUNT_OF(groups)};
     status_t status;
-    bool is_parsed = command_parse(&command_check, &line, 1, argc, argv, &status);
+    bool is_parsed = command_parse(&command_check, &line, 0, argc, argv, &status);
     options.inputs = line.operands;
     problem_t problem;
-    if (is_parsed && !check(&options, &problem)) {
+    if (is_parsed &&
+        !(command_find_cart(&command_check, &line, &project, &options.inputs, &problem) &&
+          project_make(&project, &problem) && check(&options, &problem))) {
         status = problem_report(&problem);
     }
     build_options_free(&options);
+    project_file_free(&project);
     return status;
 }
 
 const command_t command_check = {
-    "check", "FILE... [OPTIONS]",
-    "Say which console a cart is for, and every import or export that does not fit it.", run};
+    "check", "[FILE...] [OPTIONS]",
+    "Say which console a cart is for, and every import or export that does not fit it.",
+    .run = run};

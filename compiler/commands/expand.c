@@ -58,5 +58,5 @@ const command_t command_expand = {
     "expand",
     "FILE.wat [-o OUT.wat]",
     "Run the macro preprocessor alone, giving standard WAT.",
-    run,
+    .run = run,
 };

@@ -47,4 +47,4 @@ static status_t run(int argc, char **argv)
 
 const command_t command_rematch = {
     "rematch", "RESULTS.jsonl N [OPTIONS]",
-    "Play a tournament's match N again, and write its replay and each bot's log.", run};
+    "Play a tournament's match N again, and write its replay and each bot's log.", .run = run};

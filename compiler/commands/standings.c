@@ -37,4 +37,4 @@ static status_t run(int argc, char **argv)
 
 const command_t command_standings = {
     "standings", "RESULTS.jsonl... [--json]",
-    "Merge a tournament's results, and rank the entrants by mean score.", run};
+    "Merge a tournament's results, and rank the entrants by mean score.", .run = run};

@@ -48,7 +48,7 @@ static bool store_number(const option_t *option, number_option_t *number, const 
                                  most, is_size ? " bytes, such as 64M" : "", value);
 }
 
-static bool store(const option_t *option, void *field, const char *value, problem_t *problem)
+bool options_store(const option_t *option, void *field, const char *value, problem_t *problem)
 {
     range_option_t *range = field;
     shard_t *shard = field;
@@ -74,6 +74,24 @@ static bool store(const option_t *option, void *field, const char *value, proble
                     option->name, value);
     default:
         return store_number(option, field, value, problem);
+    }
+}
+
+bool options_is_set(const option_t *option, const void *field)
+{
+    switch (option->kind) {
+    case OPTION_FLAG:
+        return *(const bool *)field;
+    case OPTION_TEXT:
+        return *(const char *const *)field;
+    case OPTION_LIST:
+        return ((const strings_t *)field)->count;
+    case OPTION_RANGE:
+        return ((const range_option_t *)field)->given;
+    case OPTION_SHARD:
+        return ((const shard_t *)field)->count;
+    default:
+        return ((const number_option_t *)field)->given;
     }
 }
 
@@ -156,7 +174,7 @@ bool options_parse(command_line_t *line, int argc, char **argv, problem_t *probl
                             option->name, option->value);
             }
         }
-        if (!store(option, field, value, problem)) {
+        if (!options_store(option, field, value, problem)) {
             return false;
         }
     }

@@ -68,5 +68,10 @@ typedef struct {
 MUST_USE bool options_parse(command_line_t *line, int argc, char **argv, problem_t *problem);
 void options_print_help(const command_line_t *line, FILE *out);
 
+/* For values that come from elsewhere. `field` is the one that the option fills. */
+MUST_USE bool options_store(const option_t *option, void *field, const char *value,
+                            problem_t *problem);
+bool options_is_set(const option_t *option, const void *field);
+
 /* Bytes, or a number with K, M or G. */
 MUST_USE bool options_parse_size(bytes_t text, uint64_t *size);

@@ -60,20 +60,25 @@ class ProjectCase(GuestCase):
 
 @needs_programs("make", "clang", "wasm-ld")
 class TemplatesInC(ProjectCase):
+    def new_with_host(self):
+        settings = self.new("vectron") / "cart.ini"
+        settings.write_text(settings.read_text().replace("# host = dev.c", "host = box.c"))
+        return settings.parent
+
     def test_every_console(self):
         self.check_templates(CONSOLES, "c")
 
     def test_bindings_follow_a_host_files_headers(self):
-        project = self.new("vectron")
+        project = self.new_with_host()
         self.check_bindings_follow_headers(project, project / "vectron.h",
-                                           lambda: self.make(project, "HOSTS=box.c"))
+                                           lambda: self.make(project))
 
     def test_bindings_are_made_again_when_what_they_came_from_is_unknown(self):
-        project = self.new("vectron")
+        project = self.new_with_host()
         self.write(project / "box.c", HOST)
         for size in 1111, 2222:
             self.write(project / "my parts" / "level #1.h", f"#define BOX_SIZE {size}\n")
-            self.make(project, "HOSTS=box.c")
+            self.make(project)
             self.make(project, "clean")
         self.assertIn("2222", (project / "vectron.h").read_text())
 

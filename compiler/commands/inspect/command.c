@@ -38,5 +38,5 @@ const command_t command_inspect = {
     "inspect",
     "FILE [--script]",
     "Print a replay, a snapshot or a saved game as JSON.",
-    run,
+    .run = run,
 };

@@ -28,7 +28,7 @@ static bool create(const strings_t *operands, const new_options_t *options, prob
     if (!language || !starter_write(operands->items[0], console, language, problem)) {
         return false;
     }
-    log_notice("wrote a game for %s to %s; in that folder, try `make run` and `make test`",
+    log_notice("wrote a game for %s to %s; in that folder, try `cartc run` and `cartc test`",
                console->name, operands->items[0]);
     return true;
 }
@@ -51,5 +51,5 @@ const command_t command_new = {
     "new",
     "FOLDER --console NAME [--lang LANG]",
     "Start a game from a small working one.",
-    run,
+    .run = run,
 };

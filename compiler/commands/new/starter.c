@@ -2,7 +2,9 @@
 
 #include <ctype.h>
 
+#include "base/os_threads.h"
 #include "base/text.h"
+#include "native/targets.h"
 #include "system/folders.h"
 #include "system/installation.h"
 
@@ -19,6 +21,8 @@ typedef struct {
     const sdk_language_t *language;
     char *templates;
     char *name;
+    char *id;
+    buffer_t targets;
     ARRAY_OF(starter_file_t) files;
 } starter_t;
 
@@ -76,6 +80,8 @@ static bool add_template(const starter_t *starter, bytes_t name, buffer_t *out, 
 static bool add_word(const starter_t *starter, bytes_t word, buffer_t *out, problem_t *problem)
 {
     const char *const values[][2] = {{"name", starter->name},
+                                     {"id", starter->id},
+                                     {"targets", buffer_text(&starter->targets)},
                                      {"console", starter->console->name},
                                      {"language", starter->language->name},
                                      {"extension", starter->language->extension}};
@@ -144,7 +150,7 @@ static bool add_text_files(starter_t *starter, problem_t *problem)
     static const char *const names[][2] = {
         {"game.c", "game.c"},       {"game.rs", "game.rs"},           {"game.zig", "game.zig"},
         {"game.ts", "game.ts"},     {"package.json", "package.json"}, {"Makefile", "Makefile"},
-        {"README.md", "README.md"}, {"gitignore", ".gitignore"}};
+        {"README.md", "README.md"}, {"cart.ini", "cart.ini"},         {"gitignore", ".gitignore"}};
     bool ok = true;
     for (size_t i = 0; ok && i < COUNT_OF(names); i++) {
         char *path = find_template(starter, bytes_of_text(names[i][0]));
@@ -193,6 +199,21 @@ static bool write_files(const starter_t *starter, problem_t *problem)
     return ok;
 }
 
+/* This machine's, and those with other systems. Another CPU is seldom wanted. */
+static void list_targets(buffer_t *list)
+{
+    problem_t absent;
+    const target_t *native = target_named(NULL, &absent);
+    buffer_add_text(list, native->triple);
+    for (const target_t *target = all_targets; target->triple; target++) {
+        char *runtime = installation_path(target->triple, &absent);
+        if (runtime && target->system != native->system) {
+            buffer_format(list, " %s", target->triple);
+        }
+        free(runtime);
+    }
+}
+
 bool starter_write(const char *folder, const console_t *console, const sdk_language_t *language,
                    problem_t *problem)
 {
@@ -201,6 +222,9 @@ bool starter_write(const char *folder, const console_t *console, const sdk_langu
                          .language = language,
                          .templates = installation_path("templates", problem),
                          .name = game_name(folder)};
+    /* Two authors' games of one name must not share a player's saves. */
+    starter.id = alloc_format("%s-%08x", starter.name, (uint32_t)os_random_seed());
+    list_targets(&starter.targets);
     bool ok = starter.templates && gather(&starter, problem) && write_files(&starter, problem);
     for (size_t i = 0; i < starter.files.count; i++) {
         free(starter.files.items[i].path);
@@ -208,6 +232,8 @@ bool starter_write(const char *folder, const console_t *console, const sdk_langu
     }
     free(starter.files.items);
     free(starter.name);
+    free(starter.id);
+    buffer_free(&starter.targets);
     free(starter.templates);
     return ok;
 }

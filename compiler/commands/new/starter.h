@@ -1,8 +1,9 @@
 /* The small working game that `cartc new` writes, from the files of templates/.
  *
  * A template is looked for in CONSOLE/LANGUAGE/, CONSOLE/, common/LANGUAGE/ and common/, in that
- * order. In its text, {{name}}, {{console}}, {{language}} and {{extension}} are filled in, and any
- * other {{word}} stands for the template of that name, or for nothing if there is none.
+ * order. In its text, {{name}}, {{id}}, {{targets}}, {{console}}, {{language}} and {{extension}}
+ * are filled in, and any other {{word}} stands for the template of that name, or for nothing if
+ * there is none.
  *
  * A console's languages share its first.replay. After changing a game, take the new one from
  * `make update` in a folder that `cartc new` wrote. */

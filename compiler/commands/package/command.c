@@ -203,25 +203,32 @@ static status_t run(int argc, char **argv)
 {
     build_options_t build = {0};
     package_options_t options = {0};
+    project_file_t project = {0};
     option_group_t groups[] = {{table, &options}, build_option_group(&build)};
     command_line_t line = {.groups = groups, .group_count = COUNT_OF(groups)};
     status_t status;
-    bool is_parsed = command_parse(&command_package, &line, 1, argc, argv, &status);
+    bool is_parsed = command_parse(&command_package, &line, 0, argc, argv, &status);
     build.inputs = line.operands;
     if (is_parsed) {
         os_catch_stop_requests();
-        status = package(&build, &options);
+        problem_t problem;
+        bool has_cart =
+            command_find_cart(&command_package, &line, &project, &build.inputs, &problem) &&
+            project_make(&project, &problem);
+        status = has_cart ? package(&build, &options) : problem_report(&problem);
     }
     strings_free(&options.targets);
     strings_free(&options.replays);
     strings_free(&options.licences);
     build_options_free(&build);
+    project_file_free(&project);
     return status;
 }
 
 const command_t command_package = {
     .name = "package",
-    .usage = "FILE... --title TEXT [-o GAME.tar.gz|GAME.zip|FOLDER] [OPTIONS]",
+    .usage = "[FILE... --title TEXT] [-o GAME.tar.gz|GAME.zip|FOLDER] [OPTIONS]",
     .summary = "Make the archives that players unpack and run.",
     .run = run,
+    .project_options = table,
 };

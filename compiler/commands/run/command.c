@@ -22,15 +22,13 @@ static status_t launch_once(const launch_request_t *request)
     return status;
 }
 
-static bool sort_operands(const command_line_t *line, launch_request_t *request, problem_t *problem)
+static void sort_operands(const command_line_t *line, launch_request_t *request)
 {
     for (size_t i = 0; i < line->operands.count; i++) {
         bool is_input = i < line->operands_before_dashes;
         strings_add(is_input ? &request->build.inputs : &request->game_options,
                     line->operands.items[i]);
     }
-    return request->build.inputs.count ||
-           FAIL(problem, STATUS_BAD_INPUT, "usage: cartc run %s", command_run.usage);
 }
 
 static status_t run(int argc, char **argv)
@@ -42,10 +40,12 @@ static status_t run(int argc, char **argv)
                            .group_count = COUNT_OF(groups),
                            .advice = "the game's own options go after --"};
     status_t status;
-    if (command_parse(&command_run, &line, 1, argc, argv, &status)) {
+    if (command_parse(&command_run, &line, 0, argc, argv, &status)) {
         problem_t problem;
         os_catch_stop_requests();
-        if (!sort_operands(&line, &request, &problem) ||
+        sort_operands(&line, &request);
+        if (!command_find_cart(&command_run, &line, &request.project, &request.build.inputs,
+                               &problem) ||
             !launch_spares_sources(&request, &request.build.hosts, &problem)) {
             status = problem_report(&problem);
         } else if (watches) {
@@ -56,13 +56,15 @@ static status_t run(int argc, char **argv)
     }
     strings_free(&request.game_options);
     build_options_free(&request.build);
+    project_file_free(&request.project);
     strings_free(&line.operands);
     return status;
 }
 
 const command_t command_run = {
     "run",
-    "FILE... [--watch] [OPTIONS] [-- GAME OPTIONS]",
+    "[FILE...] [--watch] [OPTIONS] [-- GAME OPTIONS]",
     "Build quickly, then play. The game's own options go after --.",
     run,
+    option_table,
 };

@@ -24,7 +24,7 @@ bool launch_spares_sources(const launch_request_t *request, const strings_t *hos
 bool launch_prepare(launch_t *launch, const launch_request_t *request, problem_t *problem)
 {
     launch->cache = cache_open(problem);
-    return launch->cache &&
+    return launch->cache && project_make(&request->project, problem) &&
            host_files_list(&request->build.hosts, launch->cache, &launch->host_sources, problem) &&
            launch_spares_sources(request, &launch->host_sources, problem);
 }

@@ -1,12 +1,14 @@
 /* A quick build of a game, and its run at this terminal. */
 #pragma once
 
+#include "game/project.h"
 #include "pipeline.h"
 #include "system/process.h"
 
 typedef struct {
     build_options_t build;
     strings_t game_options;
+    project_file_t project; /* empty if the command line named the cart */
 } launch_request_t;
 
 /* Empty when zeroed. The executable lasts as long as the cache is open. */

@@ -27,8 +27,9 @@ static const option_t option_table[] = {
     {"--host", "FILE.c", "adds the host classes that it declares; may be repeated", OPTION_LIST,
      FIELD(hosts), 0, 0},
     {"-o", "FILE", "write there instead of to standard output", OPTION_TEXT, FIELD(output), 0, 0},
-    {"--depfile", "FILE", "with -o: list the host files and their headers there, as a rule for make",
-     OPTION_TEXT, FIELD(depfile), 0, 0},
+    {"--depfile", "FILE",
+     "with -o: list the host files and their headers there, as a rule for make", OPTION_TEXT,
+     FIELD(depfile), 0, 0},
     {0},
 };
 
@@ -122,25 +123,35 @@ static bool generate(const sdk_options_t *options, problem_t *problem)
     return ok;
 }
 
+static bool complete(const command_line_t *line, const sdk_options_t *options,
+                     project_file_t *project, problem_t *problem)
+{
+    if (!options->console && !options->hosts.count && os_file_info(PROJECT_FILE_NAME, NULL) &&
+        !command_read_project(line, project, problem)) {
+        return false;
+    }
+    return (!line->operands.count && options->language &&
+            (options->console || options->hosts.count)) ||
+           FAIL(problem, STATUS_BAD_INPUT,
+                "give a language, and a console or a host file; usage: cartc sdk %s",
+                command_sdk.usage);
+}
+
 static status_t run(int argc, char **argv)
 {
     sdk_options_t options = {0};
+    project_file_t project = {0};
     option_group_t group = {option_table, &options};
     command_line_t line = {.groups = &group, .group_count = 1};
     status_t status;
     if (command_parse(&command_sdk, &line, 0, argc, argv, &status)) {
         problem_t problem;
-        bool is_complete =
-            !line.operands.count && options.language && (options.console || options.hosts.count);
-        bool done = is_complete
-                        ? generate(&options, &problem)
-                        : FAIL(&problem, STATUS_BAD_INPUT,
-                               "give a language, and a console or a host file; usage: cartc sdk %s",
-                               command_sdk.usage);
+        bool done = complete(&line, &options, &project, &problem) && generate(&options, &problem);
         status = done ? STATUS_OK : problem_report(&problem);
     }
     strings_free(&options.hosts);
     strings_free(&line.operands);
+    project_file_free(&project);
     return status;
 }
 
@@ -149,4 +160,5 @@ const command_t command_sdk = {
     "[--console NAME] [--host FILE.c]... --lang LANG [-o FILE [--depfile FILE]]",
     "Print a console's API as bindings or as a reference.",
     run,
+    option_table,
 };

@@ -13,6 +13,7 @@ extern const command_t command_test;
 
 typedef struct {
     build_options_t build;
+    project_file_t project;
     strings_t places;
     bool update;
     strings_t baseline;
@@ -38,18 +39,21 @@ static const option_t options[] = {
     {0},
 };
 
-static bool sort_operands(const strings_t *operands, request_t *request, problem_t *problem)
+static bool find_inputs(const command_line_t *line, request_t *request, problem_t *problem)
 {
-    for (size_t i = 0; i < operands->count; i++) {
-        const char *path = operands->items[i];
-        bool is_cart = path_has_extension(path, "wasm") || path_has_extension(path, "wat");
-        strings_add(is_cart ? &request->build.inputs : &request->places, path);
+    command_sort_operands(line, &request->build.inputs, &request->places);
+    if (!command_find_cart(&command_test, line, &request->project, &request->build.inputs,
+                           problem)) {
+        return false;
     }
-    const char *missing = !request->build.inputs.count ? ".wasm or .wat file"
-                          : !request->places.count     ? "replay or folder"
-                                                       : NULL;
-    return !missing || FAIL(problem, STATUS_BAD_INPUT, "no %s is named; usage: cartc test %s",
-                            missing, command_test.usage);
+    if (!request->places.count) {
+        project_add_values(&request->project, "replays", &request->places);
+    }
+    return (request->places.count ||
+            FAIL(problem, STATUS_BAD_INPUT, "no replay or folder is named%s; usage: cartc test %s",
+                 request->project.count ? ", nor under replays in " PROJECT_FILE_NAME : "",
+                 command_test.usage)) &&
+           project_make(&request->project, problem);
 }
 
 static bool allow_junit(const request_t *request, problem_t *problem)
@@ -142,11 +146,11 @@ static status_t build_and_run(const request_t *request, test_suite_t *suite, cac
     return status;
 }
 
-static status_t test(request_t *request, const strings_t *operands)
+static status_t test(request_t *request, const command_line_t *line)
 {
     test_suite_t suite = {0};
     problem_t problem;
-    bool is_ready = sort_operands(operands, request, &problem) && allow_junit(request, &problem) &&
+    bool is_ready = find_inputs(line, request, &problem) && allow_junit(request, &problem) &&
                     suite_find(&request->places, request->shard, &suite, &problem);
     os_catch_stop_requests();
     cache_t *cache = is_ready ? cache_open(&problem) : NULL;
@@ -162,8 +166,8 @@ static status_t run(int argc, char **argv)
     option_group_t groups[] = {{options, &request}, build_option_group(&request.build)};
     command_line_t line = {.groups = groups, .group_count = COUNT_OF(groups)};
     status_t status;
-    if (command_parse(&command_test, &line, 1, argc, argv, &status)) {
-        status = test(&request, &line.operands);
+    if (command_parse(&command_test, &line, 0, argc, argv, &status)) {
+        status = test(&request, &line);
     } else if (status) {
         leave_error_report(&request, false, &(problem_t){status, "the command line is wrong"});
     }
@@ -171,12 +175,14 @@ static status_t run(int argc, char **argv)
     strings_free(&request.places);
     strings_free(&request.baseline);
     build_options_free(&request.build);
+    project_file_free(&request.project);
     return status;
 }
 
 const command_t command_test = {
     "test",
-    "FILE... REPLAY|FOLDER... [OPTIONS]",
+    "[FILE...] [REPLAY|FOLDER...] [OPTIONS]",
     "Build a game, then check that its replays still play the same.",
     run,
+    options,
 };

@@ -220,4 +220,4 @@ static status_t run(int argc, char **argv)
 
 const command_t command_tournament = {
     "tournament", "BOT... --seeds A-B [OPTIONS]",
-    "Play bots against each other on every seed, and record each match.", run};
+    "Play bots against each other on every seed, and record each match.", .run = run};

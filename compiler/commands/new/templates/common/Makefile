@@ -1,15 +1,11 @@
+# Builds the cart. All that cartc needs to know is in cart.ini.
 NAME = {{name}}
-TITLE = {{name}}
-# C files that declare your own host classes.
-HOSTS =
 # Options for the game, as in: make run ARGS="--seed 7"
 ARGS =
-# Further options for building it, such as --icon icon.png
+# Further options for cartc, such as -O0
 CARTC_OPTIONS ?=
 
-CARTC = cartc
-API = --console {{console}} $(addprefix --host ,$(HOSTS))
-BUILD = $(API) --title "$(TITLE)" $(CARTC_OPTIONS)
+CARTC ?= cartc
 CART = $(NAME).wasm
 BINDINGS = {{console}}.{{extension}}
 
@@ -20,32 +16,29 @@ all: $(CART)
 
 {{rules}}
 
-$(BINDINGS): $(HOSTS) $(if $(HOSTS),build/bindings.d) Makefile
+$(BINDINGS): cart.ini build/bindings.d
 	@mkdir -p build
-	$(CARTC) sdk $(API) --lang {{language}} -o $@ --depfile build/bindings.d
+	$(CARTC) sdk --lang {{language}} -o $@ --depfile build/bindings.d
 
 # The .d files list the headers that each target was made from.
 build/bindings.d:
 include $(wildcard build/*.d)
 
-run: $(CART)
-	$(CARTC) run $(BUILD) $(CART) -- $(ARGS)
+run:
+	$(CARTC) run $(CARTC_OPTIONS) -- $(ARGS)
 
-watch: $(CART)
-	$(CARTC) run --watch $(BUILD) $(CART) -- $(ARGS)
+watch:
+	$(CARTC) run --watch $(CARTC_OPTIONS) -- $(ARGS)
 
 REPLAY = replays/$(shell date +%Y%m%d-%H%M%S).replay
-record: $(CART)
-	$(CARTC) run $(BUILD) $(CART) -- --record "$(REPLAY)" $(ARGS)
+record:
+	$(CARTC) run $(CARTC_OPTIONS) -- --record "$(REPLAY)" $(ARGS)
 
-test: $(CART)
-	$(CARTC) test $(BUILD) $(CART) replays
+test package:
+	$(CARTC) $@ $(CARTC_OPTIONS)
 
-update: $(CART)
-	$(CARTC) test --update $(BUILD) $(CART) replays
-
-package: $(CART)
-	$(CARTC) package $(BUILD) $(CART) -o $(NAME).tar.gz
+update:
+	$(CARTC) test --update $(CARTC_OPTIONS)
 
 clean:
-	rm -rf build $(CART) $(NAME).tar.gz
+	rm -rf build $(CART) $(NAME)*.tar.gz $(NAME)*.zip

@@ -1,0 +1,245 @@
+#include "game/project_file.h"
+
+#include <ctype.h>
+#include <ini.h>
+
+#include "base/text.h"
+
+typedef struct {
+    const project_key_t *keys;
+    project_file_t *file;
+    problem_t *problem;
+    bytes_t rest;
+    unsigned line;
+    bytes_t value; /* of that line */
+    unsigned failed_line;
+} parser_t;
+
+static bytes_t after(bytes_t text, size_t count)
+{
+    return (bytes_t){text.data + count, text.size - count};
+}
+
+static bool is_one_of(bytes_t text, const char *characters)
+{
+    return text.size && text.data[0] && strchr(characters, text.data[0]);
+}
+
+/* A # needs a space after it too, since titles and file names have them. */
+static bool is_comment(bytes_t text)
+{
+    return is_one_of(text, ";") ||
+           (is_one_of(text, "#") && (text.size == 1 || isspace(text.data[1])));
+}
+
+/* Takes what is in the quotes that the text starts with, if it does. Editors curl them. */
+static bool take_quoted(bytes_t *text, bytes_t *inside)
+{
+    static const char *const pairs[][2] = {{"\"", "\""}, {"'", "'"}, {"“", "”"}, {"‘", "’"}};
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        size_t size = strlen(pairs[i][0]);
+        const uint8_t *close = text->size >= size && !memcmp(text->data, pairs[i][0], size)
+                                   ? memmem(text->data + size, text->size - size, pairs[i][1], size)
+                                   : NULL;
+        if (close) {
+            *inside = (bytes_t){text->data + size, (size_t)(close - text->data) - size};
+            *text = after(*text, inside->size + 2 * size);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether all of the text, but for a comment, is in one pair of quotes. */
+static bool is_quoted(bytes_t text, bytes_t *inside)
+{
+    return take_quoted(&text, inside) &&
+           (!text_trimmed(text).size || is_one_of(text_trimmed(text), ";#"));
+}
+
+static void add_text(strings_t *values, bytes_t text)
+{
+    bytes_t value;
+    if (!is_quoted(text, &value)) {
+        value = (bytes_t){text.data, 0};
+        while (value.size < text.size && !((!value.size || isspace(text.data[value.size - 1])) &&
+                                           is_comment(after(text, value.size)))) {
+            value.size++;
+        }
+    }
+    value = text_trimmed(value);
+    if (value.size) {
+        strings_add_format(values, "%.*s", BYTES_ARGS(value));
+    }
+}
+
+static bool add_words(strings_t *values, bytes_t text, project_form_t form, problem_t *problem)
+{
+    const char *gaps = form == PROJECT_COMMAND ? " \t" : " \t,";
+    bytes_t word;
+    if (form != PROJECT_PATHS && is_quoted(text, &word)) {
+        text = word;
+    }
+    while (text.size && !is_comment(text)) {
+        if (is_one_of(text, gaps)) {
+            text = after(text, 1);
+            continue;
+        }
+        if (!take_quoted(&text, &word)) {
+            for (word = (bytes_t){text.data, 0}; text.size && !is_one_of(text, gaps); word.size++) {
+                text = after(text, 1);
+            }
+            if (is_one_of(word, "\"'")) {
+                return FAIL(problem, STATUS_BAD_INPUT, "the quote before %.*s is never closed",
+                            BYTES_ARGS(after(word, 1)));
+            }
+            if (form == PROJECT_COMMAND && is_one_of(word, "&|<>")) {
+                return FAIL(problem, STATUS_BAD_INPUT,
+                            "the command runs without a shell, so it cannot use %.*s; put it in a "
+                            "script or a Makefile",
+                            BYTES_ARGS(word));
+            }
+        }
+        if (word.size) {
+            strings_add_format(values, "%.*s", BYTES_ARGS(word));
+        }
+    }
+    return true;
+}
+
+static bool is_list(const project_key_t *key)
+{
+    return key->form == PROJECT_PATHS || key->form == PROJECT_NAMES;
+}
+
+static bytes_t singular(bytes_t name)
+{
+    return (bytes_t){name.data, name.size - (name.size && name.data[name.size - 1] == 's')};
+}
+
+static const project_key_t *find_key(const parser_t *parser, const char *typed)
+{
+    bytes_t bare = bytes_of_text(typed + strspn(typed, "-"));
+    is_quoted(bare, &bare);
+    buffer_t plain = {0};
+    for (size_t i = 0; i < bare.size; i++) {
+        buffer_add_byte(&plain,
+                        is_one_of(after(bare, i), "_ ") ? '-' : (uint8_t)tolower(bare.data[i]));
+    }
+    nearest_t nearest = {.typed = buffer_bytes(&plain)};
+    const project_key_t *key = parser->keys;
+    for (; key->name; key++) {
+        bytes_t name = bytes_of_text(key->name);
+        if (is_list(key) ? bytes_equal(singular(name), singular(nearest.typed))
+                         : bytes_equal(name, nearest.typed)) {
+            break;
+        }
+        nearest_offer(&nearest, name);
+    }
+    if (!key->name && nearest_is_close(&nearest)) {
+        problem_set(parser->problem, STATUS_BAD_INPUT, "unknown key '%s'; did you mean %.*s?",
+                    typed, BYTES_ARGS(nearest.best));
+    } else if (!key->name) {
+        problem_set(parser->problem, STATUS_BAD_INPUT,
+                    "unknown key '%s'; the keys are files, replays, sources, make and cartc's long "
+                    "options",
+                    typed);
+    }
+    buffer_free(&plain);
+    return key->name ? key : NULL;
+}
+
+static bool set(parser_t *parser, const project_key_t *key)
+{
+    project_file_t *file = parser->file;
+    size_t index = 0;
+    while (index < file->count && file->items[index].name != key->name) {
+        index++;
+    }
+    if (index == file->count) {
+        ARRAY_PUSH(file, (project_setting_t){key->name, key->form, .line = parser->line});
+    }
+    project_setting_t *setting = &file->items[index];
+    if (setting->values.count && !is_list(key)) {
+        return FAIL(parser->problem, STATUS_BAD_INPUT, "%s was given a value on line %u already",
+                    key->name, setting->line);
+    }
+    if (key->form == PROJECT_TEXT) {
+        add_text(&setting->values, parser->value);
+        return true;
+    }
+    return add_words(&setting->values, parser->value, key->form, parser->problem);
+}
+
+/* inih's own value is cut at 200 bytes, and at a semicolon even in quotes. */
+static int on_key(void *context, const char *section, const char *name, const char *value)
+{
+    (void)section, (void)value;
+    parser_t *parser = context;
+    const project_key_t *key = find_key(parser, name);
+    parser->failed_line = key && set(parser, key) ? 0 : parser->line;
+    return !parser->failed_line;
+}
+
+/* inih takes any indented line to go on with the key above. Only one that has no key should. */
+static char *next_line(char *buffer, int size, void *context)
+{
+    parser_t *parser = context;
+    bytes_t line;
+    if (parser->failed_line || !text_take_line(&parser->rest, &line)) {
+        return NULL;
+    }
+    parser->line++;
+    bytes_t bare = text_trimmed(line);
+    size_t key_size = 0;
+    while (key_size < bare.size && !is_one_of(after(bare, key_size), "=:")) {
+        key_size++;
+    }
+    bool has_key = key_size < bare.size;
+    parser->value = has_key ? text_trimmed(after(bare, key_size + 1)) : bare;
+    bool goes_on = !has_key && bare.data != line.data && !is_one_of(bare, "[");
+    snprintf(buffer, (size_t)size - 2, "%s%.*s", goes_on ? " " : "", BYTES_ARGS(bare));
+    return buffer;
+}
+
+bool project_file_parse(bytes_t text, const project_key_t *keys, project_file_t *file,
+                        problem_t *problem)
+{
+    parser_t parser = {keys, file, problem, .rest = text_without_mark(text)};
+    if (!text_check_encoding(text, problem)) {
+        problem_add_context(problem, PROJECT_FILE_NAME);
+        return false;
+    }
+    if (!text_is_utf8(text) || (text.size && memchr(text.data, 0, text.size))) {
+        return FAIL(problem, STATUS_BAD_INPUT,
+                    PROJECT_FILE_NAME ": it is not UTF-8 text; save it as UTF-8");
+    }
+    int bad_line = ini_parse_stream(next_line, &parser, on_key, &parser);
+    if (!bad_line) {
+        return true;
+    }
+    if ((unsigned)bad_line != parser.failed_line) {
+        problem_set(problem, STATUS_BAD_INPUT, "expected KEY = VALUE, or a comment after #");
+    }
+    problem_add_context(problem, PROJECT_FILE_NAME ":%d", bad_line);
+    return false;
+}
+
+void project_file_free(project_file_t *file)
+{
+    for (size_t i = 0; i < file->count; i++) {
+        strings_free(&file->items[i].values);
+    }
+    free(file->items);
+    *file = (project_file_t){0};
+}
+
+const project_setting_t *project_file_find(const project_file_t *file, const char *name)
+{
+    for (size_t i = 0; i < file->count; i++) {
+        if (!strcmp(file->items[i].name, name) && file->items[i].values.count) {
+            return &file->items[i];
+        }
+    }
+    return NULL;
+}
