@@ -12,13 +12,14 @@ source build-tools/shell/targets.sh
 source build-tools/shell/debian.sh
 source build-tools/shell/recipes.sh
 
-library_home=${CARTC_LIBRARY_HOME:-/usr/local/lib/cartc-libraries}
+library_home=$(realpath -ms "${CARTC_LIBRARY_HOME:-/usr/local/lib/cartc-libraries}")
 
 as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }
 
 as_owner_of_libraries() {
+    mkdir -p "$library_home" 2>/dev/null || true
     if [[ -w $library_home ]]; then "$@"; else as_root "$@"; fi
 }
 
@@ -96,7 +97,7 @@ fetch_glibc() {
 
 # For the tests, which open a window under the old glibc. This system's X11 needs a newer one.
 fetch_old_x11() {
-    fetch_from_conda "$PWD/conda" xorg-libx{11,ext,au,dmcp} libxcb
+    CONDA_OVERRIDE_GLIBC=${old_glibc#*=} fetch_from_conda "$PWD/conda" xorg-libx{11,ext,au,dmcp} libxcb
     cp -L conda/lib/lib{X11,Xext,Xau,Xdmcp,xcb}.so.? "$result/lib"
 }
 
@@ -110,6 +111,7 @@ unpack_stand_ins() {
 prepare_glibc() {
     if [[ -n $old_glibc ]] && command -v micromamba >/dev/null; then
         install_part glibc "$old_glibc" "Fetching glibc ${old_glibc#*=} for $triple" fetch_glibc
+        $has_passed || echo "Could not fetch it, so games will need this system's glibc." >&2
     fi
     if [[ -d $home/glibc ]]; then
         compile_flags+=(-isystem "$home/glibc/include")

@@ -29,7 +29,7 @@ class Installed(Case):
         run("git", "clone", "--quiet", PROJECT.as_uri(), clone)
         # Unoptimised, which is several times quicker.
         run("cmake", "-S", clone, "-B", build, "-DCMAKE_BUILD_TYPE=None", "-DBUILD_TESTING=OFF",
-            "-DCARTC_ARM=OFF")
+            "-DCARTC_ARM=OFF", "-DCARTC_WINDOWS=OFF")
         run("cmake", "--build", build, "--parallel", str(os.cpu_count()))
         run("cmake", "--install", build, "--prefix", cls.made / "prefix")
         run("cpack", "--config", build / "CPackConfig.cmake", "-B", cls.made)

@@ -94,6 +94,17 @@ class Sources(Case):
         self.assertEqual(self.set_up("second").stdout, f"Building other for {NATIVE}\nfailed: \n")
 
 
+class Fallback(Case):
+    def test_with_nothing_built_the_systems_libraries_are_used(self):
+        said = self.call("cmake", "-S", PROJECT, "-B", "build", "-DCARTC_RUNTIME_ONLY=ON",
+                         f"-DCARTC_LIBRARY_HOME={self.folder}/nothing").stdout
+        self.assertIn("has not built libcbor, so games will use /usr/", said)
+        runtime = self.folder / "build/lib/cartc" / NATIVE
+        self.assertTrue(list(runtime.glob("window/libSDL2*.so.*")))
+        self.assertIn("Pavel Kalvoda", (runtime / "licences/libcbor.txt").read_text())
+        self.assertFalse((runtime / "glibc").exists())
+
+
 @needs_built_libraries
 class Built(Case):
     def test_every_library_can_go_into_a_shared_one(self):

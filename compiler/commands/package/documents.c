@@ -134,10 +134,11 @@ void document_launcher(const package_t *package, buffer_t *text)
         "exit 1";
     char *own_name = alloc_format("./%s.desktop", package->name);
     const char *const command[] = {"bash", "-c", script, own_name, "%k", NULL};
-    desktop_entry_write(&(desktop_entry_t){package->game->title,
-                                           package->icon ? package->game->id : NULL, command,
-                                           !package->has_window},
-                        text);
+    /* The name under which --install-launcher stores it. */
+    char *icon = package->icon ? alloc_format("game-%s", package->game->id) : NULL;
+    desktop_entry_write(
+        &(desktop_entry_t){package->game->title, icon, command, !package->has_window}, text);
+    free(icon);
     free(own_name);
 }
 
