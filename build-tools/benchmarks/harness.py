@@ -1,6 +1,8 @@
 """What every benchmark uses: a scratch folder, commands, timing and the report."""
 import math
 import os
+import platform
+import re
 import resource
 import subprocess
 import time
@@ -72,6 +74,15 @@ class Bench:
         line = next(line for line in lines if line.startswith("C compiler: "))
         return line.removeprefix("C compiler: ").partition(", ")[0]
 
+    def describe(self, *programs: str) -> None:
+        """Prints the machine, and the versions of cartc's tools and of those programs."""
+        cpu = re.search(r"^model name\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
+        print(f"{cpu[1] if cpu else platform.machine()}, {os.cpu_count()} cores; "
+              f"rounds: {self.rounds}")
+        print(self.call(self.cartc, "--version").output, end="", flush=True)
+        for program in programs:
+            print(f"{program}: {self.call(program, '--version').output.splitlines()[0]}")
+
     def best(self, measure: Callable[[], float]) -> float:
         """The least of several rounds, since noise only ever adds time."""
         return min(measure() for _ in range(self.rounds))
@@ -86,11 +97,15 @@ class Bench:
 
     @staticmethod
     def table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+        """Prints Markdown, as docs/performance.md has it."""
         lines = [heading, *rows]
-        widths = [max(len(line[i]) for line in lines) for i in range(len(heading))]
+        widths = [max(3, *(len(line[i]) for line in lines)) for i in range(len(heading))]
+        lines.insert(1, ["-" * widths[0], *(":".rjust(width, "-") for width in widths[1:])])
+        print()
         for line in lines:
             cells = [cell.rjust(width) for cell, width in zip(line[1:], widths[1:])]
-            print("  ".join([line[0].ljust(widths[0]), *cells]), flush=True)
+            print("|", " | ".join([line[0].ljust(widths[0]), *cells]), "|")
+        print(flush=True)
 
     @staticmethod
     def report(what: str, value: float, unit: str, at_most: Optional[float] = None,

@@ -1,6 +1,7 @@
 """Guest code: game-like kernels under cartc, natively, under stock wasm2c and under V8.
 
 Settings: cc=COMPILER for cartc and stock wasm2c; kernels=A,B to run only those.
+gcc, clang and node must be on the PATH.
 """
 import shutil
 from functools import partial
@@ -13,7 +14,11 @@ from harness import Bench, Skipped, Word, geometric_mean
 KERNELS = Path(__file__).parent / "kernels"
 PEERS = Path(__file__).parent / "peers"
 FRAMES = 10
-VECTORISED = "grid"
+# Written to suit cartc's optimiser, so it is in no mean.
+TUNED = "grid_tuned"
+VECTORISED = ("grid", TUNED)
+# Under V8 it times calls into JavaScript rather than compiled code, so it is in no mean of V8's.
+CALLS_JAVASCRIPT = "host_calls"
 
 OLD_NAMES = {
     "instance": "Z_cart_instance_t", "env": "struct Z_env_instance_t", "env_prefix": "Z_envZ_",
@@ -29,6 +34,8 @@ NEW_NAMES = {
 }
 
 Commands = dict[str, Sequence[Word]]
+# CPU seconds, by kernel and then by contestant.
+Times = dict[str, dict[str, float]]
 
 
 def compile_cart(bench: Bench, kernel: str, name: str, *flags: str) -> Path:
@@ -78,7 +85,7 @@ def build_contestants(bench: Bench, kernel: str) -> Commands:
         "clang": build_native(bench, kernel, "clang"),
         "V8": ["node", "--no-liftoff", "--no-wasm-lazy-compilation", PEERS / "v8_host.js", cart,
                FRAMES],
-        "wasm2c": build_stock(bench, kernel, cart, cc),
+        "Stock wasm2c": build_stock(bench, kernel, cart, cc),
         "cartc": usual,
         "--profile": build_game(bench, f"{kernel}-profile", cart, *choice, "--profile",
                                 "training.replay"),
@@ -103,45 +110,82 @@ def race(bench: Bench, commands: Commands) -> dict[str, float]:
     return {**times, "native": min(times["gcc"], times["clang"])}
 
 
-def run_simd(bench: Bench) -> None:
-    cart = compile_cart(bench, VECTORISED, "simd.wasm", "-msimd128")
+def simd_time_against_native(bench: Bench, kernel: str) -> float:
+    cart = compile_cart(bench, kernel, "simd.wasm", "-msimd128")
     try:
         game = build_game(bench, "simd", cart)
     except RuntimeError as error:
         if "uses SIMD" not in str(error):
             raise
-        raise Skipped("the SIMD kernel, which needs a newer wasm2c on the PATH") from error
-    times = race(bench, {"cartc": game, "gcc": build_native(bench, VECTORISED, "gcc"),
-                         "clang": build_native(bench, VECTORISED, "clang")})
-    bench.report(f"{VECTORISED} with -msimd128, time against native",
-                 times["cartc"] / times["native"], "times", at_most=1.25)
+        raise Skipped("the SIMD builds, which need a newer wasm2c on the PATH") from error
+    times = race(bench, {"cartc": game, "gcc": build_native(bench, kernel, "gcc"),
+                         "clang": build_native(bench, kernel, "clang")})
+    return times["cartc"] / times["native"]
+
+
+def counts_in_mean(kernel: str, *contestants: str) -> bool:
+    return kernel != TUNED and not (kernel == CALLS_JAVASCRIPT and "V8" in contestants)
+
+
+def mean_ratio(times: Times, slower: str, faster: str) -> float:
+    return geometric_mean(row[slower] / row[faster] for kernel, row in times.items()
+                          if counts_in_mean(kernel, slower, faster))
+
+
+def print_table(bench: Bench, times: Times) -> None:
+    columns = [name for name in next(iter(times.values())) if name != "native"]
+
+    def row(kernel: str) -> list[str]:
+        native = times[kernel]["native"]
+        cells = (("{:.2f}" if counts_in_mean(kernel, name) else "({:.2f})")
+                 .format(times[kernel][name] / native) for name in columns)
+        return [kernel, f"{native * 1000:.0f}", *cells]
+
+    means = (f"{mean_ratio(times, name, 'native'):.2f}" for name in columns)
+    print("\nCPU time, against the faster native build. A figure in brackets is in no mean.")
+    bench.table(["Kernel", "Native, ms", *columns],
+                [*map(row, times), ["Geometric mean", "", *means]])
+
+
+def print_summary(bench: Bench, times: Times) -> None:
+    rows = []
+    for what, slower, faster in [("Time against native", "cartc", "native"),
+                                 ("Speed against stock wasm2c", "Stock wasm2c", "cartc"),
+                                 ("Speed against V8", "V8", "cartc"),
+                                 ("Time with --profile, against without", "--profile", "cartc"),
+                                 ("Time with --fuel, against without", "--fuel", "cartc")]:
+        count = sum(counts_in_mean(kernel, slower, faster) for kernel in times)
+        rows.append([what, str(count), f"{mean_ratio(times, slower, faster):.2f}"])
+    bench.table(["cartc", "Kernels", "Geometric mean"], rows)
+
+
+def print_targets(bench: Bench, times: Times) -> None:
+    ratio = partial(mean_ratio, times)
+    bench.report("speed against V8", ratio("V8", "cartc"), "times", at_least=1.15)
+    bench.report("speed against stock wasm2c", ratio("Stock wasm2c", "cartc"), "times",
+                 at_least=1.15)
+    bench.report("--profile, speed against V8", ratio("V8", "--profile"), "times", at_least=1.25)
+    bench.report("--profile, time against native", ratio("--profile", "native"), "times",
+                 at_most=1.05)
+    bench.report("cost of fuel", 100 * (ratio("--fuel", "cartc") - 1), "%", at_most=12)
 
 
 def run(bench: Bench) -> None:
+    if missing := [name for name in ("gcc", "clang", "node") if not shutil.which(name)]:
+        raise Skipped(f"it needs {' and '.join(missing)} on the PATH")
     known = [path.stem for path in sorted(KERNELS.glob("*.c")) if path.stem != "cart"]
     kernels = bench.settings.get("kernels", ",".join(known)).split(",")
+    if not set(kernels) <= set(known) or set(kernels) <= {TUNED, CALLS_JAVASCRIPT}:
+        raise Skipped(f"kernels= takes names from {','.join(known)}, and at least one besides "
+                      f"{TUNED} and {CALLS_JAVASCRIPT}")
+    bench.describe("gcc", "node")
     times = {kernel: race(bench, build_contestants(bench, kernel)) for kernel in kernels}
-
-    def ratio(slower: str, faster: str, among: Sequence[str] = kernels) -> float:
-        return geometric_mean(times[kernel][slower] / times[kernel][faster] for kernel in among)
-
-    columns = [name for name in times[kernels[0]] if name != "native"]
-    rows = [[kernel, f"{times[kernel]['native'] * 1000:.0f}",
-             *(f"{ratio(name, 'native', [kernel]):.2f}" for name in columns)] for kernel in kernels]
-    print("CPU time, against the faster of the two native builds:")
-    means = ["geometric mean", "", *(f"{ratio(name, 'native'):.2f}" for name in columns)]
-    bench.table(["kernel", "native ms", *columns], [*rows, means])
-    bench.report("default build, speed against V8", ratio("V8", "cartc"), "times", at_least=1.15)
-    # V8's host is JavaScript, which makes that one kernel far slower for it.
-    inner = [kernel for kernel in kernels if kernel != "host_calls"]
-    if inner:
-        bench.report("the same without host_calls", ratio("V8", "cartc", inner), "times")
-    bench.report("default build, speed against stock wasm2c", ratio("wasm2c", "cartc"), "times",
-                 at_least=1.15)
-    bench.report("--profile, speed against V8", ratio("V8", "--profile"), "times", at_least=1.25)
-    scalar = [kernel for kernel in kernels if kernel != VECTORISED]
-    if scalar:
-        bench.report(f"--profile, time against native without {VECTORISED}",
-                     ratio("--profile", "native", scalar), "times", at_most=1.05)
-    bench.report("cost of fuel", 100 * (ratio("--fuel", "cartc") - 1), "%", at_most=12)
-    run_simd(bench)
+    print_table(bench, times)
+    print_summary(bench, times)
+    print_targets(bench, times)
+    if simd := {kernel: simd_time_against_native(bench, kernel)
+                for kernel in kernels if kernel in VECTORISED}:
+        bench.table(["Built with -msimd128", "cartc's time against native"],
+                    ([kernel, f"{ratio:.2f}"] for kernel, ratio in simd.items()))
+        for kernel, ratio in simd.items():
+            bench.report(f"{kernel} with -msimd128", ratio, "times native", at_most=1.25)

@@ -3,6 +3,7 @@
 carts=FOLDER   the carts to measure (default: the bundled game)
 input=SCRIPT   played on each (default: seeded random play)
 peer=COMMAND   is given CART SCRIPT FRAMES, and prints the CPU seconds that the frames took
+cache=FOLDER   keeps compiled code from one run to the next
 
 cartc's time is that of the whole process, from start to exit.
 """
@@ -16,6 +17,7 @@ from pathlib import Path
 from harness import Bench, Skipped, geometric_mean
 
 FRAMES = 1800
+HEAVIEST = 15
 HOUR = 60 * 60 * 60
 TRAPPED = 3
 QUIET = ["--log-level", "error"]
@@ -24,6 +26,9 @@ SAVES_EVERY_FRAME = """(module (import "env" "memory" (memory 1 1))
   (func (export "update")
     (i32.store (i32.const 8000) (i32.add (i32.load (i32.const 8000)) (i32.const 1)))
     (drop (call $diskw (i32.const 8000) (i32.const 1024)))))"""
+
+# Frames a CPU second, by cart and then by runtime.
+Speeds = dict[str, dict[str, float]]
 
 
 def random_play(bench: Bench, frames: int) -> Path:
@@ -52,8 +57,43 @@ def verify_seconds(bench: Bench, cart: Path) -> float:
 def speeds(bench: Bench, cart: Path, script: Path) -> dict[str, float]:
     measures = {"cartc": lambda: verify_seconds(bench, cart)}
     if peer := shlex.split(bench.settings.get("peer", "")):
-        measures["peer"] = lambda: float(bench.call(*peer, cart, script, FRAMES).output.split()[-1])
+        measures["Peer"] = lambda: float(bench.call(*peer, cart, script, FRAMES).output.split()[-1])
     return {name: FRAMES / seconds for name, seconds in bench.interleaved(measures).items()}
+
+
+def mean_speeds(rows: Speeds) -> dict[str, float]:
+    return {name: geometric_mean(row[name] for row in rows.values())
+            for name in next(iter(rows.values()))}
+
+
+def gain(row: dict[str, float]) -> float:
+    return row["cartc"] / row["Peer"]
+
+
+def print_speeds(bench: Bench, rows: Speeds) -> None:
+    everything = mean_speeds(rows)
+    has_peer = "Peer" in everything
+
+    def table(title: str, lines: Speeds) -> None:
+        bench.table([title, *everything, *["Speed against the peer"] * has_peer],
+                    ([name, *(f"{speed:,.0f}" for speed in row.values()),
+                      *([f"{gain(row):.2f}"] if has_peer else [])] for name, row in lines.items()))
+
+    # The heaviest carts are the slowest under cartc, a choice that cannot flatter it.
+    ranked = sorted(rows.items(), key=lambda item: item[1]["cartc"])
+    table("Cart, heaviest first", dict(ranked))
+    summary = {f"Geometric mean of all {len(rows)}": everything}
+    if len(rows) > HEAVIEST:
+        heaviest = dict(ranked[:HEAVIEST])
+        summary[f"Geometric mean of the {HEAVIEST} heaviest"] = mean_speeds(heaviest)
+    if not has_peer:
+        table("Frames a CPU second", summary)
+        return
+    by_gain = sorted(rows, key=lambda cart: gain(rows[cart]))
+    slower = {f"Slower under cartc: {cart}": rows[cart] for cart in by_gain if gain(rows[cart]) < 1}
+    table("Frames a CPU second", summary | slower)
+    bench.report("speed against the peer", gain(everything), "times", at_least=5)
+    bench.report(f"the least gain, on {by_gain[0]}", gain(rows[by_gain[0]]), "times", at_least=1)
 
 
 def compare(bench: Bench, carts: list[Path], script: Path) -> None:
@@ -67,20 +107,13 @@ def compare(bench: Bench, carts: list[Path], script: Path) -> None:
             print(f"{cart.name} traps, and is left out")
     if not rows:
         raise Skipped("there is no cart to time")
-    names = list(next(iter(rows.values())))
-    bench.table(["frames per CPU second", *names],
-                ([cart, *(f"{rate:,.0f}" for rate in row.values())] for cart, row in rows.items()))
-    for name in names:
-        bench.report(f"{name}, geometric mean of {len(rows)}",
-                     geometric_mean(row[name] for row in rows.values()), "frames per CPU second")
-    if "peer" in names:
-        ratios = {cart: row["cartc"] / row["peer"] for cart, row in rows.items()}
-        bench.report("cartc against the peer", geometric_mean(ratios.values()), "times", at_least=5)
-        worst = min(ratios, key=ratios.__getitem__)
-        bench.report(f"the least gain, on {worst}", ratios[worst], "times", at_least=1)
+    print_speeds(bench, rows)
 
 
 def run(bench: Bench) -> None:
+    if cache := bench.settings.get("cache"):
+        bench.env["XDG_CACHE_HOME"] = str(Path(cache).resolve())
+    bench.describe()
     owlets = bench.build_folder / "owlets.wasm"
     folder, script = bench.settings.get("carts"), bench.settings.get("input")
     compare(bench, sorted(Path(folder).resolve().glob("*.wasm")) if folder else [owlets],

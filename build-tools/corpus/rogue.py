@@ -5,7 +5,7 @@ each seed in the table, the game must play without a trap, record a replay, veri
 snapshot self-check and show its screens.
 
 The table is tab-separated, with a header. A row is the screen with `seed` after `frames` frames.
-`text` is the start of the SHA-256 of the characters, row by row. `cells` is the same for seven
+`text` is the start of the SHA-256 of the characters, in reading order. `cells` hashes seven
 bytes from each cell: its character, the RGB of its foreground and the RGB of its background.
 """
 from pathlib import Path

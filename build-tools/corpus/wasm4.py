@@ -5,7 +5,7 @@ the table must also show its pictures and trap on its frame.
 
 The table is tab-separated, with a header. `cart` is a file name, and `sha256` the start of that
 file's SHA-256. Each column `fN` is the start of the SHA-256 of the picture's RGB bytes after N
-frames, or "-". `note` is empty or "trap@frame K".
+frames, or "-". `note` says "trap@frame K" for a cart that traps on frame K.
 """
 import re
 from pathlib import Path

@@ -1,26 +1,21 @@
 /* Conway's Life on a grid of bytes. Native compilers can vectorise it. */
 #include "kernel.h"
 
-enum { SIDE = 258, GENERATIONS = 400 };
+enum { SIDE = 258, GENERATIONS = 240 };
 
 typedef uint8_t row_t[SIDE];
 
 static row_t even[SIDE];
 static row_t odd[SIDE];
-static row_t columns;
 
 static void generate(row_t *restrict from, row_t *restrict to)
 {
     for (int y = 1; y < SIDE - 1; y++) {
         for (int x = 1; x < SIDE - 1; x++) {
-            columns[x] = (uint8_t)(from[y - 1][x] + from[y][x] + from[y + 1][x]);
-        }
-        for (int x = 1; x < SIDE - 1; x++) {
-            to[y][x] = (uint8_t)(columns[x - 1] + columns[x + 1]);
-        }
-        for (int x = 1; x < SIDE - 1; x++) {
-            uint8_t around = (uint8_t)(to[y][x] + columns[x] - from[y][x]);
-            to[y][x] = (uint8_t)(around | from[y][x]) == 3;
+            uint8_t around = (uint8_t)(from[y - 1][x - 1] + from[y - 1][x] + from[y - 1][x + 1] +
+                                       from[y][x - 1] + from[y][x + 1] + from[y + 1][x - 1] +
+                                       from[y + 1][x] + from[y + 1][x + 1]);
+            to[y][x] = (around | from[y][x]) == 3;
         }
     }
 }
