@@ -1,5 +1,6 @@
 """Restarting a game, by each way in."""
 from support import PROJECT
+from support.desktop import keep_libraries_loaded
 from support.protocol import CHECK, ServedCase, as_lines, command
 from support.tally import TallyCase
 
@@ -52,6 +53,13 @@ class Scripts(TallyCase):
             "70 restart", "71", "80 a"])
         self.play("--record", "b.replay", script=script)
         self.assertEqual(self.read("a.replay"), self.read("b.replay"))
+
+    def test_a_window_follows_a_script_past_a_trap(self):
+        keep_libraries_loaded(self.env)
+        self.env.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
+        self.call(self.game, "--input", self.write("a.input", "2 b\n9 restart"), "--frames", 6,
+                  "--record", "a.replay")
+        self.assertEqual(self.inspect("a.replay")["events"][-1]["frame"], 12)
 
     def test_the_clock_starts_again_even_through_a_snapshot(self):
         game = self.build_wat(CLOCK, name="clock")

@@ -57,7 +57,7 @@ static status_t play(player_t *player, void *context)
     terminal_t terminal = {0};
     uint8_t restart_key = restart_key_load(player->folder);
     while (show(&terminal, session_game(player->session)) && listen_until_next_frame(&terminal) &&
-           !player_is_done(player) && session_can_step(player->session)) {
+           !player_is_done(player) && player_can_step(player)) {
         controls_t controls = typing_next_frame(&terminal.typing);
         controls.restart |= restart_key && controls.key == restart_key && !controls.modifiers;
         player_step(player, &controls);

@@ -127,7 +127,7 @@ static void run_frames(pacing_t *pacing, unsigned count, bool is_heard)
 {
     player_t *player = pacing->player;
     int64_t deadline = os_now_ns() + tick_ns;
-    for (; count && session_can_step(player->session) && !player_is_done(player); count--) {
+    for (; count && player_can_step(player) && !player_is_done(player); count--) {
         controls_t controls = latch_take_frame(pacing->links.latch);
         bool has_completed = player_step(player, &controls);
         const sound_frame_t *sound = session_game(player->session)->sound;
@@ -256,7 +256,7 @@ static bool should_close(const player_t *player)
     bool has_quit = game->outcome.phase == GAME_TRAPPED && !game_has_failed(game) &&
                     !session_playback(player->session);
     return player_is_done(player) || has_quit ||
-           (player->options.frames.given && !session_can_step(player->session));
+           (player->options.frames.given && !player_can_step(player));
 }
 
 status_t pacing_play(player_t *player, void *links)
