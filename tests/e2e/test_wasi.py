@@ -50,8 +50,8 @@ class Answers(ScenesCase):
         "sleep": poll(1024, 3, events=2) + NOW,
         "ready": poll(1024 + 96, 5, events=4) + NOW,
         "sleep_until": poll(1024 + 7 * 48, 1) + NOW,
-        "sleep_for_ever": poll(1024, 1) * 2 + "(drop (call $read_clock))" +
-                          f"(call $say (i32.load {i32(4)}))",
+        "sleep_for_ever": poll(1024, 1) * 2 + f"""(drop (call $read_clock))
+            (call $say (i32.load {i32(4)}))""",
         "nothing": poll(1024, 0),
         "too_many": poll(1024, -1),
         "positions": "".join(f"""
