@@ -2,9 +2,9 @@
 include(ExternalProject)
 
 # The option CARTC_<NAME> and the CMake target <name>_runtime go with build-tools/setup --<name>.
-function(add_other_target name triple default)
+function(add_other_target name triple)
   string(TOUPPER "CARTC_${name}" option)
-  set(${option} ${default} CACHE STRING
+  set(${option} AUTO CACHE STRING
     "ON, OFF, or AUTO for whenever build-tools/setup --${name} has been run")
   set(wish ${${option}})
   set(prepared "${CARTC_LIBRARY_HOME}/${triple}")
@@ -29,5 +29,5 @@ function(add_other_target name triple default)
     BUILD_ALWAYS ON INSTALL_COMMAND "")
 endfunction()
 
-add_other_target(arm aarch64-linux-gnu AUTO)
-add_other_target(windows x86_64-windows-gnu OFF)
+add_other_target(arm aarch64-linux-gnu)
+add_other_target(windows x86_64-windows-gnu)

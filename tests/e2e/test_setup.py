@@ -45,7 +45,8 @@ class Sources(Case):
             files = {f"toy_{version}.orig.tar.gz":
                      tar_of({"toy/toy.c": "int faulty;\n", "toy/LICENSE": f"Terms of {version}"}),
                      f"toy_{version}-1.debian.tar.gz":
-                     tar_of({"debian/patches/series": "# Security\nmend", "debian/patches/mend": PATCH})}
+                     tar_of({"debian/patches/series": "# Security\nmend",
+                             "debian/patches/mend": PATCH})}
             index += f"Package: toy\nBinary: toy\nVersion: {version}-1\nDirectory: .\n"
             index += "Checksums-Sha256:\n"
             for name, contents in files.items():
