@@ -44,7 +44,7 @@ typedef struct {
 
 /* What `review` is told of a module that has passed the import check. */
 typedef struct {
-    size_t file_size;
+    size_t stripped_size; /* of its file, without names and debug information */
     bool defines_memory;
     bool imports_toolchain_support; /* WASI, or AssemblyScript's abort and seed */
     bool has_custom_font;

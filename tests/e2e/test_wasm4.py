@@ -90,6 +90,15 @@ class Warnings(Wasm4Case):
         self.assertEqual(self.warnings(cart(filler)).count("refuses"), 0)
         self.assertIn("runtime refuses one over 65536", self.warnings(cart(filler * 2)))
 
+    def test_custom_sections_do_not_count_towards_the_size(self):
+        filler = '(data (i32.const 8000) "' + "x" * 40000 + '")'
+        custom = b"\0\x80\x80\x04" + b"\x0b.debug_info".ljust(65536)
+        for code, is_refused in (filler, False), (filler * 2, True):
+            plain = self.assemble(cart(code)).read_bytes()
+            said = self.cartc("check", "--console", "wasm4", self.write("a.wasm", plain + custom))
+            self.assertEqual("refuses" in said.stdout + said.stderr, is_refused)
+            self.assertEqual(f" {len(plain)} bytes" in said.stdout + said.stderr, is_refused)
+
     def test_a_cart_with_its_own_memory_runs_cut_off(self):
         said = self.warnings("""(module (memory 1)
             (func (export "update") (i32.store8 (i32.const 0xa0) (i32.const 255))))""")

@@ -1,6 +1,7 @@
 #include "api/toolchain_imports.h"
 #include "base/text.h"
 #include "game/check/checker.h"
+#include "wasm/cursor.h"
 
 /* The functions of WASI preview 1 that are left to cartc_class_wasi_rest. */
 static const char rest_of_wasi[] =
@@ -256,12 +257,26 @@ static void report_import(binder_t *binder, const import_t *import)
     buffer_truncate(&binder->mistake, 0);
 }
 
+static size_t size_without_custom_sections(bytes_t file)
+{
+    enum { HEADER_SIZE = 8 };
+    size_t size = file.size;
+    cursor_t in = cursor_over(file);
+    for (cursor_bytes(&in, HEADER_SIZE); cursor_left(&in);) {
+        size_t left = cursor_left(&in);
+        bool is_custom = cursor_byte(&in) == 0;
+        cursor_bytes(&in, cursor_u32(&in));
+        size -= is_custom ? left - cursor_left(&in) : 0;
+    }
+    return size;
+}
+
 static void review(const binder_t *binder)
 {
     const check_rules_t *rules = binder->checker->rules;
     const module_t *module = binder->linked->module;
     module_facts_t facts = {
-        .file_size = module->file.size,
+        .stripped_size = size_without_custom_sections(module->file),
         .defines_memory = module->items[ITEM_MEMORY].count && !imports_memory(module),
         .imports_toolchain_support = binder->imports_toolchain_support,
         .has_custom_font = rules->has_custom_font,

@@ -20,11 +20,11 @@ static bool draws_text(const module_facts_t *module)
 
 static void review(const module_facts_t *module, buffer_t *warnings)
 {
-    if (module->file_size > OFFICIAL_CART_LIMIT) {
+    if (module->stripped_size > OFFICIAL_CART_LIMIT) {
         buffer_format(warnings,
-                      "the cart has %zu bytes, and the official WASM-4 runtime refuses one over "
-                      "%d\n",
-                      module->file_size, OFFICIAL_CART_LIMIT);
+                      "the cart has %zu bytes even when stripped, and the official WASM-4 runtime "
+                      "refuses one over %d\n",
+                      module->stripped_size, OFFICIAL_CART_LIMIT);
     }
     if (module->imports_toolchain_support) {
         buffer_add_text(warnings, "the cart imports WASI or AssemblyScript's abort or seed, so the "
