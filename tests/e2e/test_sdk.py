@@ -49,6 +49,17 @@ class Bindings(GuestCase):
         self.append(source, "mod {};")
         self.check(self.compile_rust(source))
 
+    @needs_programs("rustc")
+    def test_rust_edition_2024(self):
+        """Only checked, which any new rustc can do without the WebAssembly target."""
+        check = ("rustc", "--edition=2024", "--crate-type=lib", "--emit=metadata", "-Dwarnings")
+        if self.call(*check, "-", status=None).returncode:
+            self.skipTest("not installed: Rust 1.85 or later")
+        self.prepare("rust", "rs")
+        source = self.write("all.rs", "mod bindings;\n")
+        self.append(source, "mod {};")
+        self.call(*check, source)
+
     @needs_programs("zig")
     def test_zig(self):
         source = self.prepare("zig", "zig")

@@ -95,7 +95,7 @@ static bool is_reserved(const char *name)
 #define UTF8_RANGE "changetype<usize>($_utf8), $_utf8.byteLength"
 #define ENCODE "const $_utf8 = String.UTF8.encode($);"
 
-static const dialect_t dialect = {
+const dialect_t assemblyscript_dialect = {
     .keywords = "abstract as async await break case catch class const constructor continue "
                 "debugger declare default delete do else enum export extends false finally for "
                 "function if implements import in instanceof interface let new null package "
@@ -143,5 +143,5 @@ static const dialect_t dialect = {
 void sdk_write_assemblyscript(const sdk_request_t *request, buffer_t *out)
 {
     sdk_write_heading(request, "//", out);
-    bindings_write(&dialect, request, out);
+    bindings_write(&assemblyscript_dialect, request, out);
 }

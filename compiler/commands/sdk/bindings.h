@@ -57,6 +57,8 @@ struct dialect {
         *write_export;
 };
 
+extern const dialect_t c_dialect, rust_dialect, zig_dialect, assemblyscript_dialect;
+
 void bindings_write(const dialect_t *dialect, const sdk_request_t *request, buffer_t *out);
 
 PRINTF_LIKE(2, 3) void bindings_line(bindings_t *bindings, const char *format, ...);

@@ -133,7 +133,7 @@ static void write_export(bindings_t *bindings, const api_member_t *member)
                     USE_IMPORTED, ";");
 }
 
-static const dialect_t dialect = {
+const dialect_t c_dialect = {
     .keywords = "alignas alignof and asm auto bool break case catch char class const constexpr "
                 "continue default delete do double else enum explicit export extern false float "
                 "for friend goto if inline int long namespace new not nullptr operator or private "
@@ -215,5 +215,5 @@ void sdk_write_c(const sdk_request_t *request, buffer_t *out)
 {
     sdk_write_heading(request, "//", out);
     buffer_add_text(out, preamble);
-    bindings_write(&dialect, request, out);
+    bindings_write(&c_dialect, request, out);
 }

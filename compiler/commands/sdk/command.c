@@ -2,7 +2,9 @@
 
 #include "base/log.h"
 #include "base/os_files.h"
+#include "base/text.h"
 #include "commands/command.h"
+#include "commands/sdk/sprite.h"
 #include "hosts/console_registry.h"
 #include "hosts/host_files.h"
 #include "system/outputs.h"
@@ -13,6 +15,7 @@ typedef struct {
     const char *console;
     const char *language;
     strings_t hosts;
+    strings_t images;
     const char *output;
     const char *depfile;
 } sdk_options_t;
@@ -30,6 +33,13 @@ static const option_t option_table[] = {
     {"--depfile", "FILE",
      "with -o: list the host files and their headers there, as a rule for make", OPTION_TEXT,
      FIELD(depfile), 0, 0},
+    {0},
+};
+
+/* Not a key of cart.ini, where it would take the place of a project's bindings. */
+static const option_t image_option_table[] = {
+    {"--image", "FILE.png", "write it as a WASM-4 sprite, and no bindings; may be repeated",
+     OPTION_LIST, FIELD(images), 0, 0},
     {0},
 };
 
@@ -123,6 +133,30 @@ static bool generate(const sdk_options_t *options, problem_t *problem)
     return ok;
 }
 
+static bool convert_images(const command_line_t *line, const sdk_options_t *options,
+                           project_file_t *project, problem_t *problem)
+{
+    if (options->console && !text_is_word(bytes_of_text(options->console), "wasm4")) {
+        return FAIL(problem, STATUS_BAD_INPUT, "--image makes sprites for wasm4 only");
+    }
+    if (line->operands.count || options->hosts.count || options->depfile) {
+        return FAIL(
+            problem, STATUS_BAD_INPUT,
+            "usage: cartc sdk --image FILE.png [--image FILE.png]... [--lang LANG] [-o FILE]");
+    }
+    if (!options->language && os_file_info(PROJECT_FILE_NAME, NULL) &&
+        !command_read_project(line, project, problem)) {
+        return false;
+    }
+    const sdk_language_t *language =
+        sdk_language_named(options->language ? options->language : "c", problem);
+    buffer_t text = {0};
+    bool ok = language && sprites_write(&options->images, language, &text, problem) &&
+              deliver(&text, options, &options->images, problem);
+    buffer_free(&text);
+    return ok;
+}
+
 static bool complete(const command_line_t *line, const sdk_options_t *options,
                      project_file_t *project, problem_t *problem)
 {
@@ -141,15 +175,18 @@ static status_t run(int argc, char **argv)
 {
     sdk_options_t options = {0};
     project_file_t project = {0};
-    option_group_t group = {option_table, &options};
-    command_line_t line = {.groups = &group, .group_count = 1};
+    option_group_t groups[] = {{option_table, &options}, {image_option_table, &options}};
+    command_line_t line = {.groups = groups, .group_count = COUNT_OF(groups)};
     status_t status;
     if (command_parse(&command_sdk, &line, 0, argc, argv, &status)) {
         problem_t problem;
-        bool done = complete(&line, &options, &project, &problem) && generate(&options, &problem);
+        bool done = options.images.count ? convert_images(&line, &options, &project, &problem)
+                                         : complete(&line, &options, &project, &problem) &&
+                                               generate(&options, &problem);
         status = done ? STATUS_OK : problem_report(&problem);
     }
     strings_free(&options.hosts);
+    strings_free(&options.images);
     strings_free(&line.operands);
     project_file_free(&project);
     return status;
@@ -157,8 +194,8 @@ static status_t run(int argc, char **argv)
 
 const command_t command_sdk = {
     "sdk",
-    "[--console NAME] [--host FILE.c]... --lang LANG [-o FILE [--depfile FILE]]",
-    "Print a console's API as bindings or as a reference.",
+    "[--console NAME] [--host FILE.c | --image FILE.png]... --lang LANG [-o FILE [--depfile FILE]]",
+    "Print a console's API as bindings or as a reference, or a picture as a sprite.",
     run,
     option_table,
 };

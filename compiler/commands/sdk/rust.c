@@ -56,8 +56,7 @@ static void write_layout(bindings_t *bindings, const api_member_t *layout)
 static void write_extern_block(bindings_t *bindings, const api_member_t *member,
                                const sdk_function_t *function)
 {
-    bindings_line(bindings, "#[link(wasm_import_module = \"%s\")]", bindings->owner->module);
-    bindings_line(bindings, "extern \"C\" {");
+    bindings_line(bindings, "import_from! { _, \"%s\",", bindings->owner->module);
     bindings_line(bindings, "    #[link_name = \"%s\"]", member->name);
     bindings_line(bindings, "    fn import(%s)%s;", bindings_list(bindings, function, USE_IMPORTED),
                   bindings_result(bindings, function, USE_IMPORTED).text);
@@ -88,14 +87,16 @@ static void write_import(bindings_t *bindings, const api_member_t *member)
 static void write_export(bindings_t *bindings, const api_member_t *member)
 {
     sdk_function_t function = sdk_function(member);
-    bindings_line(bindings, "// #[export_name = \"%s\"]", member->name);
+    bindings_line(bindings,
+                  "// #[export_name = \"%s\"] (in edition 2024, #[unsafe(export_name = ...)])",
+                  member->name);
     bindings_line(bindings, "// pub extern \"C\" fn %s(%s)%s",
                   bindings_function_name(bindings, member->name).text,
                   bindings_list(bindings, &function, USE_IMPORTED),
                   bindings_result(bindings, &function, USE_IMPORTED).text);
 }
 
-static const dialect_t dialect = {
+const dialect_t rust_dialect = {
     .keywords = "abstract as async await become box break const continue crate do dyn else enum "
                 "extern false final fn for gen if impl import in let loop macro match mod move mut "
                 "override priv pub ref return self Self static struct super trait true try type "
@@ -144,10 +145,26 @@ static const dialect_t dialect = {
     .write_export = write_export,
 };
 
+static const char preamble[] =
+    "#![allow(dead_code, unused_macros, clashing_extern_declarations, "
+    "clippy::too_many_arguments)]\n"
+    "\n"
+    "// Edition 2024 needs `unsafe extern`, which Rust before 1.82 refuses. Only in that edition\n"
+    "// is `_` an expression, so only there does the first rule match.\n"
+    "macro_rules! import_from {\n"
+    "    ($edition:expr, $module:tt, $($function:tt)*) => {\n"
+    "        #[link(wasm_import_module = $module)]\n"
+    "        unsafe extern \"C\" { $($function)* }\n"
+    "    };\n"
+    "    (_, $module:tt, $($function:tt)*) => {\n"
+    "        #[link(wasm_import_module = $module)]\n"
+    "        extern \"C\" { $($function)* }\n"
+    "    };\n"
+    "}\n";
+
 void sdk_write_rust(const sdk_request_t *request, buffer_t *out)
 {
     sdk_write_heading(request, "//!", out);
-    buffer_add_text(out, "#![allow(dead_code, clashing_extern_declarations, "
-                         "clippy::too_many_arguments)]\n");
-    bindings_write(&dialect, request, out);
+    buffer_add_text(out, preamble);
+    bindings_write(&rust_dialect, request, out);
 }

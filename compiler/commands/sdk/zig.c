@@ -89,7 +89,7 @@ static void write_export(bindings_t *bindings, const api_member_t *member)
                   bindings_result(bindings, &function, USE_IMPORTED).text);
 }
 
-static const dialect_t dialect = {
+const dialect_t zig_dialect = {
     .keywords = "addrspace align allowzero and anyerror anyframe anyopaque anytype asm async await "
                 "bool break callconv catch comptime const continue defer else enum errdefer error "
                 "export extern f16 f32 f64 false fn for i0 i1 i2 i8 i16 i32 i64 if import inline "
@@ -138,5 +138,5 @@ static const dialect_t dialect = {
 void sdk_write_zig(const sdk_request_t *request, buffer_t *out)
 {
     sdk_write_heading(request, "//!", out);
-    bindings_write(&dialect, request, out);
+    bindings_write(&zig_dialect, request, out);
 }
