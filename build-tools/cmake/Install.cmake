@@ -48,6 +48,7 @@ real time and with the same result on every machine.")
 set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang, lld, libx11-6, libxext6, libasound2")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
+  "clang, lld, make, wasi-libc, libclang-rt-dev-wasm32, libx11-6, libxext6, libasound2")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gcc-aarch64-linux-gnu, gcc-mingw-w64-x86-64-win32")
 include(CPack)

@@ -1,15 +1,13 @@
-"""`cartc new`, its templates, the tutorial and the CMake package, used as a new author would."""
+"""`cartc new`, its Makefile, the tutorial and the CMake package, used as a new author would."""
 import os
 import re
-import shlex
 import shutil
 import tarfile
 
-from support import BUILD, CONSOLES, PROJECT, needs_programs
-from support.guest_tools import EXAMPLES, GuestCase, asc_command, find_rustc, needs_rust
+from support import BUILD, PROJECT, needs_programs
+from support.guest_tools import EXAMPLES
 from support.shipping import not_under_sanitizers
-
-EVERY_LANGUAGE = ("vectron", "wasm4", "arena")
+from support.templates import ProjectCase
 
 HOST = """#include <cartc/host.h>
 #include "my parts/level #1.h"
@@ -18,19 +16,7 @@ CARTC_CLASS(box, "box", int, "A box.", CONSTANT(SIZE, BOX_SIZE, "How big."),
 """
 
 
-class ProjectCase(GuestCase):
-    def setUp(self):
-        super().setUp()
-        self.env["PATH"] = os.pathsep.join((str(BUILD), self.env["PATH"]))
-
-    def new(self, console, language="c", name="my game"):
-        self.cartc("new", name, "--console", console, "--lang", language)
-        return self.folder / name
-
-    def make(self, project, *arguments, **checks):
-        result = self.call("make", "-C", project, *arguments, **checks)
-        return result.stdout + result.stderr
-
+class HostFileCase(ProjectCase):
     def check_bindings_follow_headers(self, project, bindings, build):
         self.write(project / "box.c", HOST)
         for size in 1111, 2222:
@@ -45,28 +31,13 @@ class ProjectCase(GuestCase):
         build()
         self.assertIn("3333", bindings.read_text())
 
-    def check_templates(self, consoles, language, *settings):
-        """The languages share each console's first replay, so their games must agree exactly."""
-        for console in consoles:
-            with self.subTest(console=console):
-                project = self.new(console, language, name=f"{console} ($x)")
-                for path in project.iterdir():
-                    self.assertTrue(path.is_dir() or "{{" not in path.read_text(), path)
-                said = self.make(project, "test", "CARTC_OPTIONS=-O0", *settings)
-                self.assertRegex(said, r"\b1 passed")
-                self.assertNotRegex(said, r"(?i)warning(?!: text is drawn in cartc)")
-                self.assertTrue((project / f"{console}-x.wasm").exists())
-
 
 @needs_programs("make", "clang", "wasm-ld")
-class TemplatesInC(ProjectCase):
+class Rebuilding(HostFileCase):
     def new_with_host(self):
         settings = self.new("vectron") / "cart.ini"
         settings.write_text(settings.read_text().replace("# host = dev.c", "host = box.c"))
         return settings.parent
-
-    def test_every_console(self):
-        self.check_templates(CONSOLES, "c")
 
     def test_bindings_follow_a_host_files_headers(self):
         project = self.new_with_host()
@@ -90,25 +61,6 @@ class TemplatesInC(ProjectCase):
         self.make(project)
         self.write(project / "parts" / "mine.h", "#error changed\n")
         self.assertIn("changed", self.make(project, status=2))
-
-
-@needs_programs("make")
-class TemplatesInRust(ProjectCase):
-    @needs_rust()
-    def test_consoles(self):
-        self.check_templates(EVERY_LANGUAGE, "rust", f"RUSTC={find_rustc()}")
-
-
-@needs_programs("make", "zig")
-class TemplatesInZig(ProjectCase):
-    def test_consoles(self):
-        self.check_templates(EVERY_LANGUAGE, "zig")
-
-
-@needs_programs("make", "asc")
-class TemplatesInAssemblyScript(ProjectCase):
-    def test_consoles(self):
-        self.check_templates(EVERY_LANGUAGE, "assemblyscript", f"ASC={shlex.join(asc_command())}")
 
 
 class Refusals(ProjectCase):
@@ -148,7 +100,7 @@ class Tutorial(ProjectCase):
         page = (PROJECT / "docs" / "tutorial.md").read_text()
         steps = re.findall(r"^\$ (.*)\n((?:(?!\$ |```).*\n)*)", page, re.M)
         self.assertGreater(len(steps), 8)
-        self.env["CARTC_OPTIONS"] = "-O0"
+        self.env.setdefault("WINEPREFIX", str(BUILD / "wine"))
         folder = self.folder
         for command, shown in steps:
             if command.startswith("cd "):
@@ -159,12 +111,17 @@ class Tutorial(ProjectCase):
             self.assertEqual(result.returncode != 0, "FAIL" in shown, f"{command}\n{said}")
             for line in shown.splitlines():
                 self.assertRegex(said, ".*".join(map(re.escape, line.split("..."))), command)
-        with tarfile.open(folder / "coins.tar.gz") as archive:
+        has_windows = "windows" in self.cartc("--version").stdout
+        archives = sorted([*folder.glob("*.tar.gz"), *folder.glob("*.zip")])
+        self.assertEqual(len(archives), 2 if has_windows else 1)
+        for archive in archives:
+            self.assertIn(f"`{archive.name.replace('aarch64', 'x86_64')}`", page)
+        with tarfile.open(archives[0]) as archive:
             self.assertIn("coins", [os.path.basename(name) for name in archive.getnames()])
 
 
 @needs_programs("cmake", "ctest", "make", "clang", "wasm-ld")
-class CMakePackage(ProjectCase):
+class CMakePackage(HostFileCase):
     def configure(self, arguments, *options, folder="out"):
         """For the project in coins/."""
         prefix = self.folder / "installed"

@@ -147,10 +147,21 @@ static bool refuse_language(const starter_t *starter, problem_t *problem)
 /* Some templates exist for only some languages. */
 static bool add_text_files(starter_t *starter, problem_t *problem)
 {
-    static const char *const names[][2] = {
-        {"game.c", "game.c"},       {"game.rs", "game.rs"},           {"game.zig", "game.zig"},
-        {"game.ts", "game.ts"},     {"package.json", "package.json"}, {"Makefile", "Makefile"},
-        {"README.md", "README.md"}, {"cart.ini", "cart.ini"},         {"gitignore", ".gitignore"}};
+    static const char *const names[][2] = {{"game.c", "game.c"},
+                                           {"game.rs", "src/lib.rs"},
+                                           {"panic.rs", "src/panic.rs"},
+                                           {"heap.rs", "src/heap.rs"},
+                                           {"Cargo.toml", "Cargo.toml"},
+                                           {"config.toml", ".cargo/config.toml"},
+                                           {"game.zig", "game.zig"},
+                                           {"panic.zig", "panic.zig"},
+                                           {"game.ts", "game.ts"},
+                                           {"panic.ts", "panic.ts"},
+                                           {"package.json", "package.json"},
+                                           {"Makefile", "Makefile"},
+                                           {"README.md", "README.md"},
+                                           {"cart.ini", "cart.ini"},
+                                           {"gitignore", ".gitignore"}};
     bool ok = true;
     for (size_t i = 0; ok && i < COUNT_OF(names); i++) {
         char *path = find_template(starter, bytes_of_text(names[i][0]));
@@ -165,17 +176,18 @@ static bool gather(starter_t *starter, problem_t *problem)
 {
     const char *console = starter->console->name;
     char *sources = alloc_format("%s/%s/%s", starter->templates, console, starter->language->name);
-    char *bindings = alloc_format("%s.%s", console, starter->language->extension);
+    buffer_t bindings = {0};
     char *replay = alloc_format("%s/%s/first.replay", starter->templates, console);
     bool ok = os_file_info(sources, NULL) ? add_text_files(starter, problem)
                                           : refuse_language(starter, problem);
     ok = ok &&
-         os_read_file(replay, TEMPLATE_LIMIT, add_file(starter, "replays/first.replay"), problem);
+         os_read_file(replay, TEMPLATE_LIMIT, add_file(starter, "replays/first.replay"), problem) &&
+         add_word(starter, bytes_of_text("bindings"), &bindings, problem);
     /* Last, so that make finds them no older than the Makefile. */
     starter->language->write(&(sdk_request_t){.console = starter->console},
-                             add_file(starter, bindings));
+                             add_file(starter, buffer_text(&bindings)));
     free(replay);
-    free(bindings);
+    buffer_free(&bindings);
     free(sources);
     return ok;
 }
@@ -190,9 +202,12 @@ static bool write_files(const starter_t *starter, problem_t *problem)
                         files[i].path);
         }
     }
-    char *replays = alloc_format("%s/replays", starter->folder);
-    bool ok = os_make_folders(replays, problem);
-    free(replays);
+    bool ok = true;
+    for (size_t i = 0; ok && i < starter->files.count; i++) {
+        char *folder = path_folder(files[i].path);
+        ok = os_make_folders(folder, problem);
+        free(folder);
+    }
     for (size_t i = 0; ok && i < starter->files.count; i++) {
         ok = os_create_file(files[i].path, buffer_bytes(&files[i].contents), problem);
     }

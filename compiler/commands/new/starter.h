@@ -6,7 +6,7 @@
  * there is none.
  *
  * A console's languages share its first.replay. After changing a game, take the new one from
- * `make update` in a folder that `cartc new` wrote. */
+ * `cartc test --update` in a folder that `cartc new` wrote. */
 #pragma once
 
 #include "commands/sdk/sdk.h"

@@ -7,7 +7,7 @@ CARTC_OPTIONS ?=
 
 CARTC ?= cartc
 CART = $(NAME).wasm
-BINDINGS = {{console}}.{{extension}}
+BINDINGS = {{bindings}}
 
 .PHONY: all run watch record test update package clean
 .DELETE_ON_ERROR:
@@ -18,11 +18,11 @@ all: $(CART)
 
 $(BINDINGS): cart.ini build/bindings.d
 	@mkdir -p build
-	$(CARTC) sdk --lang {{language}} -o $@ --depfile build/bindings.d
+	$(CARTC) sdk -o $@ --depfile build/bindings.d
 
-# The .d files list the headers that each target was made from.
+# This lists the host files and headers that the bindings were made from.
 build/bindings.d:
-include $(wildcard build/*.d)
+include $(wildcard build/bindings.d)
 
 run:
 	$(CARTC) run $(CARTC_OPTIONS) -- $(ARGS)
@@ -41,4 +41,4 @@ update:
 	$(CARTC) test --update $(CARTC_OPTIONS)
 
 clean:
-	rm -rf build $(CART) $(NAME)*.tar.gz $(NAME)*.zip
+	rm -rf build $(CART) $(CART).map $(NAME)*.tar.gz $(NAME)*.zip

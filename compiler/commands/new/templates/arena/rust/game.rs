@@ -1,4 +1,5 @@
 mod arena;
+mod panic;
 
 use arena::*;
 use std::mem::size_of;

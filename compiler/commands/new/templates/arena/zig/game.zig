@@ -1,5 +1,7 @@
 const arena = @import("arena.zig");
 
+pub const panic = @import("panic.zig").handle;
+
 const Way = struct { direction: arena.Direction, dx: i16, dy: i16 };
 const ways = [_]Way{
     .{ .direction = .north, .dx = 0, .dy = -1 },

@@ -1,3 +1,4 @@
+mod panic;
 mod vectron;
 
 use std::sync::Mutex;

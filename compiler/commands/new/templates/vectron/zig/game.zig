@@ -1,5 +1,7 @@
 const vectron = @import("vectron.zig");
 
+pub const panic = @import("panic.zig").handle;
+
 /// Positions are whole numbers from 0 to `field`.
 const field = 1024;
 const speed = 8;

@@ -1,4 +1,5 @@
-//! The console's memory never grows, so Rust's usual allocator cannot be used.
+mod heap;
+mod panic;
 mod wasm4;
 
 use std::sync::Mutex;
@@ -57,7 +58,5 @@ pub extern "C" fn update() {
     set_colors(0x40);
     blit(&SHIP, game.ship.0, game.ship.1, SIZE, SIZE, BLIT_1BPP);
     set_colors(0x04);
-    let digit = |number: u32| b'0' + (number % 10) as u8;
-    text_utf8("COINS", 4, 4);
-    text(&[digit(game.score / 10), digit(game.score), 0], 52, 4);
+    text_utf8(&format!("COINS {:02}", game.score % 100), 4, 4);
 }

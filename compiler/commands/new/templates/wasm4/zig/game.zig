@@ -1,5 +1,7 @@
 const wasm4 = @import("wasm4.zig");
 
+pub const panic = @import("panic.zig").handle;
+
 const size = 8;
 const speed = 2;
 const sprite = [size]u8{ 0x18, 0x18, 0x3c, 0x24, 0x7e, 0xff, 0xdb, 0x81 };

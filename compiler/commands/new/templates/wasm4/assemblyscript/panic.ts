@@ -1,0 +1,4 @@
+{{report}}
+
+@external("env", "traceUtf8")
+declare function log(text: usize, size: usize): void;
