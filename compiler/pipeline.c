@@ -6,6 +6,7 @@
 #include "native/link.h"
 #include "native/profile.h"
 #include "native/windows_resources.h"
+#include "wasm/debug/demangle.h"
 
 enum { USUAL_OPTIMISATION = 2, QUICK_OPTIMISATION = 0 };
 
@@ -29,11 +30,13 @@ static void print_lines(const strings_t *lines)
     }
 }
 
-static bool read_and_report(design_t *design, const build_options_t *options, bool is_packaged,
+static bool read_and_report(design_t *design, const build_options_t *options, build_kind_t kind,
                             cache_t *cache, problem_t *problem)
 {
-    bool fits = design_read(design, options, is_packaged, cache, problem);
-    print_lines(&design->findings.warnings);
+    bool fits = design_read(design, options, kind.is_packaged, cache, problem);
+    if (!kind.is_quiet) {
+        print_lines(&design->findings.warnings);
+    }
     print_lines(&design->findings.mistakes);
     return fits;
 }
@@ -49,8 +52,9 @@ static bool protect_sources(build_t *build, problem_t *problem)
 static bool find_tools(build_t *build, cache_t *cache, problem_t *problem)
 {
     const build_options_t *options = build->options;
-    unsigned usual =
-        build->kind.is_quick && !options->profiles.count ? QUICK_OPTIMISATION : USUAL_OPTIMISATION;
+    unsigned usual = (build->kind.is_quick || options->is_for_debugger) && !options->profiles.count
+                         ? QUICK_OPTIMISATION
+                         : USUAL_OPTIMISATION;
     build->settings = (compile_settings_t){
         &build->toolchain,
         cache,
@@ -63,12 +67,21 @@ static bool find_tools(build_t *build, cache_t *cache, problem_t *problem)
 
 static void make_plans(build_t *build)
 {
+    const cache_t *cache = build->settings.cache;
+    debug_level_t level =
+        build->options->is_for_debugger ? DEBUG_IN_SOURCE_TERMS : build->kind.debugging;
+    for (size_t i = 0; !build->kind.is_packaged && i < build->design.inputs.count; i++) {
+        demangle_function_names(&build->design.inputs.items[i].module, cache);
+    }
     for (size_t i = 0; i < build->design.guests.count; i++) {
         const guest_design_t *guest = &build->design.guests.items[i];
         if (!guest->is_repeat) {
             plan_t plan = {.prefix = guest->symbol,
                            .is_metered = build->design.identity.fuel,
-                           .is_optimised = build->settings.optimisation};
+                           .is_optimised = build->settings.optimisation,
+                           .drops_names = build->kind.is_packaged};
+            debugging_prepare(&plan.debugging, level, &guest->program, build->design.console->api,
+                              cache);
             plan_make(&plan, &guest->program);
             ARRAY_PUSH(&build->plans, plan);
         }
@@ -150,6 +163,7 @@ static bool identify_game(const build_t *build, digest_t *key, problem_t *proble
     digest_add_digest(key, build->design.linkage);
     digest_add_number(key, build->settings.optimisation);
     digest_add_number(key, build->kind.is_packaged);
+    digest_add_number(key, build->kind.debugging);
     for (size_t i = 0; i < build->host_objects.count; i++) {
         digest_add_text(key, path_name(build->host_objects.items[i])); /* its key in the cache */
     }
@@ -163,8 +177,10 @@ static char *make_executable(build_t *build, problem_t *problem)
     if (!identify_game(build, &key, problem)) {
         return NULL;
     }
-    bool writes_more = build->options->emit_c || build->kind.link_map;
-    char *executable = writes_more ? NULL : cache_find(cache, key, "game");
+    /* These write more than the game, or read more than its key covers. */
+    bool is_needed =
+        build->options->emit_c || build->kind.link_map || build->options->is_for_debugger;
+    char *executable = is_needed ? NULL : cache_find(cache, key, "game");
     if (executable) {
         return executable;
     }
@@ -185,7 +201,7 @@ bool pipeline_build(const build_options_t *options, build_kind_t kind, cache_t *
     build_t build = {options, kind, .progress = progress_begin()};
     const design_t *design = &build.design;
     *game = (built_game_t){0};
-    if (read_and_report(&build.design, options, kind.is_packaged, cache, problem) &&
+    if (read_and_report(&build.design, options, kind, cache, problem) &&
         protect_sources(&build, problem) && find_tools(&build, cache, problem) &&
         host_files_compile(&design->hosts, &build.toolchain.cc, cache, &build.host_objects,
                            problem)) {
@@ -198,10 +214,11 @@ bool pipeline_build(const build_options_t *options, build_kind_t kind, cache_t *
     if (game->executable) {
         *game =
             (built_game_t){game->executable,         design->console,  alloc_string(design->title),
-                           alloc_string(design->id), design->identity, false};
+                           alloc_string(design->id), design->identity, .design = *design};
         for (size_t i = 0; i < design->guests.count; i++) {
             game->uses_simd |= design->guests.items[i].program.uses_simd;
         }
+        build.design = (design_t){0};
     }
     free_build(&build);
     return game->executable;
@@ -212,6 +229,7 @@ void built_game_free(built_game_t *game)
     free(game->executable);
     free(game->title);
     free(game->id);
+    design_free(&game->design);
     *game = (built_game_t){0};
 }
 
@@ -219,7 +237,7 @@ bool pipeline_check(const build_options_t *options, cache_t *cache, const consol
                     problem_t *problem)
 {
     design_t design;
-    bool fits = read_and_report(&design, options, false, cache, problem);
+    bool fits = read_and_report(&design, options, (build_kind_t){0}, cache, problem);
     *console = design.console;
     design_free(&design);
     return fits;

@@ -1,15 +1,16 @@
 /* A build from end to end: read, check, lower, translate, compile, link. */
 #pragma once
 
-#include "consoles/console.h"
-#include "game/build_options.h"
+#include "game/design.h"
 #include "native/compile.h"
 
 typedef struct {
     bool has_window;
-    bool has_tools;       /* the development tools: scripts, screenshots, snapshots, --serve */
-    bool is_packaged;     /* see link.h; also, the calls of development classes do nothing */
-    bool is_quick;        /* favour the time to build over the speed of the game */
+    bool has_tools;          /* the development tools: scripts, screenshots, snapshots, --serve */
+    bool is_packaged;        /* see link.h; also, the calls of development classes do nothing */
+    bool is_quick;           /* favour the time to build over the speed of the game */
+    bool is_quiet;           /* its warnings have been given by another build */
+    debug_level_t debugging; /* the least; -g asks for more */
     const char *output;   /* that the caller will write, if any: it must not be among the sources */
     const char *link_map; /* where the linker is to list what it kept; or NULL */
 } build_kind_t;
@@ -21,6 +22,7 @@ typedef struct {
     char *id;
     cart_identity_t identity;
     bool uses_simd;
+    design_t design; /* which points into the options */
 } built_game_t;
 
 /* Prints warnings, and its stage on a terminal. The mistakes in a cart, of which there may be

@@ -11,6 +11,7 @@ typedef struct {
     strings_t inputs; /* the command fills these from its operands */
     const char *console;
     number_option_t optimisation;
+    bool is_for_debugger;
     const char *cc;
     const char *target;
     strings_t profiles;

@@ -121,6 +121,12 @@ static bool choose_names(design_t *design, const build_options_t *options, probl
     return true;
 }
 
+static void identify_module(design_t *design, const input_t *input)
+{
+    digest_add_digest(&design->identity.modules, input->code_digest);
+    digest_add_digest(&design->whole_files, input->digest);
+}
+
 static void add_seat(design_t *design, const check_rules_t *rules, const input_t *input)
 {
     guest_design_t seat = {input, input->digest,
@@ -132,7 +138,7 @@ static void add_seat(design_t *design, const check_rules_t *rules, const input_t
         check_guest(rules, &input, 1, &seat.program, &design->findings);
     }
     ARRAY_PUSH(&design->guests, seat);
-    digest_add_digest(&design->identity.modules, input->digest);
+    identify_module(design, input);
 }
 
 static bool add_linked_guest(design_t *design, const check_rules_t *rules, problem_t *problem)
@@ -150,10 +156,10 @@ static bool add_linked_guest(design_t *design, const check_rules_t *rules, probl
         return false;
     }
     for (size_t i = 0; i < count; i++) {
-        digest_add_digest(&design->identity.modules, ordered[i]->digest);
+        identify_module(design, ordered[i]);
         digest_add(&design->linkage, path_stem(ordered[i]->path));
     }
-    guest_design_t guest = {design->inputs.items, design->identity.modules,
+    guest_design_t guest = {design->inputs.items, design->whole_files,
                             .symbol = alloc_string("guest")};
     check_guest(rules, ordered, count, &guest.program, &design->findings);
     ARRAY_PUSH(&design->guests, guest);
@@ -187,7 +193,11 @@ static bool check(design_t *design, const build_options_t *options, bool is_pack
 bool design_read(design_t *design, const build_options_t *options, bool is_packaged, cache_t *cache,
                  problem_t *problem)
 {
-    *design = (design_t){0};
+    *design = (design_t){.is_for_debugger = options->is_for_debugger};
+    if (is_packaged && options->is_for_debugger) {
+        return FAIL(problem, STATUS_BAD_INPUT,
+                    "a package has no debug information; use -g with cartc build");
+    }
     return read_inputs(design, &options->inputs, cache, problem) &&
            choose_console(design, options, problem) && choose_names(design, options, problem) &&
            (!options->icon || read_icon(design, options->icon, problem)) &&

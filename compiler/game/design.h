@@ -22,7 +22,9 @@ typedef struct {
     buffer_t icon;
     buffer_t font;
     cart_identity_t identity;
-    digest_t linkage; /* the names by which the modules find each other */
+    digest_t whole_files; /* see cart_t */
+    digest_t linkage;     /* the names by which the modules find each other */
+    bool is_for_debugger;
     findings_t findings;
 } design_t;
 

@@ -21,6 +21,13 @@ bool input_read(input_t *input, const char *path, cache_t *cache, problem_t *pro
         problem_add_context(problem, "%s", path);
         return false;
     }
+    for (size_t i = 0; i < input->module.sections.count; i++) {
+        const section_t *section = &input->module.sections.items[i];
+        if (section->id != SECTION_CUSTOM) {
+            digest_add_number(&input->code_digest, section->id);
+            digest_add(&input->code_digest, section->contents);
+        }
+    }
     return true;
 }
 

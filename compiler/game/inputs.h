@@ -8,7 +8,8 @@ typedef struct {
     const char *path;
     buffer_t binary; /* assembled, if the file was text */
     module_t module;
-    digest_t digest;
+    digest_t digest;      /* of the whole file */
+    digest_t code_digest; /* of what stripping leaves */
 } input_t;
 
 /* Free the input even after a failure. */

@@ -21,7 +21,8 @@ static void add_prototype(c_file_t *file, char letter, uint32_t function, bool i
     buffer_add_text(&file->text, is_shared ? "SHARED " : "static ");
     add_heading(file, letter, function);
     if (is_shared) {
-        buffer_format(&file->text, " __asm__(\"%s_%c_%u\")", file->plan->prefix, letter, function);
+        buffer_format(&file->text, " __asm__(\"" C_SYMBOL_FORMAT "\")", file->plan->prefix, letter,
+                      function);
     }
     buffer_add_text(&file->text, ";\n");
 }
@@ -39,6 +40,49 @@ void c_file_need_function(c_file_t *file, uint32_t function)
     add_prototype(file, 'f', function, planned->is_shared);
     if (planned->makes_tail_calls) {
         add_prototype(file, 'b', function, planned->is_shared);
+    }
+}
+
+/* Other files use an alias, since the runtime may have a function of the cart's name too. */
+void c_file_declare_by_source_name(c_file_t *file, uint32_t function)
+{
+    const plan_t *plan = file->plan;
+    const char *symbol = plan_source_terms(plan)->functions[function].symbol;
+    char letter = plan->functions[function].makes_tail_calls ? 'b' : 'f';
+    c_file_is_new(file, "f_%u", function);
+    if (letter == 'b') {
+        add_prototype(file, 'f', function, true);
+    }
+    c_file_need_result_type(file, program_signature(plan->program, function).results);
+    buffer_add_text(&file->text, "SOURCE_NAMED ");
+    add_heading(file, letter, function);
+    buffer_format(&file->text,
+                  " __asm__(\"%s\");\nSHARED __typeof__(%c_%u) alias_%u __asm__(\"" C_SYMBOL_FORMAT
+                  "\") __attribute__((alias(\"%s\")));\n",
+                  symbol, letter, function, function, plan->prefix, letter, function, symbol);
+}
+
+void c_file_need_inlined(c_file_t *file, uint32_t number)
+{
+    if (c_file_is_new(file, "inlined_%u", number)) {
+        buffer_format(&file->text,
+                      "SHARED void inlined_%u(void) __asm__(\"" C_SYMBOL_FORMAT "\");\n", number,
+                      file->plan->prefix, 'i', number);
+    }
+}
+
+void c_file_define_inlined(const plan_t *plan, buffer_t *c)
+{
+    const source_terms_t *terms = plan_source_terms(plan);
+    for (uint32_t i = 0; terms && i < terms->inlined_lines.count; i++) {
+        const char *symbol = name_set_text(&terms->inlined_symbols, i);
+        source_line_add_directive(&terms->inlined_lines.items[i], c);
+        buffer_format(c, "SOURCE_NAMED void inlined_%u(void) __asm__(\"%s\"); ", i, symbol);
+        buffer_format(c, "void inlined_%u(void) { KEEP_LOCAL(\"%s\"); } ", i, symbol);
+        buffer_format(c,
+                      "SHARED void inlined_alias_%u(void) __asm__(\"" C_SYMBOL_FORMAT
+                      "\") __attribute__((alias(\"%s\")));\n",
+                      i, plan->prefix, 'i', i, symbol);
     }
 }
 

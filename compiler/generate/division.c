@@ -49,7 +49,7 @@ static void reach_callees(plan_t *plan, const graph_t *calls, unit_plan_t *unit,
     for (size_t i = 0; i < unit->functions.count; i++) {
         holders[unit->functions.items[i]] = unit;
     }
-    size_t room = plan->is_optimised ? COPIES_PER_UNIT : 0;
+    size_t room = plan->is_optimised && !plan_source_terms(plan) ? COPIES_PER_UNIT : 0;
     for (size_t i = 0; i < unit->functions.count; i++) {
         const graph_node_t *caller = &calls->nodes[unit->functions.items[i]];
         for (size_t j = 0; j < caller->targets.count; j++) {

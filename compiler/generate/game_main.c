@@ -57,11 +57,13 @@ static void add_cart(buffer_t *c, const design_t *design)
     add_digest(c, identity->modules);
     add_digest(c, identity->font);
     add_digest(c, identity->host_files);
+    buffer_format(c, "%lluu, %lluu},\n  .whole_files = ", (unsigned long long)identity->fuel,
+                  (unsigned long long)identity->memory_limit);
+    add_digest(c, design->whole_files);
     buffer_format(c,
-                  "%lluu, %lluu},\n  .guests = guests, .guest_count = %zu,\n"
-                  "  .classes = classes, .class_count = %zu,\n};\n",
-                  (unsigned long long)identity->fuel, (unsigned long long)identity->memory_limit,
-                  design->guests.count, design->hosts.classes.count);
+                  "\n  .guests = guests, .guest_count = %zu,\n"
+                  "  .classes = classes, .class_count = %zu, .is_for_debugger = %d,\n};\n",
+                  design->guests.count, design->hosts.classes.count, design->is_for_debugger);
 }
 
 static void add_parts(buffer_t *c, const console_t *console, game_parts_t wanted)

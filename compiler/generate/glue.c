@@ -25,6 +25,7 @@ static void add_function_entry(glue_t *glue, const program_export_t *export)
     signature_t signature = program_signature(glue->program, export->number);
     bool keeps_result = export->gives_values && signature.results[0];
     c_file_need_function(&glue->file, export->number);
+    buffer_add_bytes(out, buffer_bytes(&glue->file.plan->debugging.variable_setting));
     buffer_add_text(out, "  ");
     if (keeps_result) {
         c_add_result_type(out, signature.results);
@@ -161,7 +162,8 @@ static void add_functions(glue_t *glue)
         }
     }
     buffer_add_text(out, "};\nstatic const char *const names[] = {\n");
-    for (uint32_t i = 0; plan->has_names && i < program->functions.count; i++) {
+    bool lists_names = plan->has_names || plan->debugging.level;
+    for (uint32_t i = 0; lists_names && i < program->functions.count; i++) {
         const program_function_t *function = &program->functions.items[i];
         const module_t *module = program->modules.items[function->module].module;
         bytes_t name = module->items[ITEM_FUNCTION].items[function->index].name;
@@ -190,10 +192,13 @@ void glue_write(const plan_t *plan, generated_source_t *source)
     buffer_format(&glue.text,
                   "const guest_code_t %s = {\n"
                   "  modules, memories, tables, slots, segments, exports, names,\n"
-                  "  %zu, %zu, %zu, %u, %zu, %zu, %zu, %u,\n};\n",
+                  "  %zu, %zu, %zu, %u, %zu, %zu, %zu, %u, %s\n};\n",
                   plan->prefix, program->modules.count, program->memories.count,
                   program->tables.count, program->slot_count, program->segments.count,
-                  program->exports.count, program->functions.count, plan->tail_slot_count);
+                  program->exports.count, program->functions.count, plan->tail_slot_count,
+                  plan->debugging.level ? "trace_trap" : "0");
+    c_file_define_inlined(plan, &glue.text);
+    buffer_add_bytes(&source->c, buffer_bytes(&plan->debugging.variable_types));
     buffer_add_bytes(&source->c, buffer_bytes(&glue.file.text));
     buffer_add_bytes(&source->c, buffer_bytes(&glue.text));
     buffer_free(&glue.text);

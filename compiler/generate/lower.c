@@ -49,17 +49,18 @@ static void lower_body(lowering_t *lowering)
 {
     const code_t *code = &lowering->code;
     ARRAY_PUSH(&lowering->blocks, (lowered_block_t){OP_BLOCK, false, true});
+    lower_debug_entry(lowering);
     const function_plan_t *planned = &lowering->plan->functions[lowering->function];
     if (planned->may_recurse) {
         lower_name(lowering);
         lower_to(lowering, "", "", "DESCEND(%u", planned->weight);
     }
     lower_charge(lowering, count_costs(code, lowering->loop_costs));
+    bool counts_loops = lowering->plan->is_optimised && !lowering->unit->has_small_frames &&
+                        !lowering->plan->debugging.level;
     for (size_t at = 0; at < code->instructions.count;) {
         bool is_loop = code->instructions.items[at].op == OP_LOOP;
-        size_t taken = is_loop && lowering->plan->is_optimised && !lowering->unit->has_small_frames
-                           ? lower_counted_loop(lowering, at)
-                           : 0;
+        size_t taken = is_loop && counts_loops ? lower_counted_loop(lowering, at) : 0;
         if (taken) {
             at += taken;
         } else {
@@ -90,8 +91,12 @@ static void lower_function(unit_t *unit, uint32_t function)
     }
     add_unsigned_leb(&unit->function_types, unit_type(unit, signature));
 
-    lowering_t lowering = {unit, plan, &plan->program->modules.items[original->module],
-                           .function = function, .parameter_count = strlen(signature.parameters)};
+    lowering_t lowering = {unit,
+                           plan,
+                           &plan->program->modules.items[original->module],
+                           .function = function,
+                           .position = NO_INDEX,
+                           .parameter_count = strlen(signature.parameters)};
     code_decode_valid(&lowering.code, lowering.linked->module, original->index);
     flow_function_t analysed = plan_flow_function(plan, function, &lowering.code);
     lowering.nan_shows = flow_find_visible_nans(&analysed);
@@ -102,6 +107,7 @@ static void lower_function(unit_t *unit, uint32_t function)
     lower_body(&lowering);
     add_body(unit, &lowering);
 
+    free(lowering.moves_stack);
     free(lowering.nan_shows);
     free(lowering.is_inside);
     free(lowering.is_covered);
@@ -118,6 +124,9 @@ void lower_unit(unit_t *unit, const plan_t *plan, buffer_t *module)
 {
     const unit_plan_t *contents = unit->contents;
     c_file_begin(&unit->file, plan);
+    for (size_t i = 0; plan_source_terms(plan) && i < contents->own_count; i++) {
+        c_file_declare_by_source_name(&unit->file, contents->functions.items[i]);
+    }
     for (size_t i = contents->own_count; i < contents->functions.count; i++) {
         c_file_declare_copy(&unit->file, contents->functions.items[i]);
     }

@@ -12,9 +12,7 @@ static void call_directly(lowering_t *lowering, uint32_t callee)
     const plan_t *plan = lowering->plan;
     signature_t signature = program_signature(plan->program, callee);
     bool is_host = plan->program->functions.items[callee].host.member;
-    if (is_host) {
-        lower_name(lowering);
-    }
+    (is_host ? lower_name : lower_site)(lowering);
     c_file_need_function(&lowering->unit->file, callee);
     lower_to(lowering, signature.parameters, signature.results, "f_%u(%s", callee,
              context(plan->functions[callee].needs_depth));

@@ -111,6 +111,8 @@ static void isolate(lowering_t *lowering, const instruction_t *step)
 void lower_instruction(lowering_t *lowering, size_t position)
 {
     const instruction_t *step = &lowering->code.instructions.items[position];
+    lowering->position = position;
+    lower_debug_before(lowering);
     switch (step->op) {
     case OP_NOP:
         break;
@@ -143,6 +145,7 @@ void lower_instruction(lowering_t *lowering, size_t position)
             lower_operator(lowering, step);
         }
     }
+    lower_debug_after(lowering);
     if (lowering->nan_shows[position]) {
         make_canonical(lowering, step);
     }

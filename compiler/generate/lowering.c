@@ -18,8 +18,23 @@ void lower_to_i32(lowering_t *lowering, uint32_t value)
     add_signed_leb(&lowering->out, (int32_t)value);
 }
 
+uint32_t lowering_site(const lowering_t *lowering)
+{
+    uint32_t index = lowering->plan->program->functions.items[lowering->function].index;
+    const uint8_t *body = lowering->linked->module->items[ITEM_FUNCTION].items[index].code.data;
+    return (uint32_t)(lowering->code.instructions.items[lowering->position].encoding.data - body);
+}
+
+void lower_site(lowering_t *lowering)
+{
+    if (lowering->plan->debugging.level && lowering->position != NO_INDEX) {
+        lower_to(lowering, "", "", "TRACE_SITE(%u", lowering_site(lowering));
+    }
+}
+
 void lower_name(lowering_t *lowering)
 {
+    lower_site(lowering);
     if (lowering->plan->has_names && !lowering->is_named) {
         lower_to(lowering, "", "", "NAME_FUNCTION(%u", reference_to(lowering->function));
     }

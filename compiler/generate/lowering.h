@@ -28,12 +28,18 @@ typedef struct {
     uint32_t *new_locals; /* 1 + the new index of each local that is used */
     buffer_t used_locals;
     ARRAY_OF(lowered_block_t) blocks;
-    bool is_named; /* whether a trap here would be put down to this function */
+    size_t position;   /* of the instruction that is being lowered; NO_INDEX before the first */
+    bool *moves_stack; /* by instruction, in a checked build; otherwise NULL */
+    size_t next_line;  /* with -g, the first of the function's that has not begun */
+    bool is_named;     /* whether a trap here would be put down to this function */
     bool has_streams;
     bool may_vectorise;
 } lowering_t;
 
 /* lowering.c */
+
+/* The offset of the current instruction in its function's body. */
+uint32_t lowering_site(const lowering_t *lowering);
 
 /* Calls the intrinsic with that C; see unit.h. */
 PRINTF_LIKE(4, 5)
@@ -41,11 +47,18 @@ void lower_to(lowering_t *lowering, const char *takes, const char *gives, const 
 void lower_to_i32(lowering_t *lowering, uint32_t value);
 void lower_local(lowering_t *lowering, uint8_t op, uint32_t local);
 void lower_charge(lowering_t *lowering, uint32_t cost);
-/* Call it before anything that may trap. */
+/* In a traced build, records which instruction this is. */
+void lower_site(lowering_t *lowering);
+/* That, and the function's name. Call it before anything that may trap. */
 void lower_name(lowering_t *lowering);
 /* Call these around anything that may spend fuel out of this function's sight. */
 void lower_save_fuel(lowering_t *lowering);
 void lower_reload_fuel(lowering_t *lowering);
+
+/* lower_debugging.c. Call them at the start of a function, and around each instruction. */
+void lower_debug_entry(lowering_t *lowering);
+void lower_debug_before(lowering_t *lowering);
+void lower_debug_after(lowering_t *lowering);
 
 /* lower_storage.c and lower_calls.c. Each returns false if the instruction is not of its kind. */
 bool lower_storage(lowering_t *lowering, const instruction_t *step);

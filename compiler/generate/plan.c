@@ -137,7 +137,7 @@ static void explore(planner_t *planner)
     }
     for (size_t i = 0; i < program->modules.count; i++) {
         const program_module_t *linked = &program->modules.items[i];
-        plan->has_names |= linked->module->has_names;
+        plan->has_names |= linked->module->has_names && !plan->drops_names;
         if (linked->module->start != NO_INDEX) {
             add_root(planner, linked->numbers[ITEM_FUNCTION][linked->module->start]);
         }
@@ -217,6 +217,7 @@ void plan_free(plan_t *plan)
     for (size_t i = 0; i < plan->units.count; i++) {
         free(plan->units.items[i].functions.items);
     }
+    debugging_free(&plan->debugging);
     free(plan->fixed_tables);
     free(plan->type_needs_depth);
     free(plan->contracts);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "game/program.h"
+#include "generate/debug/debugging.h"
 #include "generate/proofs/flow.h"
 
 typedef struct {
@@ -25,6 +26,8 @@ typedef struct {
     const char *prefix; /* of its symbols */
     bool is_metered;
     bool is_optimised;
+    bool drops_names;
+    debugging_t debugging; /* which plan_free frees */
     bool has_names;
     function_plan_t *functions;
     nan_contract_t *contracts; /* by function */
@@ -34,7 +37,7 @@ typedef struct {
     uint32_t tail_slot_count;
 } plan_t;
 
-/* Set `prefix`, `is_metered` and `is_optimised` first. */
+/* Set the fields from `prefix` to `debugging` first. */
 void plan_make(plan_t *plan, const program_t *program);
 void plan_free(plan_t *plan);
 
@@ -46,4 +49,10 @@ static inline bool plan_defines(const plan_t *plan, uint32_t function)
 {
     return plan->functions[function].is_needed &&
            !plan->program->functions.items[function].host.member;
+}
+
+/* NULL unless the build has the cart's own names and lines. */
+static inline const source_terms_t *plan_source_terms(const plan_t *plan)
+{
+    return plan->debugging.level == DEBUG_IN_SOURCE_TERMS ? &plan->debugging.terms : NULL;
 }

@@ -27,14 +27,19 @@ static void add_span(buffer_t *c, const char *start, const char *end)
 }
 
 /* Some releases reach SIMDe through macros of their own, for the sake of big-endian hosts. */
-static void add_own_statements(buffer_t *c, const char *start, const char *end)
+static void add_own_statements(const unit_t *unit, buffer_t *c, const char *start, const char *end)
 {
+    size_t first = c->size;
     static const char macro[] = " = v128_";
     for (const char *found; (found = find(start, end, macro)); start = found + LENGTH(macro)) {
         add_span(c, start, found);
         buffer_add_text(c, " = simde_wasm_");
     }
     add_span(c, start, end);
+    /* All the C of one line of the source has to be one line too. */
+    for (size_t i = first; plan_source_terms(unit->file.plan) && i < c->size; i++) {
+        c->data[i] = c->data[i] == '\n' ? ' ' : c->data[i];
+    }
 }
 
 /* `call` is where a line's arguments start. Adds all that comes before its operands. */
@@ -77,14 +82,14 @@ static bool add_statements(const unit_t *unit, const char *at, const char *end, 
         if (!line || !operands) {
             return false;
         }
-        add_own_statements(c, at, line + 1);
+        add_own_statements(unit, c, at, line + 1);
         if (!add_intrinsic(unit, line + 1, call, c)) {
             return false;
         }
         at = operands + LENGTH(end_of_first_argument);
         at += c->data[c->size - 1] == '(' && *at == ',' ? LENGTH(", ") : 0;
     }
-    add_own_statements(c, at, end);
+    add_own_statements(unit, c, at, end);
     return true;
 }
 
@@ -103,6 +108,9 @@ static bool add_function(const unit_t *unit, uint32_t function, const char **at,
     }
     const plan_t *plan = unit->file.plan;
     buffer_add_text(c, "\n");
+    if (plan_source_terms(plan)) {
+        source_line_add_directive(plan_source_terms(plan)->functions[function].lines.items, c);
+    }
     c_add_result_type(c, program_signature(plan->program, function).results);
     buffer_format(c, " %c_%u(CONTEXT", plan->functions[function].makes_tail_calls ? 'b' : 'f',
                   function);

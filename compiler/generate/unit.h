@@ -2,8 +2,8 @@
  *
  * Lowering writes a module that has only functions. Whatever cartc must control (memory, globals,
  * tables, calls, traps, NaNs and fuel) has become a call of an imported *intrinsic*, which stands
- * for a piece of C. wasm2c translates the control flow and the arithmetic, and the translate stage
- * puts each intrinsic's C in place of its call. */
+ * for a piece of C. wasm2c turns the rest into C, and the translate stage then puts each
+ * intrinsic's C in place of its call. */
 #pragma once
 
 #include "generate/c_file.h"

@@ -67,6 +67,10 @@ static void add_flags(const compile_settings_t *settings, const job_t *job, stri
         /* Otherwise each use of another file's data goes through a pointer. */
         strings_add(argv, "-mcmodel=small");
     }
+    if (kind != JOB_EXTRA && plan_source_terms(job->plan)) {
+        add_words(argv, (const char *[]){"-g", "-fno-inline", "-fno-omit-frame-pointer",
+                                         "-fno-optimize-sibling-calls", NULL});
+    }
     if (reports_frames(job)) {
         strings_add(argv, FRAMES_REPORT_FLAG);
     } else if (job->has_small_frames) {
@@ -153,6 +157,8 @@ static os_process_t *start_cc(const batch_t *batch, job_t *job)
     strings_add(&argv, toolchain->cc.path);
     strings_add_all(&argv, &toolchain->cc.flags);
     add_flags(batch->settings, job, &argv);
+    /* A debugger should look for the cart's sources where it is run. */
+    strings_add_format(&argv, "-fdebug-prefix-map=%s=.", cache_scratch(batch->settings->cache));
     strings_add(&argv, "-c");
     strings_add_format(&argv, "%s.c", job->name);
     strings_add(&argv, "-o");

@@ -32,7 +32,7 @@ bool tool_run(const strings_t *argv, problem_t *problem)
     return ok;
 }
 
-static char *find_program(const char *name, const char *debian_package, problem_t *problem)
+char *tool_find(const char *name, const char *debian_package, problem_t *problem)
 {
     char *path = os_find_program(name);
     if (!path) {
@@ -46,7 +46,7 @@ static char *find_program(const char *name, const char *debian_package, problem_
 bool tool_run_utility(const char *name, const char *debian_package, const char *const *arguments,
                       buffer_t *output, problem_t *problem)
 {
-    char *path = find_program(name, debian_package, problem);
+    char *path = tool_find(name, debian_package, problem);
     if (!path) {
         return false;
     }
@@ -94,7 +94,7 @@ bool tool_ask(char *const *argv, cache_t *cache, buffer_t *answer, problem_t *pr
 
 char *tool_find_wasm2c(problem_t *problem)
 {
-    return find_program("wasm2c", "wabt", problem);
+    return tool_find("wasm2c", "wabt", problem);
 }
 
 char *tool_real_folder(const char *program)
@@ -123,7 +123,7 @@ char *tool_find_wabt_program(const char *name, problem_t *problem)
     char *sibling = tool_find_in(folder, name);
     free(folder);
     free(wasm2c);
-    return sibling ? sibling : find_program(name, "wabt", problem);
+    return sibling ? sibling : tool_find(name, "wabt", problem);
 }
 
 void tool_print_version(const char *role, char *path, problem_t *problem)

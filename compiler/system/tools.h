@@ -4,7 +4,8 @@
 #include "system/cache.h"
 #include "system/process.h"
 
-/* NULL, with a message that says how to get it, if it is not on PATH. */
+/* Each is NULL, with a message that says how to get it, if it is not on PATH. */
+char *tool_find(const char *name, const char *debian_package, problem_t *problem);
 char *tool_find_wasm2c(problem_t *problem);
 /* NULL unless the folder has a program of that name. */
 char *tool_find_in(const char *folder, const char *name);

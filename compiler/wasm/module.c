@@ -48,8 +48,27 @@ const export_t *module_export(const module_t *module, bytes_t name)
     return index == NO_INDEX ? NULL : &module->exports.items[index];
 }
 
+bytes_t module_function_name(const module_t *module, uint32_t function)
+{
+    const item_t *item = &module->items[ITEM_FUNCTION].items[function];
+    return item->name.size ? item->name : item->export_name;
+}
+
+bytes_t module_custom_section(const module_t *module, const char *name)
+{
+    for (size_t i = module->sections.count; i-- > 0;) {
+        const section_t *section = &module->sections.items[i];
+        if (section->id == SECTION_CUSTOM && bytes_equal_text(section->name, name)) {
+            return section->contents;
+        }
+    }
+    return (bytes_t){module->file.data, 0};
+}
+
 void module_free(module_t *module)
 {
+    free(module->sections.items);
+    name_set_free(&module->own_names);
     name_set_free(&module->type_lists);
     name_set_free(&module->export_names);
     for (size_t kind = 0; kind < ITEM_KIND_COUNT; kind++) {

@@ -65,6 +65,7 @@ typedef struct {
     limits_t limits;
     bytes_t code; /* a function's body or a global's initial value */
     bytes_t name; /* from the name section */
+    bytes_t export_name;
 } item_t;
 
 typedef struct {
@@ -91,12 +92,22 @@ typedef struct {
     bool has_expressions;
 } segment_t;
 
+enum { SECTION_CUSTOM = 0, SECTION_CODE = 10 };
+
+typedef struct {
+    uint8_t id;
+    bytes_t name; /* of a custom section */
+    bytes_t contents;
+} section_t;
+
 typedef ARRAY_OF(item_t) items_t;
 typedef ARRAY_OF(segment_t) segments_t;
 
 typedef struct {
     bytes_t file;
+    ARRAY_OF(section_t) sections;
     name_set_t type_lists;
+    name_set_t own_names; /* any that have replaced those of the name section */
     ARRAY_OF(signature_t) signatures;
     items_t items[ITEM_KIND_COUNT]; /* the imported ones first */
     uint32_t import_counts[ITEM_KIND_COUNT];
@@ -119,6 +130,11 @@ static inline signature_t module_function_signature(const module_t *module, uint
 {
     return module->signatures.items[module->items[ITEM_FUNCTION].items[function].signature];
 }
+
+/* From the name section, or else that of an export; empty if it has neither. */
+bytes_t module_function_name(const module_t *module, uint32_t function);
+/* The contents of the last custom section of that name; empty if there is none. */
+bytes_t module_custom_section(const module_t *module, const char *name);
 
 /* NULL if there is none. */
 const export_t *module_export(const module_t *module, bytes_t name);

@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "wasm/code.h"
 
-enum { HEADER_SIZE = 8, SECTION_CUSTOM = 0, SECTION_TAG = 13 };
+enum { HEADER_SIZE = 8, SECTION_TAG = 13, MOST_SECTIONS_KEPT = 1000 };
 
 typedef struct {
     cursor_t in;
@@ -272,22 +272,34 @@ static const struct {
     {11, read_data, "data segments"},
 };
 
-/* Names only improve messages, so damaged ones are ignored. */
-static void read_names(module_t *module, bytes_t section)
+static void read_name_map(module_t *module, item_kind_t kind, bytes_t map)
 {
-    enum { FUNCTION_NAMES = 1 };
-    cursor_t in = cursor_over(section);
-    while (cursor_left(&in) && cursor_byte(&in) != FUNCTION_NAMES) {
-        cursor_bytes(&in, cursor_u32(&in));
-    }
-    cursor_u32(&in);
-    items_t *functions = &module->items[ITEM_FUNCTION];
+    cursor_t in = cursor_over(map);
+    items_t *items = &module->items[kind];
     for (uint32_t left = cursor_u32(&in); left && !in.fault; left--) {
-        uint32_t function = cursor_index(&in, functions->count, "function");
+        uint32_t index = cursor_index(&in, items->count, "item");
         bytes_t name = cursor_name(&in);
         if (!in.fault) {
-            functions->items[function].name = name;
-            module->has_names |= function >= module->import_counts[ITEM_FUNCTION];
+            items->items[index].name = name;
+            module->has_names |= kind == ITEM_FUNCTION && index >= module->import_counts[kind];
+        }
+    }
+}
+
+/* Names only improve messages, so damaged ones are ignored. */
+static void read_names(module_t *module)
+{
+    enum { FUNCTION_NAMES = 1, GLOBAL_NAMES = 7 };
+    for (size_t i = module->exports.count; i-- > 0;) {
+        const export_t *export = &module->exports.items[i];
+        module->items[export->kind].items[export->index].export_name =
+            module->export_names.names.items[i];
+    }
+    for (cursor_t in = cursor_over(module_custom_section(module, "name")); cursor_left(&in);) {
+        uint8_t id = cursor_byte(&in);
+        bytes_t map = cursor_bytes(&in, cursor_u32(&in));
+        if (id == FUNCTION_NAMES || id == GLOBAL_NAMES) {
+            read_name_map(module, id == GLOBAL_NAMES ? ITEM_GLOBAL : ITEM_FUNCTION, map);
         }
     }
 }
@@ -319,7 +331,6 @@ static void read_sections(reader_t *reader)
     cursor_t *in = &reader->in;
     module_t *module = reader->module;
     const uint8_t *file_end = in->end;
-    bytes_t names = {in->at, 0};
     for (size_t next = 0; cursor_left(in); in->end = file_end) {
         uint8_t id = cursor_byte(in);
         bool has_size = cursor_has_number(in);
@@ -329,12 +340,15 @@ static void read_sections(reader_t *reader)
             break;
         }
         in->end = in->at + size;
+        section_t section = {id, .name = id == SECTION_CUSTOM ? cursor_name(in) : (bytes_t){0}};
+        section.contents = (bytes_t){in->at, cursor_left(in)};
         if (id != SECTION_CUSTOM) {
             read_known_section(reader, id, &next);
-        } else if (bytes_equal_text(cursor_name(in), "name")) {
-            names = cursor_bytes(in, cursor_left(in));
         } else {
             cursor_bytes(in, cursor_left(in));
+        }
+        if (id != SECTION_CUSTOM || module->sections.count < MOST_SECTIONS_KEPT) {
+            ARRAY_PUSH(&module->sections, section);
         }
     }
     size_t defined = module->items[ITEM_FUNCTION].count - module->import_counts[ITEM_FUNCTION];
@@ -342,7 +356,9 @@ static void read_sections(reader_t *reader)
                    "some functions have no body; the file may be truncated");
     cursor_require(in, module->data_count == NO_INDEX || module->data_count == module->data.count,
                    "the number of data segments is not as declared; the file may be truncated");
-    read_names(module, names);
+    if (!in->fault) {
+        read_names(module);
+    }
 }
 
 static bool check_header(bytes_t file, problem_t *problem)

@@ -9,8 +9,8 @@ typedef struct console console_t;
 
 /* What must be the same for two runs to agree on state, and not only on output. */
 typedef struct {
-    digest_t modules;
-    digest_t font; /* all zero if there is none, as are the host files */
+    digest_t modules; /* without their names, debug information and other custom sections */
+    digest_t font;    /* all zero if there is none, as are the host files */
     digest_t host_files;
     uint64_t fuel;
     uint64_t memory_limit;
@@ -29,8 +29,10 @@ typedef struct {
     bytes_t icon;   /* a PNG, or empty */
     bytes_t font;   /* from the console's load_font, or empty */
     cart_identity_t identity;
+    digest_t whole_files; /* what files of version 1 have in place of the identity's modules */
     const cart_guest_t *guests; /* one; or where files are seats, one a file in the order given */
     size_t guest_count;
     const api_class_t *const *classes; /* those of --host */
     size_t class_count;
+    bool is_for_debugger; /* which would stop at each fault that tracking writes causes */
 } cart_t;

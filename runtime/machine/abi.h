@@ -58,6 +58,7 @@ typedef struct {
     volatile uint32_t function; /* 1 + the index of its name, or 0 */
     volatile bool in_host;      /* a host call must not be cut short */
     volatile bool interrupted;
+    volatile struct guest_call *volatile call; /* the innermost, in a traced build */
 } guest_core_t;
 
 typedef struct {
@@ -123,6 +124,7 @@ typedef struct {
     uint32_t export_count;
     uint32_t function_count;
     uint32_t tail_slot_count;
+    void (*on_trap)(guest_t *guest); /* only in a traced build */
 } guest_code_t;
 
 /* What guest code calls. Each acts on the guest that is running on this thread. */

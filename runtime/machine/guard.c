@@ -30,6 +30,9 @@ static _Noreturn void land(guest_t *guest, trap_kind_t kind)
     uint32_t function = guest->core->function;
     guest->trap.kind = kind;
     guest->trap.function = function ? guest->code->function_names[function - 1] : NULL;
+    if (guest->code->on_trap) {
+        guest->code->on_trap(guest);
+    }
     longjmp(landing, 1);
 }
 
@@ -122,6 +125,7 @@ bool guest_guard(guest_t *guest, guest_entry_t *action, uint64_t *values)
     core->function = 0;
     core->in_host = core->interrupted = false;
     core->tail_caller = NULL;
+    core->call = NULL;
     if (OS_SETJMP(landing)) {
         if (has_run_out_of_stack) {
             alloc_failed("stack for the game's calls");

@@ -28,10 +28,20 @@ typedef double f64;
 #define DESCEND(weight) TRAP_IF((depth -= (weight)) < 0, TRAP_CALL_DEPTH)
 #define NAME_FUNCTION(number) (CORE->function = (number))
 
+#if IS_TRACED
+#include "machine/traced_instructions.h"
+#else
+#define TRACE_LEAVE()
+#define TRACE_ACCESS(start, count)
+#define CHECK_STORE(start, count)
+#endif
+
 /* Fuel is kept in a variable, and put back around calls. */
 #if IS_METERED
 #define FUNC_PROLOGUE s64 fuel = CORE->fuel
-#define FUNC_EPILOGUE SAVE_FUEL()
+#define FUNC_EPILOGUE \
+    SAVE_FUEL();      \
+    TRACE_LEAVE()
 #define SAVE_FUEL() (CORE->fuel = fuel)
 #define RELOAD_FUEL() (fuel = CORE->fuel)
 #define CHARGE(cost) TRAP_IF((fuel -= (s64)(cost)) < 0, TRAP_OUT_OF_FUEL)
@@ -40,7 +50,7 @@ typedef double f64;
             TRAP_OUT_OF_FUEL)
 #else
 #define FUNC_PROLOGUE
-#define FUNC_EPILOGUE
+#define FUNC_EPILOGUE TRACE_LEAVE()
 #define CHARGE(cost)
 #define CHARGE_HOST_CALL(bytes)
 #endif
@@ -77,23 +87,29 @@ typedef struct {
 #define ISOLATE_INTEGER(result, value) __asm__ volatile("" : "=r"(result) : "0"(value))
 #define ISOLATE_FLOAT(result, value) __asm__ volatile("" : "=" FLOAT_REGISTER(result) : "0"(value))
 
-#define LOAD(type, memory, offset, pin, result, address) \
-    result = AT(type, PLACE(memory, offset, address));   \
+#define LOAD(type, memory, offset, pin, result, address)   \
+    TRACE_ACCESS((u64)(address) + (offset), sizeof(type)); \
+    result = AT(type, PLACE(memory, offset, address));     \
     PIN_##pin(result)
-#define STORE(type, memory, offset, address, value) \
-    (AT(type, PLACE(memory, offset, address)) = (type)(value))
+#define STORE(type, memory, offset, address, value)        \
+    CHECK_STORE((u64)(address) + (offset), sizeof(type));  \
+    TRACE_ACCESS((u64)(address) + (offset), sizeof(type)); \
+    AT(type, PLACE(memory, offset, address)) = (type)(value)
 
 /* Stores in a loop that never ends have to happen too, since one of them may trap. */
 #define KEEP_STORES() __asm__ volatile("" ::"m"(*(const u8(*)[GUEST_MEMORY_STRIDE])base))
 
 #define MEMORY_SIZE(memory) ((u32)(CORE->memories[memory].size / GUEST_PAGE_SIZE))
 #define REQUIRE_RANGE(memory, start, count) \
+    TRACE_ACCESS(start, count);             \
     TRAP_IF((u64)(start) + (count) > CORE->memories[memory].size, TRAP_MEMORY_BOUNDS)
 #define MEMORY_FILL(memory, to, byte, count) \
+    CHECK_STORE(to, count);                  \
     REQUIRE_RANGE(memory, to, count);        \
     CHARGE((count) / GUEST_BYTES_PER_FUEL);  \
     __builtin_memset(PLACE(memory, 0, to), (u8)(byte), count)
 #define MEMORY_COPY(memory, to, from, count)                     \
+    CHECK_STORE(to, count);                                      \
     REQUIRE_RANGE(memory, (to) > (from) ? (to) : (from), count); \
     CHARGE((count) / GUEST_BYTES_PER_FUEL);                      \
     __builtin_memmove(PLACE(memory, 0, to), PLACE(memory, 0, from), count)

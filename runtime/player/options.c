@@ -72,6 +72,8 @@ static const option_t tool_options[] = {
     {"--behaviour", "N", "treat the cart as an earlier release did; 0 is the first",
      NUMBER(behaviour, 0, BEHAVIOUR_LATEST)},
     {"--report", "FILE", NULL, TEXT(report)},
+    {"--trace", "FILE", NULL, TEXT(trace)},
+    {"--trace-frame", "N", NULL, NUMBER(trace_frame, 0, 0)},
     {0},
 };
 

@@ -40,6 +40,8 @@ typedef struct {
     bool self_check;
     number_option_t time_limit;
     const char *report;
+    const char *trace;
+    number_option_t trace_frame;
 
     parameter_list_t parameters; /* from the console's own options */
     strings_t other_inputs;      /* the executable, and whatever files those options name */

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/text.h"
+#include "player/data_folder.h"
 #include "player/supervisor.h"
 
 static void report_trap(player_t *player)
@@ -13,6 +14,13 @@ static void report_trap(player_t *player)
     problem_set(&problem, STATUS_TRAPPED, "%s", buffer_text(&text));
     player_fail(player, &problem);
     buffer_free(&text);
+    if (!player->options.trace && !player->options.report) {
+        const char *replay =
+            player->options.replay ? player->options.replay : data_folder_trap_replay(player);
+        log_notice("to see where in the cart's source, %srun: cartc debug CART %s",
+                   replay ? "" : "play with --record REPLAY, and then ",
+                   replay ? replay : "REPLAY");
+    }
 }
 
 /* For a frame that ended by itself, since its time went on work that cannot be interrupted. */

@@ -29,7 +29,7 @@ game_t *game_new(const game_config_t *config, const game_start_t *start, problem
         .behaviour = start->behaviour,
         .memory_limit = cart->identity.memory_limit,
         .fuel = cart->identity.fuel,
-        .tracks_writes = config->tracks_writes,
+        .tracks_writes = config->tracks_writes && !cart->is_for_debugger,
     });
     console_setup_t setup = {
         .cart = cart,

@@ -86,7 +86,7 @@ class Traps(ScenesCase):
     def test_a_module_without_names_gives_the_kind_and_frame(self):
         self.game = self.build(self.assemble(self.source()))
         self.assertRegex(self.play("survives", "divide", status=3).stderr,
-                         r"\bframe 3\b.*integer divide by zero\n$")
+                         r"\bframe 3\b.*integer divide by zero\n")
 
     def test_before_the_first_frame(self):
         for inside, trap in (('(memory 1) (data (i32.const 65536) "x")', BOUNDS),

@@ -20,6 +20,8 @@ static void require_valid(bytes_t lowered)
 static void generate(const program_t *program, size_t variant)
 {
     plan_t plan = {.prefix = "guest", .is_metered = variant & 1, .is_optimised = variant % 8 > 1};
+    debug_level_t level = variant % 5 == 4 ? DEBUG_CHECKED : DEBUG_NONE;
+    debugging_prepare(&plan.debugging, level, program, all_consoles[0]->api, NULL);
     plan_make(&plan, program);
     for (size_t i = 0; i < plan.units.count; i++) {
         unit_t unit = {.contents = &plan.units.items[i], .has_small_frames = variant % 8 > 5};

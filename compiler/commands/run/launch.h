@@ -1,9 +1,12 @@
 /* A quick build of a game, and its run at this terminal. */
 #pragma once
 
+#include "base/os_threads.h"
+#include "commands/debug/trace_reader.h"
 #include "game/project.h"
-#include "pipeline.h"
 #include "system/process.h"
+
+#define LAUNCH_MOMENT_NS (100 * NS_PER_MS)
 
 typedef struct {
     build_options_t build;
@@ -16,6 +19,8 @@ typedef struct {
     cache_t *cache;
     strings_t host_sources;
     built_game_t game;
+    trace_reader_t trace;
+    bool owns_terminal;    /* so nothing else may print until it ends */
     os_process_t *process; /* NULL unless the game is running */
 } launch_t;
 
@@ -28,6 +33,8 @@ MUST_USE bool launch_spares_sources(const launch_request_t *request, const strin
 MUST_USE bool launch_prepare(launch_t *launch, const launch_request_t *request, problem_t *problem);
 MUST_USE bool launch_build(launch_t *launch, const launch_request_t *request, problem_t *problem);
 MUST_USE bool launch_start(launch_t *launch, const launch_request_t *request, problem_t *problem);
+/* Waits for the game to end, but no longer than a moment. Prints the backtrace of any new trap. */
+bool launch_has_ended(launch_t *launch);
 /* Waits for the game, and returns its exit status. */
 status_t launch_finish(launch_t *launch);
 

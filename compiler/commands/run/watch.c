@@ -5,8 +5,6 @@
 #include "base/os_threads.h"
 #include "system/file_stamp.h"
 
-#define WATCH_INTERVAL_NS (100 * NS_PER_MS)
-
 typedef struct {
     strings_t paths;
     digest_t stamp; /* of all of them in order, as the latest build found them */
@@ -72,9 +70,8 @@ static bool wait_for_change(launch_t *current, watch_t *watch)
     bool has_changed = false;
     while (!os_stop_requested()) {
         if (!current->process) {
-            os_sleep_ns(WATCH_INTERVAL_NS);
-        } else if (os_process_wait_any(&current->process, 1, WATCH_INTERVAL_NS) == 0 &&
-                   !os_stop_requested()) {
+            os_sleep_ns(LAUNCH_MOMENT_NS);
+        } else if (launch_has_ended(current) && !os_stop_requested()) {
             log_notice("the game ended with status %d; waiting for a change",
                        launch_finish(current));
         }

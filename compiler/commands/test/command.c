@@ -126,6 +126,7 @@ static status_t build_and_run(const request_t *request, test_suite_t *suite, cac
     status_t status = ok ? STATUS_OK : fail_early(request, &problem);
     if (ok) {
         number_option_t time_limit = request->time_limit;
+        explainer_t explainer = {&request->build, .cache = cache};
         test_plan_t plan = {
             .console = game.console,
             .game = game.executable,
@@ -134,8 +135,10 @@ static status_t build_and_run(const request_t *request, test_suite_t *suite, cac
             .updates = request->update,
             .jobs = request->jobs.given ? request->jobs.value : os_processor_count(),
             .time_limit = time_limit.given ? time_limit.value : DEFAULT_TIME_LIMIT,
+            .explainer = &explainer,
         };
         suite_run(suite, &plan);
+        explainer_free(&explainer);
         status = suite_conclude(suite);
         if (request->junit && !suite_write_junit(suite, game.title, request->junit, &problem)) {
             status = problem_report(&problem);

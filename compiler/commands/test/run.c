@@ -164,6 +164,10 @@ static stage_t judge(job_t *job, const test_report_t *report, status_t status)
     }
     test->compared_output_only = report->compares_output_only && !job->plan->updates;
     job->difference_position = report->difference_position;
+    if (report->has_trapped) {
+        explainer_add_lines(job->plan->explainer, test->path, job->plan->time_limit,
+                            &test->details);
+    }
     return test->status && report->differs ? STAGE_ACTUAL : STAGE_DONE;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/options.h"
+#include "commands/test/explainer.h"
 #include "consoles/console.h"
 
 typedef struct {
@@ -31,6 +32,7 @@ typedef struct {
     bool updates;
     uint64_t jobs;
     uint64_t time_limit; /* seconds for one frame */
+    explainer_t *explainer;
 } test_plan_t;
 
 /* Prints each case, in order, once it is done. Some are not, if the program is asked to stop. */

@@ -39,6 +39,7 @@ bool test_report_write(const player_t *player, const char *path, problem_t *prob
             .is_cut_short = playback->is_cut_short,
             .compares_output_only = playback->cart_change,
             .was_interrupted = player_should_stop(player),
+            .has_trapped = game_has_failed(session_game(player->session)),
             .has_new_trap = playback->has_new_trap,
             .differs = playback->differs,
             .difference_position = playback->difference_position,

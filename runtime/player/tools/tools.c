@@ -5,6 +5,7 @@
 #include "player/tools/screenshot.h"
 #include "player/tools/self_check.h"
 #include "player/tools/test_report.h"
+#include "player/tools/tracing.h"
 #include "timeline/script.h"
 
 struct tool_run {
@@ -12,6 +13,7 @@ struct tool_run {
     wav_file_t *wav;
     gif_file_t *gif;
     self_check_t self_check;
+    tracing_t tracing;
     bool has_begun;
 };
 
@@ -28,7 +30,8 @@ static bool prepare(player_t *player, session_config_t *config, problem_t *probl
     if (wants_raster && !config->game.picture_size) {
         config->game.picture_size = screenshot_size(player);
     }
-    return (!options->screenshot || screenshot_check_path(console, options->screenshot, problem)) &&
+    return tracing_begin(&player->tool_run->tracing, player, problem) &&
+           (!options->screenshot || screenshot_check_path(console, options->screenshot, problem)) &&
            (!options->gif || console->draw ||
             FAIL(problem, STATUS_BAD_INPUT, "%s: this game has no picture", options->gif)) &&
            (!options->input || script_read(options->input, &player->tool_run->script, problem));
@@ -78,6 +81,7 @@ static void stop_unless(player_t *player, bool ok, const problem_t *problem)
 static void before_frame(player_t *player)
 {
     problem_t problem;
+    tracing_before_frame(player);
     if (player->options.self_check && !player->failure.status) {
         game_t *game = session_game(player->session);
         stop_unless(player, self_check_copy(&player->tool_run->self_check, game, &problem),
@@ -133,6 +137,7 @@ static void finish(player_t *player)
     if (run->gif) {
         stop_unless(player, gif_file_close(run->gif, &problem), &problem);
     }
+    stop_unless(player, tracing_end(&run->tracing, &problem), &problem);
     if (player->options.report) {
         stop_unless(player, test_report_write(player, player->options.report, &problem), &problem);
     }

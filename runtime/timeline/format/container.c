@@ -273,7 +273,9 @@ const char *container_cart_change(const container_t *file, const cart_t *cart)
 {
     const cart_identity_t *then = &file->identity;
     const cart_identity_t *now = &cart->identity;
-    return !digest_equal(then->modules, now->modules)         ? "its modules differ"
+    bool has_same_modules =
+        digest_equal(then->modules, now->modules) || digest_equal(then->modules, cart->whole_files);
+    return !has_same_modules                                  ? "its modules differ"
            : !digest_equal(then->font, now->font)             ? "its font differs"
            : !digest_equal(then->host_files, now->host_files) ? "its host files differ"
            : then->fuel != now->fuel                          ? "its fuel differs"

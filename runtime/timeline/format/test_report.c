@@ -8,6 +8,7 @@ const cbor_field_t test_report_fields[] = {
     CBOR_OPTIONAL(test_report_t, is_cut_short, FLAG),
     CBOR_OPTIONAL(test_report_t, compares_output_only, FLAG),
     CBOR_OPTIONAL(test_report_t, was_interrupted, FLAG),
+    CBOR_OPTIONAL(test_report_t, has_trapped, FLAG),
     CBOR_OPTIONAL(test_report_t, has_new_trap, FLAG),
     CBOR_OPTIONAL(test_report_t, differs, FLAG),
     CBOR_OPTIONAL(test_report_t, difference_position, NUMBER),

@@ -12,6 +12,7 @@ typedef struct {
     bool is_cut_short;
     bool compares_output_only;
     bool was_interrupted;
+    bool has_trapped;
     bool has_new_trap;
     bool differs;
     uint64_t difference_position;

@@ -58,7 +58,7 @@ class ScenesCase(Case):
         return numbers_said(self.play(*names, options=options))
 
     def assert_trap(self, scene, kind, function=None):
-        message = self.play(scene, status=3).stderr.splitlines()[-1]
+        message = self.play(scene, status=3).stderr.splitlines()[-2]
         self.assertRegex(message, rf"\bframe 2\b.*{kind}.* in function {function or scene}$")
 
     def use_wabt_with_simd(self):
