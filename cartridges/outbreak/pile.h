@@ -1,4 +1,4 @@
-/* A deck, a discard pile or a hand. Index 0 is the top of a deck, and the oldest of the others. */
+/* A deck, a discard pile or a hand. A deck is drawn from its front; the others grow at the back. */
 #pragma once
 
 #include <stdint.h>

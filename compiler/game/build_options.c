@@ -9,7 +9,7 @@ static const option_t table[] = {
      OPTION_TEXT, FIELD(console), 0, 0},
     {"-O", "0|1|2|3", "how hard the C compiler optimises; it never changes a result", OPTION_NUMBER,
      FIELD(optimisation), 0, 3},
-    {"-g", NULL, "for gdb and perf: use the cart's own names and lines, and warn of mistakes",
+    {"-g", NULL, "for gdb and perf: keep the names and lines of its source, and warn of mistakes",
      OPTION_FLAG, FIELD(is_for_debugger), 0, 0},
     {"--cc", "COMPILER", "the C compiler, gcc or clang", OPTION_TEXT, FIELD(cc), 0, 0},
     {"--target", "TRIPLE", "build for another system, such as x86_64-windows-gnu", OPTION_TEXT,

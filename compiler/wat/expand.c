@@ -181,7 +181,7 @@ static bool run_call(expander_t *expander, call_t *call, buffer_t *outputs)
                               OUTPUT_LIMIT >> 20));
 }
 
-/* Commands run from right to left, which fixes the order of the string table. */
+/* The last command on a line runs first. Where each string is put depends on that. */
 static bool substitute(expander_t *expander, bytes_t text, bool is_in_command, buffer_t *out)
 {
     calls_t calls = {0};

@@ -1,5 +1,5 @@
-/* Early WAT that today's assemblers refuse: `anyfunc`, and a folded `if` whose arms are bare
- * instructions rather than (then ...) and (else ...). */
+/* Early WAT that today's assemblers refuse: `anyfunc`, and a folded `if` that does not wrap its
+ * arms in (then ...) and (else ...). */
 #pragma once
 
 #include "base/bytes.h"

@@ -1,4 +1,4 @@
-/* NUL-terminated strings, each of which shares the tail of an earlier one if it can. */
+/* NUL-terminated strings, where one that ends an earlier string is not stored again. */
 #pragma once
 
 #include "base/alloc.h"

@@ -1,4 +1,4 @@
-/* PCG32 (XSH-RR 64/32), seeded as the reference pcg32_srandom_r is. */
+/* Melissa O'Neill's PCG32 (XSH-RR 64/32). A seed gives the numbers that her own code would. */
 #pragma once
 
 #include <stdint.h>

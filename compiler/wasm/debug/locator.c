@@ -91,7 +91,7 @@ static void find_in_map(locator_t *locator, code_site_t site, source_places_t *p
     }
 }
 
-/* DWARF counts from the start of the code section. */
+/* An address in DWARF is an offset in the code section's contents. */
 static uint32_t code_offset(const module_t *module)
 {
     const section_t *section = module->sections.items;
