@@ -71,7 +71,7 @@ guest_memory_t *guest_memory(guest_t *guest, uint32_t index);
 /* Exported or not; empty if the module has none. */
 guest_memory_t *guest_module_memory(guest_t *guest, uint32_t module);
 
-/* The one place where a guest address becomes a pointer: NULL unless the whole range is inside. */
+/* Turns a guest address into a pointer: NULL unless the whole range is inside. */
 static inline uint8_t *guest_range(const guest_memory_t *memory, uint64_t address, uint64_t size)
 {
     return address <= memory->size && size <= memory->size - address ? memory->data + address
