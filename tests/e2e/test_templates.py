@@ -48,7 +48,7 @@ class TemplateCase(ProjectCase):
                          | {"Makefile"})
 
     def check_panics(self, name, text, first_line, call, expected):
-        """On each console, plants a panic in a new file, whose text may then be changed."""
+        """Plants a panic in a new file on each console, and returns the last project."""
         for console in EVERY_LANGUAGE:
             with self.subTest(console=console):
                 project = self.start(console)
@@ -182,5 +182,12 @@ class TemplatesInAssemblyScript(TemplateCase):
 
     def test_consoles_and_panics(self):
         text = "\n" * 11 + 'export function fail(): void {\n  throw new Error("no café");\n}'
-        self.check_panics("src/parts/bug.ts", text, 'import { fail } from "./src/parts/bug";',
-                          "fail();", r"no café at src/parts/bug\.ts:13:3")
+        project = self.check_panics("src/parts/bug.ts", text,
+                                    'import { fail } from "./src/parts/bug";', "fail();",
+                                    r"no café at src/parts/bug\.ts:13:3")
+        self.write(project / "src/parts/bug.ts", """
+            function deep(text: string, n: i32): i32 {
+              return n < 0 ? 0 : deep(text, n + 1) + text.indexOf("a");
+            }
+            export function fail(): void { deep(memory.size().toString(), 0); }""")
+        self.assertIn("stack overflow at ", self.run_project(project, status=None))

@@ -146,8 +146,8 @@ const dialect_t rust_dialect = {
 };
 
 static const char preamble[] =
-    "#![allow(dead_code, unused_macros, clashing_extern_declarations, "
-    "clippy::too_many_arguments)]\n"
+    "#![allow(dead_code, unused_macros, clashing_extern_declarations)]\n"
+    "#![allow(clippy::all)]\n"
     "\n"
     "// Edition 2024 needs `unsafe extern`, which Rust before 1.82 refuses. Only in that edition\n"
     "// is `_` an expression, so only there does the first rule match.\n"

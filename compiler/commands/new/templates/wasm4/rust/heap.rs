@@ -52,7 +52,7 @@ static HEAP: Heap = Heap {
 };
 
 fn round_up(size: usize) -> usize {
-    (size + UNIT - 1) / UNIT * UNIT
+    (size + UNIT - 1) & !(UNIT - 1)
 }
 
 impl Heap {
