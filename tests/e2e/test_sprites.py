@@ -1,4 +1,4 @@
-"""`cartc sdk --image`. The expected bytes are what `w4 png2src` 2.7.1 prints, unless they say not."""
+"""`cartc sdk --image`. Unless a test says otherwise, it expects what `w4 png2src` 2.7.1 gives."""
 import re
 
 from PIL import Image

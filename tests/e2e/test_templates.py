@@ -166,7 +166,8 @@ class TemplatesInZig(TemplateCase):
                                     r"no café at \S*bug\.zig:2:35")
         self.write(project / "src/parts/bug.zig",
                    "var count: u8 = 255;\npub fn fail() void {\n    count += 1;\n}")
-        self.assertIn("integer overflow", self.run_project(project, status=None))
+        self.assertRegex(self.run_project(project, status=None),
+                         r"(?s)integer overflow.*bug\.zig:3:11")
 
 
 @needs_programs("make", "asc")
@@ -190,4 +191,7 @@ class TemplatesInAssemblyScript(TemplateCase):
               return n < 0 ? 0 : deep(text, n + 1) + text.indexOf("a");
             }
             export function fail(): void { deep(memory.size().toString(), 0); }""")
-        self.assertIn("stack overflow at ", self.run_project(project, status=None))
+        # The handler must survive an overflow of the stack, for which asc passes it no text.
+        said = self.run_project(project, status=None)
+        self.assertNotIn("exhausted", said)
+        self.assertIn("deep at src/parts/bug.ts:3:", said)
