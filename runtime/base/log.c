@@ -5,10 +5,13 @@
 #include "base/os_program.h"
 #include "base/text.h"
 
+enum { DIVERTED_LIMIT = 1 << 20 };
+
 static const char *const level_names[] = {"error", "warn", "log", "info", "debug"};
 static const char *program_name = "cartc";
 static log_level_t threshold = LOG_LOG;
 static _Thread_local bool is_muted;
+static _Thread_local buffer_t *diverted;
 
 void log_set_program_name(const char *name)
 {
@@ -56,6 +59,11 @@ void log_set_muted(bool muted)
     is_muted = muted;
 }
 
+void log_divert(buffer_t *lines)
+{
+    diverted = lines;
+}
+
 bool log_is_shown(log_level_t level)
 {
     return level <= threshold && !is_muted;
@@ -92,7 +100,15 @@ void log_guest_named(log_level_t level, const char *name, bytes_t text)
     buffer_t lines = {0};
     text_add_log_lines(&lines, buffer_text(&prefix), text);
     buffer_free(&prefix);
-    print_and_free(&lines);
+    if (!diverted) {
+        print_and_free(&lines);
+        return;
+    }
+    if (diverted->size > DIVERTED_LIMIT) { /* a guest may log for ever */
+        buffer_truncate(diverted, 0);
+    }
+    buffer_add_bytes(diverted, buffer_bytes(&lines));
+    buffer_free(&lines);
 }
 
 void log_guest(log_level_t level, bytes_t text)

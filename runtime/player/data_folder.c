@@ -46,13 +46,17 @@ static bool is_recording(const char *name, const char *prefix)
     return true;
 }
 
-/* Names sort by age. Makes room for this one by removing the oldest. */
-static char *new_recording_path(const char *folder, const char *prefix)
+/* Names sort by age. Makes room for this one by removing the oldest, unless this run plays it. */
+static char *new_recording_path(const player_t *player, const char *prefix)
 {
+    const char *folder = player->folder;
+    const char *played =
+        player->options.replay ? player->options.replay : player->options.continued;
     strings_t paths = os_paths_in(folder);
     size_t kept = 1;
     for (size_t i = paths.count; i--;) {
-        if (is_recording(path_name(paths.items[i]), prefix) && ++kept > KEPT_RECORDINGS) {
+        if (is_recording(path_name(paths.items[i]), prefix) && ++kept > KEPT_RECORDINGS &&
+            !(played && os_is_same_file(played, paths.items[i]))) {
             os_remove_file(paths.items[i]);
         }
     }
@@ -70,7 +74,7 @@ static void start_standing_recording(player_t *player, session_config_t *config)
         log_notice("%s; playing without a recording", problem.text);
         return;
     }
-    player->data_folder->standing_recording = new_recording_path(player->folder, play_prefix);
+    player->data_folder->standing_recording = new_recording_path(player, play_prefix);
     config->record_path = player->data_folder->standing_recording;
     config->record_is_optional = true;
 }
@@ -85,14 +89,41 @@ static bool import_save(player_t *player, problem_t *problem)
                                                 buffer_bytes(&self->saved_game), problem));
 }
 
+void data_folder_begin(player_t *player)
+{
+    player->data_folder = alloc_zeroed(1, sizeof *player->data_folder);
+}
+
+/* Whether the file can be written over by a run that has had this saved game. */
+static bool follows_on(const struct data_folder *self, bytes_t saved_game)
+{
+    return !self->saved_game.size || bytes_equal(buffer_bytes(&self->saved_game), saved_game);
+}
+
+static void mention_spared_save(const struct data_folder *self)
+{
+    log_notice("this run has a saved game of its own, so it does not write to %s", self->save_path);
+}
+
+void data_folder_resume_saving(player_t *player, bool is_own_play)
+{
+    const struct data_folder *self = player->data_folder;
+    const game_t *game = session_game(player->session);
+    if (!self->save_path) {
+        return;
+    }
+    if (is_own_play || follows_on(self, game->start.saved_game) ||
+        follows_on(self, buffer_bytes(&game->saved_game))) {
+        session_start_saving(player->session, self->save_path, buffer_bytes(&self->saved_game));
+    } else {
+        mention_spared_save(self);
+    }
+}
+
 bool data_folder_prepare(player_t *player, bool always_records, session_config_t *config,
                          problem_t *problem)
 {
-    struct data_folder *self = alloc_zeroed(1, sizeof *self);
-    player->data_folder = self;
-    if (config->replay_path) {
-        return true;
-    }
+    struct data_folder *self = player->data_folder;
     if (player->folder) {
         os_remove_abandoned_drafts(player->folder);
     }
@@ -103,11 +134,17 @@ bool data_folder_prepare(player_t *player, bool always_records, session_config_t
             return false;
         }
     }
-    if (player->options.import_save && !import_save(player, problem)) {
+    if (player->options.import_save && !config->replay_path && !import_save(player, problem)) {
         return false;
     }
-    config->save_path = self->save_path;
-    config->start.saved_game = buffer_bytes(&self->saved_game);
+    if (!config->start.saved_game.size || player->options.import_save) {
+        config->start.saved_game = buffer_bytes(&self->saved_game);
+    }
+    if (follows_on(self, config->start.saved_game)) {
+        config->save_path = self->save_path;
+    } else {
+        mention_spared_save(self);
+    }
     if (always_records && player->folder && !config->record_path) {
         start_standing_recording(player, config);
     }
@@ -124,10 +161,10 @@ void data_folder_note_trap(player_t *player)
     struct data_folder *self = player->data_folder;
     free(self->trap_replay);
     self->trap_replay = NULL;
-    if (!self->standing_recording || !session_is_recording(player->session)) {
+    if (!self->standing_recording || !session_recording(player->session)) {
         return;
     }
-    char *path = new_recording_path(player->folder, trap_prefix);
+    char *path = new_recording_path(player, trap_prefix);
     problem_t problem;
     if (os_copy_file(self->standing_recording, path, 0, &problem)) {
         self->trap_replay = path;
@@ -139,10 +176,10 @@ void data_folder_note_trap(player_t *player)
 const char *data_folder_trap_replay(const player_t *player)
 {
     const struct data_folder *self = player->data_folder;
-    return self->trap_replay                        ? self->trap_replay
-           : !session_is_recording(player->session) ? NULL
-           : self->standing_recording               ? self->standing_recording
-                                                    : player->options.record;
+    return self->trap_replay                     ? self->trap_replay
+           : !session_recording(player->session) ? NULL
+           : self->standing_recording            ? self->standing_recording
+                                                 : player->options.record;
 }
 
 void data_folder_export(player_t *player)

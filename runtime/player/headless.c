@@ -6,8 +6,8 @@ static bool has_length(const player_t *player)
 {
     const player_options_t *options = &player->options;
     const console_t *console = player->cart->console;
-    return options->frames.given || options->replay || options->input || console->default_frames ||
-           console->commands;
+    return options->frames.given || options->replay || options->continued || options->input ||
+           console->default_frames || console->commands;
 }
 
 /* Apart from --frames and the end of a replay, which every front end obeys. */
@@ -21,11 +21,11 @@ static bool is_long_enough(const player_t *player)
     if (console->default_frames) {
         uint64_t first = session_game(player->session)->start.first_frame;
         uint64_t since_restart = game_next_frame(session_game(player->session)) - first;
-        return player->frames_run >= console->default_frames &&
+        return player->handed_over_at + player->frames_run >= console->default_frames &&
                since_restart >= console->default_frames;
     }
     return options->input ? !player->parts->tools->script_goes_on(player)
-                          : console->commands != NULL;
+                          : console->commands || options->continued;
 }
 
 static status_t play(player_t *player, void *context)

@@ -28,6 +28,7 @@ void menu_follow_action(menu_t *menu, action_t action)
     case ACTION_REWIND:
     case ACTION_FAST_FORWARD:
     case ACTION_LOAD_SNAPSHOT:
+    case ACTION_TAKE_OVER:
         set_state(menu, menu->is_paused, false);
         break;
     default:

@@ -19,6 +19,8 @@ static const option_t play_options[] = {
      NUMBER(seed, 0, 0)},
     {"--record", "REPLAY", "record the run", TEXT(record)},
     {"--replay", "REPLAY", "play a recording", TEXT(replay)},
+    {"--continue", "REPLAY", "play a recording at full speed, then go on from its end",
+     TEXT(continued)},
     {"--verify", "REPLAY", "check, headless, that a recording still plays the same", TEXT(verify)},
     {"--data-dir", "FOLDER", "keep saved games here, instead of in your data folder",
      TEXT(data_dir)},
@@ -67,6 +69,7 @@ static const option_t tool_options[] = {
     {"--save-state", "FILE", "write a snapshot after the last frame", TEXT(save_state)},
     {"--self-check", NULL, "after every frame, restore a snapshot elsewhere and compare",
      FLAG(self_check)},
+    {"--watched", "FOLDER", NULL, TEXT(watched)},
     {"--time-limit", "SECONDS", "end the game if one frame takes longer",
      NUMBER(time_limit, 1, 1000000)},
     {"--behaviour", "N", "treat the cart as an earlier release did; 0 is the first",
@@ -207,13 +210,15 @@ static bool check_combination(const player_options_t *options, const console_tab
     const char *playback = options->verify ? "--verify" : GIVEN(replay, "--replay");
     const char *front_end = options->serve ? "--serve" : GIVEN(terminal, "--terminal");
     const char *unseen = options->serve ? "--serve" : GIVEN(headless, "--headless");
+    const char *continued = GIVEN(continued, "--continue");
     const char *one_way = "choose one way to play";
     return exclude(GIVEN(replay, "--replay"), GIVEN(verify, "--verify"), one_way, problem) &&
            exclude(front_end, GIVEN(verify, "--verify"), one_way, problem) &&
            exclude(GIVEN(terminal, "--terminal"), unseen, one_way, problem) &&
            exclude(GIVEN(input, "--input"), playback, "a replay holds its own input", problem) &&
-           exclude(start ? start : GIVEN(load_state, "--load-state"), playback,
-                   "a replay holds its own start", problem) &&
+           exclude(continued, playback, one_way, problem) &&
+           exclude(start ? start : GIVEN(load_state, "--load-state"),
+                   playback ? playback : continued, "a replay holds its own start", problem) &&
            exclude(GIVEN(import_save, tables->import_name), GIVEN(load_state, "--load-state"),
                    "a snapshot holds its own saved game", problem) &&
            (options->gif || !options->gif_frames.given ||

@@ -13,6 +13,7 @@ typedef struct {
     const char *record;
     const char *replay; /* set by --verify too */
     const char *verify;
+    const char *continued;
     const char *data_dir;
     const char *import_save;
     const char *export_save;
@@ -37,6 +38,7 @@ typedef struct {
     range_option_t gif_frames;
     const char *save_state;
     const char *load_state;
+    const char *watched; /* a folder that outlasts each build of `cartc run --watch` */
     bool self_check;
     number_option_t time_limit;
     const char *report;

@@ -53,8 +53,11 @@ bool output_guard_check_options(const player_options_t *options, problem_t *prob
     bool ok = true;
     for (size_t i = 0; ok && i < COUNT_OF(outputs); i++) {
         const char *output = outputs[i];
-        /* A snapshot or a saved game may be written back to where it came from. */
-        const char *inputs[] = {options->replay, options->verify, options->input,
+        /* A snapshot, a saved game or a longer replay may go back to where it came from. */
+        const char *inputs[] = {options->replay,
+                                options->verify,
+                                options->input,
+                                output == options->record ? NULL : options->continued,
                                 output == options->save_state ? NULL : options->load_state,
                                 output == options->export_save ? NULL : options->import_save};
         ok = spares(output, inputs, COUNT_OF(inputs), problem) &&
@@ -78,8 +81,9 @@ bool output_guard_check_input(const player_options_t *options, const char *input
 bool output_guard_check_output(const player_options_t *options, const char *save_path,
                                const char *output, problem_t *problem)
 {
-    const char *in_use[] = {options->record, options->replay, options->input, options->import_save,
-                            options->wav,    options->gif,    save_path};
+    const char *in_use[] = {options->record,      options->replay, options->input,
+                            options->import_save, options->wav,    options->gif,
+                            options->continued,   save_path};
     return spares(output, in_use, COUNT_OF(in_use), problem) &&
            spares_other_inputs(options, output, problem);
 }

@@ -48,13 +48,16 @@ struct player {
      * and NULL if nothing is to be kept. */
     char *folder;
     session_t *session;
-    uint64_t frames_run;
+    uint64_t frames_run;     /* not counting those of a replay that is continued */
+    uint64_t handed_over_at; /* the frame after that replay, from which a script counts */
+    _Atomic uint64_t frames_to_catch_up;
     problem_t failure; /* the first that player_fail was given */
 
     _Atomic bool is_stopping;
     struct supervisor *supervisor;
     struct tool_run *tool_run;
     struct data_folder *data_folder;
+    struct continuation *continuation;
 };
 
 /* The development tools, which a package leaves out: then parts->tools is NULL, and a window

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "player/continuation.h"
 #include "player/data_folder.h"
 #include "player/supervisor.h"
 #include "player/verdict.h"
@@ -109,6 +110,7 @@ static void after_frame(void *context, bytes_t input)
 
 static bool open_session(player_t *player, const player_job_t *job, problem_t *problem)
 {
+    data_folder_begin(player);
     const player_options_t *options = &player->options;
     const player_tools_t *tools = player->parts->tools;
     bool is_in_window = job->setting == PLAYER_IN_WINDOW;
@@ -126,20 +128,23 @@ static bool open_session(player_t *player, const player_job_t *job, problem_t *p
         .replay_path = options->replay,
         .record_path = options->record,
         .can_seek = is_in_window && (tools || options->replay),
+        .keeps_last_state = options->serve && options->stay,
         .before_frame = before_frame,
         .after_frame = after_frame,
         .expect_hang = expect_hang,
         .context = player,
     };
+    continuation_prepare(player, job->setting, &config);
     if ((tools && !tools->prepare(player, &config, problem)) ||
-        !data_folder_prepare(player, is_in_window, &config, problem)) {
+        (!options->replay && !data_folder_prepare(player, is_in_window, &config, problem))) {
         return false;
     }
     player->session = session_open(&config, problem);
     if (player->session && game_has_failed(session_game(player->session))) {
         data_folder_note_trap(player);
     }
-    return player->session && (!tools || tools->begin(player, problem));
+    return player->session && continuation_catch_up(player, problem) &&
+           (!tools || tools->begin(player, problem));
 }
 
 static void print_summary(const game_t *game)
@@ -179,8 +184,10 @@ status_t run_job(player_t *player, const player_job_t *job)
     if (player->parts->tools) {
         player->parts->tools->finish(player);
     }
+    continuation_review(player);
     status_t closing = player->session ? session_close(player->session) : STATUS_OK;
     player->session = NULL;
+    continuation_finish(player, closing == STATUS_OK);
     data_folder_free(player);
     return status ? status : player->failure.status ? player->failure.status : closing;
 }

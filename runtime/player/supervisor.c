@@ -167,6 +167,13 @@ void supervisor_expect_hang(player_t *player)
     }
 }
 
+void supervisor_expect_no_hang(player_t *player)
+{
+    if (!player->supervisor->has_timed_out) {
+        player->supervisor->time_limit = player->options.time_limit.value;
+    }
+}
+
 uint64_t supervisor_time_limit(const player_t *player)
 {
     return player->supervisor->time_limit;

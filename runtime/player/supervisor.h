@@ -8,6 +8,7 @@ _Atomic uint64_t *supervisor_pulse(const player_t *player);
 void supervisor_note_frame(player_t *player, uint64_t number);
 /* Sets a time limit, unless there is one. */
 void supervisor_expect_hang(player_t *player);
+void supervisor_expect_no_hang(player_t *player);
 /* For one frame, in seconds; 0 for none. */
 uint64_t supervisor_time_limit(const player_t *player);
 bool supervisor_has_timed_out(const player_t *player);

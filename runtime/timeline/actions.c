@@ -17,16 +17,21 @@ const action_info_t action_infos[ACTION_COUNT] = {
     [ACTION_FAST_FORWARD] = {"forward", "Fast-forward (hold)", "", "\\", "Right", false},
     [ACTION_SLOWER] = {"slower", "Slower", "F6", "", "Down", false},
     [ACTION_FASTER] = {"faster", "Faster", "F7", "", "Up", false},
+    [ACTION_TAKE_OVER] = {"takeover", "Play on from here", "", "", "T button:south", false},
     [ACTION_SAVE_SNAPSHOT] = {"save", "Save a snapshot", "F8", "", "", false},
     [ACTION_LOAD_SNAPSHOT] = {"load", "Load the snapshot", "F9", "", "", false},
     [ACTION_SCREENSHOT] = {"screenshot", "Screenshot", "F12", "", "", false},
     [ACTION_QUIT] = {"quit", "Quit", "", "", "", false},
 };
 
+static bool takes_input(const console_t *console)
+{
+    return console->pad_count || console->reads_keys || console->reads_mouse;
+}
+
 bool action_is_watching(const window_mode_t *mode)
 {
-    const console_t *console = mode->console;
-    return mode->is_replay || !(console->pad_count || console->reads_keys || console->reads_mouse);
+    return mode->is_replay || !takes_input(mode->console);
 }
 
 void action_add_default_keys(buffer_t *names, action_t action, const window_mode_t *mode)
@@ -56,6 +61,8 @@ bool action_is_offered(action_t action, const window_mode_t *mode)
         return mode->has_tools || action_is_watching(mode);
     case ACTION_REWIND:
         return mode->has_tools || mode->is_replay;
+    case ACTION_TAKE_OVER:
+        return mode->is_replay && takes_input(mode->console);
     case ACTION_SAVE_SNAPSHOT:
     case ACTION_SCREENSHOT:
         return mode->has_tools;

@@ -1,11 +1,27 @@
 #include "timeline/script.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 #include "base/os_files.h"
 #include "base/text.h"
 
-static bool parse_line(bytes_t line, script_t *script, problem_t *problem)
+static bool parse_saved_game(bytes_t line, buffer_t *saved_game, problem_t *problem)
+{
+    for (bytes_t word; text_take_word(&line, &word);) {
+        for (size_t i = 0; i < word.size; i += 2) {
+            if (i + 1 == word.size || !isxdigit(word.data[i]) || !isxdigit(word.data[i + 1])) {
+                return FAIL(problem, STATUS_BAD_INPUT,
+                            "'" SCRIPT_SAVE_WORD "' takes bytes, each as two hex digits");
+            }
+            char digits[] = {(char)word.data[i], (char)word.data[i + 1], 0};
+            buffer_add_byte(saved_game, (uint8_t)strtoul(digits, NULL, 16));
+        }
+    }
+    return true;
+}
+
+static bool parse_line(bytes_t line, script_t *script, buffer_t *saved_game, problem_t *problem)
 {
     if (line.size > TEXT_LINE_LIMIT) {
         return FAIL(problem, STATUS_BAD_INPUT, "the line is longer than the limit of %d MiB",
@@ -19,6 +35,9 @@ static bool parse_line(bytes_t line, script_t *script, problem_t *problem)
     text_split(line, '#', &line, &comment);
     if (!text_take_word(&line, &number)) {
         return true;
+    }
+    if (text_is_word(number, SCRIPT_SAVE_WORD)) {
+        return parse_saved_game(line, saved_game, problem);
     }
     const script_line_t *last = script->count ? &script->items[script->count - 1] : NULL;
     script_line_t parsed = last ? *last : (script_line_t){0};
@@ -40,7 +59,8 @@ static bool parse_line(bytes_t line, script_t *script, problem_t *problem)
     return true;
 }
 
-bool script_parse(bytes_t text, const char *name, script_t *script, problem_t *problem)
+bool script_parse(bytes_t text, const char *name, script_t *script, buffer_t *saved_game,
+                  problem_t *problem)
 {
     if (!text_check_encoding(text, problem)) {
         problem_add_context(problem, "%s", name);
@@ -49,7 +69,7 @@ bool script_parse(bytes_t text, const char *name, script_t *script, problem_t *p
     text = text_without_mark(text);
     bytes_t line;
     for (size_t number = 1; text_take_line(&text, &line); number++) {
-        if (!parse_line(line, script, problem)) {
+        if (!parse_line(line, script, saved_game, problem)) {
             problem_add_context(problem, "%s:%zu", name, number);
             return false;
         }
@@ -57,11 +77,11 @@ bool script_parse(bytes_t text, const char *name, script_t *script, problem_t *p
     return true;
 }
 
-bool script_read(const char *path, script_t *script, problem_t *problem)
+bool script_read(const char *path, script_t *script, buffer_t *saved_game, problem_t *problem)
 {
     buffer_t text = {0};
     bool ok = os_read_file(path, SCRIPT_SIZE_LIMIT, &text, problem) &&
-              script_parse(buffer_bytes(&text), path, script, problem);
+              script_parse(buffer_bytes(&text), path, script, saved_game, problem);
     buffer_free(&text);
     return ok;
 }

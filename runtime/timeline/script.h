@@ -14,9 +14,14 @@ typedef struct {
 /* In rising order of frames. Release it with free(script.items), even after a failure. */
 typedef ARRAY_OF(script_line_t) script_t;
 
-/* `name` is for messages, which also give the line. */
-MUST_USE bool script_parse(bytes_t text, const char *name, script_t *script, problem_t *problem);
-MUST_USE bool script_read(const char *path, script_t *script, problem_t *problem);
+/* The word that begins a line of the saved game that the script starts with, in hex. */
+#define SCRIPT_SAVE_WORD "saved"
+
+/* `name` is for messages, which also give the line. Any saved game is appended to the buffer. */
+MUST_USE bool script_parse(bytes_t text, const char *name, script_t *script, buffer_t *saved_game,
+                           problem_t *problem);
+MUST_USE bool script_read(const char *path, script_t *script, buffer_t *saved_game,
+                          problem_t *problem);
 
 controls_t script_controls(const script_t *script, uint64_t frame);
 /* Moves the frame on to the first restart that is not before it. False if there is none. */

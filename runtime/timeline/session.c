@@ -15,6 +15,10 @@ struct session {
     bool is_seeking;
     uint64_t destination;
     buffer_t input;
+    controls_t handed_over; /* the last that a replay held */
+    game_start_t fresh_start;
+    game_image_t *last_state;
+    game_t *before_trap;
 };
 
 game_t *session_game(const session_t *session)
@@ -32,9 +36,37 @@ const playback_report_t *session_playback(const session_t *session)
     return session->playback ? &session->playback->report : NULL;
 }
 
-bool session_is_recording(const session_t *session)
+const char *session_recording(const session_t *session)
 {
-    return session->recorder && !recorder_has_failed(session->recorder);
+    bool is_whole = session->recorder && !recorder_has_failed(session->recorder);
+    return is_whole ? session->config.record_path : NULL;
+}
+
+/* A trapped game, or NULL, has no state to keep. */
+static void keep_last_state(session_t *session, game_t *game)
+{
+    game_image_t *image = game && game->outcome.phase != GAME_TRAPPED ? game_capture(game) : NULL;
+    if (session->last_state) {
+        game_image_free(session->last_state);
+    }
+    game_free(session->before_trap);
+    session->last_state = image;
+    session->before_trap = NULL;
+}
+
+game_t *session_game_before_trap(session_t *session)
+{
+    if (session->game->outcome.phase != GAME_TRAPPED || !session->last_state) {
+        return NULL;
+    }
+    if (!session->before_trap) {
+        problem_t ignored;
+        session->before_trap = game_new(&session->config.game, &session->game->start, &ignored);
+        if (session->before_trap) {
+            game_restore(session->before_trap, session->last_state);
+        }
+    }
+    return session->before_trap;
 }
 
 static void adopt_loaded(session_t *session, game_t *game, const snapshot_source_t *source)
@@ -167,6 +199,7 @@ static bool begin(session_t *session, problem_t *problem)
         game_free(session->game);
         session->game = game;
         session->position = 0;
+        recorder_cut_back(session->recorder, NULL);
     }
     bool ok = game && open_recorder(session, problem);
     if (ok && boots) {
@@ -214,7 +247,9 @@ status_t session_close(session_t *session)
     bool saved = saver_close(session->saver);
     playback_close(session->playback);
     history_clear(&session->history);
+    keep_last_state(session, NULL);
     game_free(session->game);
+    game_start_free(&session->fresh_start);
     buffer_free(&session->input);
     free(session);
     return recorded && saved ? STATUS_OK : STATUS_SYSTEM;
@@ -247,6 +282,9 @@ static bool run_frame(session_t *session, frame_t frame, bool has_run_before)
     if (session->config.before_frame && !session->is_seeking) {
         session->config.before_frame(session->config.context, frame.number);
     }
+    if (session->config.keeps_last_state) {
+        keep_last_state(session, game);
+    }
     recorder_announce_frame(session->recorder, game, &frame);
     if (frame.is_restart) {
         game_restart(game, frame.number, external);
@@ -257,10 +295,9 @@ static bool run_frame(session_t *session, frame_t frame, bool has_run_before)
     bool completed = game->outcome.phase != GAME_TRAPPED;
     if (session->playback) {
         playback_compare(session->playback, game, session->position);
-    } else {
-        frame.external = game->external;
-        history_add_frame(&session->history, &frame);
     }
+    frame.external = game->external;
+    history_add_frame(&session->history, &frame);
     recorder_add_frame(session->recorder, game, input);
     store_save(session);
     if (session->config.after_frame && !session->is_seeking) {
@@ -284,10 +321,32 @@ bool session_step_packed(session_t *session, bytes_t input)
                            false);
 }
 
+static bool restart_afresh(session_t *session)
+{
+    session_config_t *config = &session->config;
+    game_start_t start = session->game->start;
+    start.saved_game = buffer_bytes(&session->game->saved_game);
+    start.first_frame = 0;
+    game_start_free(&session->fresh_start);
+    config->start = session->fresh_start = game_start_copy(&start);
+    config->snapshot_path = NULL;
+    problem_t problem;
+    if (!begin(session, &problem)) {
+        problem_report(&problem);
+        return false;
+    }
+    config->after_fresh_start(config->context);
+    return session->game->outcome.phase != GAME_TRAPPED;
+}
+
 bool session_restart_at(session_t *session, uint64_t frame)
 {
-    return !session->playback && can_restart(session) &&
-           run_frame(session, (frame_t){.number = frame, .is_restart = true}, false);
+    if (session->playback || !can_restart(session)) {
+        return false;
+    }
+    return session->config.after_fresh_start
+               ? restart_afresh(session)
+               : run_frame(session, (frame_t){.number = frame, .is_restart = true}, false);
 }
 
 bool session_restart(session_t *session)
@@ -302,7 +361,13 @@ bool session_step(session_t *session, const controls_t *controls)
     }
     buffer_truncate(&session->input, 0);
     if (!session->playback && session->game->console->pack_input) {
-        session->game->console->pack_input(controls, &session->input);
+        controls_t held = *controls;
+        if (!held.has_mouse && session->handed_over.has_mouse) {
+            held.has_mouse = true;
+            held.mouse_x = session->handed_over.mouse_x;
+            held.mouse_y = session->handed_over.mouse_y;
+        }
+        session->game->console->pack_input(&held, &session->input);
     }
     return session_step_packed(session, buffer_bytes(&session->input));
 }
@@ -369,7 +434,6 @@ static void play_from_start(session_t *session)
 {
     playback_t *playback = session->playback;
     playback_return_to(playback, &playback->replay.first);
-    recorder_cut_back(session->recorder, NULL);
     problem_t problem;
     if (!playback->report.is_broken && !begin(session, &problem)) {
         playback_break(playback, &problem);
@@ -403,4 +467,43 @@ bool session_seek(session_t *session, uint64_t position)
     log_set_muted(false);
     session->is_seeking = false;
     return session->position != before;
+}
+
+void session_play_again(session_t *session, const char *record_path)
+{
+    if (!session->recorder) {
+        session->config.record_path = record_path;
+        session->config.record_is_optional = true;
+    }
+    log_set_muted(true);
+    play_from_start(session);
+    log_set_muted(false);
+}
+
+void session_hurry(session_t *session, uint64_t destination)
+{
+    const frame_t *frame = &session->playback->replay.frame;
+    const console_t *console = session->game->console;
+    if (!frame->is_restart && console->unpack_input) {
+        session->handed_over = (controls_t){0};
+        console->unpack_input(frame->input, &session->handed_over);
+    }
+    /* If the frame trapped before any external call, a mended cart's calls are their first. */
+    bool makes_calls = frame->trap && frame->trap != TRAP_INTERRUPTED && !frame->external.size;
+    session->is_seeking = true;
+    session->destination = destination;
+    run_frame(session, *frame, !makes_calls);
+    session->is_seeking = false;
+}
+
+void session_hand_over(session_t *session)
+{
+    session->game->external = (bytes_t){0}; /* which was the replay's */
+    playback_close(session->playback);
+    session->playback = NULL;
+}
+
+void session_start_saving(session_t *session, const char *path, bytes_t stored)
+{
+    session->saver = saver_new(path, session->config.game.cart, stored);
 }

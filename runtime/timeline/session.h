@@ -16,11 +16,15 @@ typedef struct {
     bool record_is_optional; /* failing to record is reported, but is not a failure */
     const char *save_path;   /* where what the cart stores is written; never during playback */
     bool can_seek;
+    bool keeps_last_state; /* for session_game_before_trap */
     /* Called around each frame, even one that traps, but not for those that a seek runs. */
     void (*before_frame)(void *context, uint64_t number);
     void (*after_frame)(void *context, bytes_t input);
     /* Called before anything runs, if the replay has a frame that hung, and so may hang again. */
     void (*expect_hang)(void *context);
+    /* If set, a restart is no frame: the session and its recording begin again, and this follows.
+     */
+    void (*after_fresh_start)(void *context);
     void *context;
 } session_config_t;
 
@@ -35,6 +39,10 @@ status_t session_close(session_t *session);
 /* For looking: its frame, outcome, hashes, sound, guests, and the state that the console's hooks
  * take. A load or a seek may replace the game, so do not keep the pointer. */
 game_t *session_game(const session_t *session);
+
+/* Needs `keeps_last_state`. A copy of the game as it was before the frame that trapped, which lasts
+ * until the next frame. NULL if it has not trapped, or had no state before. */
+game_t *session_game_before_trap(session_t *session);
 
 /* Whether the game is running. In playback, whether the replay has a frame that the game can run.
  */
@@ -52,8 +60,8 @@ bool session_restart(session_t *session);
 /* The same as a later frame than the next, for a script whose game was over before it. */
 bool session_restart_at(session_t *session, uint64_t frame);
 
-/* Whether there is a recording, and it has all that has been played. */
-bool session_is_recording(const session_t *session);
+/* The path of the recording, if there is one and it has all that has been played; or NULL. */
+const char *session_recording(const session_t *session);
 /* Puts text into the recording, if there is one. */
 void session_note(session_t *session, bytes_t text);
 
@@ -75,3 +83,14 @@ bool session_seek(session_t *session, uint64_t position);
 
 /* NULL unless the session is playing a replay back. */
 const playback_report_t *session_playback(const session_t *session);
+
+/* The rest are for playback that turns into play. */
+
+/* Goes back to the replay's start. If there is no recording, it tries to make one at the path. */
+void session_play_again(session_t *session, const char *record_path);
+/* Runs the replay's next frame as a seek to `destination` would. */
+void session_hurry(session_t *session, uint64_t destination);
+/* Ends playback where it stands. The mouse stays where the replay left it until it is moved. */
+void session_hand_over(session_t *session);
+/* From now on, what the cart stores is written to the file, which now holds `stored`. */
+void session_start_saving(session_t *session, const char *path, bytes_t stored);

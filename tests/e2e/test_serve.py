@@ -123,6 +123,7 @@ class Requests(CounterCase):
             ({**STEP, "args": []}, "'args'"),
             (command("dance"), "no command 'dance'"),
             (command("step", frame=2), "nearest is 'frames'"),
+            (command("step", duration=2), "'duration'; it takes 'frames' and 'input'"),
             *((command("step", frames=bad), "'frames'") for bad in ("2", -1, 1.5, True, 1e30)),
             (command("step", input=1), "'input'"),
             (command("step", input="a jump"), "jump"),

@@ -152,6 +152,39 @@ class Playing(ProbeCase):
         script = self.cartc("inspect", "--script", recording).stdout
         self.assertEqual(len(re.findall(r"^\d+ +a\b", script, re.MULTILINE)), 2, script)
 
+    def presses_in_recording(self):
+        recording, = self.saves.glob("*.replay")
+        self.call(self.probe, "--verify", recording)
+        script = self.cartc("inspect", "--script", recording).stdout
+        return [int(frame) for frame in re.findall(r"^(\d+) +a\b", script, re.MULTILINE)]
+
+    def test_a_continued_replay_hands_over_the_keys_and_can_be_rewound(self):
+        self.call(self.probe, "--headless", "--record", "a.replay",
+                  "--input", self.write("a.input", "5 a\n6\n29999"))
+        self.play("--continue", "a.replay")
+        self.xdotool("key", "j")
+        self.wait_for(lambda: self.background()[0] == 2, "a second press of A")
+        self.pause()
+        self.xdotool("keydown", "F4")
+        self.wait_for(lambda: self.frame() < 29990, "a frame before the hand-over")
+        self.xdotool("keyup", "F4")
+        self.close()
+        self.assertEqual(self.presses_in_recording(), [5])
+
+    def test_a_key_takes_over_a_replay_at_the_frame_on_show(self):
+        self.call(self.probe, "--headless", "--record", "a.replay",
+                  "--input", self.write("a.input", "0 a\n1\n20000 a\n20001"))
+        self.play("--replay", "a.replay")
+        self.xdotool("key", "j", "space")
+        frame = self.settled_frame()
+        self.xdotool("key", "t")
+        self.wait_for(lambda: self.has_text(0, 0.1), "word of the hand-over")
+        self.xdotool("keydown", "j", "key", "F3")
+        self.expect_frame(frame + 1)
+        self.xdotool("keyup", "j")
+        self.close()
+        self.assertEqual(self.presses_in_recording(), [0, frame])
+
     def test_the_picture_keeps_its_shape_and_glows_until_told_not_to(self):
         self.play()
         self.pause()

@@ -20,13 +20,15 @@ static void check_round_trip(const controls_t *controls)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     script_t script = {0};
+    buffer_t saved_game = {0};
     problem_t problem;
-    if (script_parse((bytes_t){data, size}, "fuzz", &script, &problem)) {
+    if (script_parse((bytes_t){data, size}, "fuzz", &script, &saved_game, &problem)) {
         for (size_t i = 0; i < script.count; i++) {
             controls_t controls = script_controls(&script, script.items[i].frame);
             check_round_trip(&controls);
         }
     }
     free(script.items);
+    buffer_free(&saved_game);
     return 0;
 }

@@ -32,7 +32,8 @@ static void a_script_means_the_same_however_it_is_typed(void **state)
     };
     for (size_t i = 0; i < COUNT_OF(spellings); i++) {
         script_t script = {0};
-        assert_true(script_parse(bytes_of_text(spellings[i]), "s", &script, &problem));
+        assert_true(
+            script_parse(bytes_of_text(spellings[i]), "s", &script, &(buffer_t){0}, &problem));
         assert_holds(&script, 29, "");
         assert_holds(&script, 30, " start");
         assert_holds(&script, 31, " start");
@@ -67,7 +68,7 @@ static void keys_have_the_codes_of_a_browser(void **state)
 static void assert_refused(bytes_t text, const char *message)
 {
     script_t script = {0};
-    assert_false(script_parse(text, "s", &script, &problem));
+    assert_false(script_parse(text, "s", &script, &(buffer_t){0}, &problem));
     assert_int_equal(problem.status, STATUS_BAD_INPUT);
     problem.text[strlen(message)] = '\0';
     assert_string_equal(problem.text, message);

@@ -4,8 +4,9 @@
 #include "base/text.h"
 #include "commands/inspect/inspect.h"
 #include "commands/inspect/replays.h"
+#include "timeline/script.h"
 
-enum { QUOTED_VALUE_LIMIT = 200 };
+enum { QUOTED_VALUE_LIMIT = 200, SAVED_BYTES_PER_LINE = 32 };
 
 static void print_comment(FILE *out, const char *label, bytes_t text)
 {
@@ -37,8 +38,14 @@ static void describe_start(const replay_t *replay, uint64_t length, bool needs_s
             buffer_format(text, "=%.*s", BYTES_ARGS(value));
         }
     }
-    if (start->saved_game.size) {
-        buffer_format(text, ", and a saved game of %zu bytes", start->saved_game.size);
+}
+
+static void print_saved_game(bytes_t saved_game, FILE *out)
+{
+    for (size_t i = 0; i < saved_game.size; i++) {
+        bool ends_line = (i + 1) % SAVED_BYTES_PER_LINE == 0 || i + 1 == saved_game.size;
+        fprintf(out, "%s%02x%s", i % SAVED_BYTES_PER_LINE ? "" : SCRIPT_SAVE_WORD " ",
+                saved_game.data[i], ends_line ? "\n" : "");
     }
 }
 
@@ -51,6 +58,9 @@ static void print_start(const replay_t *replay, const console_t *console,
         log_notice("%s", buffer_text(&text));
     } else {
         print_comment(out, "", buffer_bytes(&text));
+    }
+    if (replay->kind == EVENT_START && !console->commands) {
+        print_saved_game(replay->start.saved_game, out);
     }
     buffer_free(&text);
 }

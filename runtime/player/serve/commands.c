@@ -171,8 +171,10 @@ static bool peek(server_t *server, const json_t *arguments, problem_t *problem)
 {
     uint64_t address = 0;
     uint64_t length = 0;
+    session_t *session = server->player->session;
+    const game_t *before_trap = session_game_before_trap(session);
     const guest_memory_t *memory =
-        find_memory(session_game(server->player->session), arguments, problem);
+        find_memory(before_trap ? before_trap : session_game(session), arguments, problem);
     if (!memory || !require(arguments, "address", problem) ||
         !require(arguments, "length", problem) ||
         !read_number(arguments, "address", INT64_MAX, &address, problem) ||
@@ -202,6 +204,26 @@ static const command_t commands[] = {
     {"restart", restart, {NULL}, true},
 };
 
+static bool refuse_name(const command_t *command, const char *given, problem_t *problem)
+{
+    nearest_t nearest = {.typed = bytes_of_text(given)};
+    buffer_t names = {0};
+    for (const char *const *known = command->arguments; *known; known++) {
+        nearest_offer(&nearest, bytes_of_text(*known));
+        buffer_format(&names, "%s'%s'", !names.size ? "" : known[1] ? ", " : " and ", *known);
+    }
+    if (nearest_is_close(&nearest)) {
+        problem_set(problem, STATUS_BAD_INPUT,
+                    "there is no argument '%.64s'; the nearest is '%.*s'", given,
+                    BYTES_ARGS(nearest.best));
+    } else {
+        problem_set(problem, STATUS_BAD_INPUT, "there is no argument '%.64s'; it takes %s", given,
+                    buffer_text(&names));
+    }
+    buffer_free(&names);
+    return false;
+}
+
 /* A misspelt argument would otherwise be taken for its default. */
 static bool check_names(const command_t *command, json_t *arguments, problem_t *problem)
 {
@@ -215,13 +237,7 @@ static bool check_names(const command_t *command, json_t *arguments, problem_t *
             return FAIL(problem, STATUS_BAD_INPUT, "it takes no arguments");
         }
         if (!*known) {
-            nearest_t nearest = {.typed = bytes_of_text(given)};
-            for (known = command->arguments; *known; known++) {
-                nearest_offer(&nearest, bytes_of_text(*known));
-            }
-            return FAIL(problem, STATUS_BAD_INPUT,
-                        "there is no argument '%.64s'; the nearest is '%.*s'", given,
-                        BYTES_ARGS(nearest.best));
+            return refuse_name(command, given, problem);
         }
     }
     return true;

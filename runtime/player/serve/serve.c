@@ -54,11 +54,11 @@ static bool is_over(const server_t *server)
     return !player_can_step(server->player) || player_is_done(server->player);
 }
 
-/* Whether the program outlasts the game, for a restart or a load to follow. */
+/* Whether the program outlasts the game, for a peek, a restart or a load to follow. */
 static bool stays(const server_t *server)
 {
     const player_t *player = server->player;
-    return player->options.stay && !session_playback(player->session) && !player_is_done(player);
+    return player->options.stay && !player_is_done(player);
 }
 
 static void explain_ending(server_t *server)

@@ -10,12 +10,30 @@
 
 struct tool_run {
     script_t script;
+    buffer_t saved_game; /* that the script starts with */
     wav_file_t *wav;
     gif_file_t *gif;
     self_check_t self_check;
     tracing_t tracing;
     bool has_begun;
 };
+
+static bool read_script(player_t *player, session_config_t *config, problem_t *problem)
+{
+    struct tool_run *run = player->tool_run;
+    const player_options_t *options = &player->options;
+    if (!script_read(options->input, &run->script, &run->saved_game, problem)) {
+        return false;
+    }
+    if (run->saved_game.size &&
+        (options->continued || options->load_state || options->import_save)) {
+        log_notice("%s: its saved game has no effect, since an option gives another",
+                   options->input);
+    } else {
+        config->start.saved_game = buffer_bytes(&run->saved_game);
+    }
+    return true;
+}
 
 static bool prepare(player_t *player, session_config_t *config, problem_t *problem)
 {
@@ -34,13 +52,17 @@ static bool prepare(player_t *player, session_config_t *config, problem_t *probl
            (!options->screenshot || screenshot_check_path(console, options->screenshot, problem)) &&
            (!options->gif || console->draw ||
             FAIL(problem, STATUS_BAD_INPUT, "%s: this game has no picture", options->gif)) &&
-           (!options->input || script_read(options->input, &player->tool_run->script, problem));
+           (!options->input || read_script(player, config, problem));
 }
 
 static bool begin(player_t *player, problem_t *problem)
 {
     struct tool_run *run = player->tool_run;
     const player_options_t *options = &player->options;
+    for (size_t i = 0; i < run->script.count; i++) {
+        uint64_t *frame = &run->script.items[i].frame;
+        *frame += *frame < GAME_FRAME_LIMIT ? player->handed_over_at : 0;
+    }
     run->wav = options->wav ? wav_file_open(options->wav, problem) : NULL;
     run->has_begun = run->wav || !options->wav;
     run->gif = options->gif && run->has_begun ? gif_file_open(options->gif) : NULL;
@@ -143,6 +165,7 @@ static void finish(player_t *player)
     }
     self_check_free(&run->self_check);
     free(run->script.items);
+    buffer_free(&run->saved_game);
     free(run);
     player->tool_run = NULL;
 }

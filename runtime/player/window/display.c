@@ -32,6 +32,7 @@ struct display {
     SDL_Renderer *renderer;
     bool is_revealed;
     bool is_stale;
+    SDL_Rect box_before_full_screen;
 
     const canvas_t *picture;
     bool is_picture_new;
@@ -128,9 +129,13 @@ static SDL_Point size_of(const canvas_t *canvas)
     return (SDL_Point){(int)canvas->width, (int)canvas->height};
 }
 
-void display_reveal(display_t *display)
+void display_reveal(display_t *display, window_place_t place)
 {
-    if (display->picture && display->console->screen == SCREEN_PIXELS) {
+    bool is_placed = !SDL_RectEmpty(&place.box);
+    if (is_placed) {
+        SDL_SetWindowSize(display->window, place.box.w, place.box.h);
+        SDL_SetWindowPosition(display->window, place.box.x, place.box.y);
+    } else if (display->picture && display->console->screen == SCREEN_PIXELS) {
         SDL_Point shape = size_of(display->picture);
         SDL_Point room = room_for_window();
         room.y = SDL_min(room.y, SDL_max(USUAL_SIDE, shape.y));
@@ -140,8 +145,24 @@ void display_reveal(display_t *display)
         SDL_SetWindowPosition(display->window, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED);
     }
     SDL_ShowWindow(display->window);
+    if (is_placed) { /* again, now that SDL knows the size of the window's frame */
+        SDL_SetWindowPosition(display->window, place.box.x, place.box.y);
+    }
+    if (place.is_full_screen) {
+        display_toggle_full_screen(display);
+    }
     display->is_revealed = true;
     display_invalidate(display);
+}
+
+window_place_t display_place(const display_t *display)
+{
+    window_place_t place = {display->box_before_full_screen, display_is_full_screen(display)};
+    if (!place.is_full_screen) {
+        SDL_GetWindowPosition(display->window, &place.box.x, &place.box.y);
+        SDL_GetWindowSize(display->window, &place.box.w, &place.box.h);
+    }
+    return place;
 }
 
 bool display_is_revealed(const display_t *display)
@@ -157,6 +178,7 @@ bool display_is_full_screen(const display_t *display)
 void display_toggle_full_screen(display_t *display)
 {
     bool was_full = display_is_full_screen(display);
+    display->box_before_full_screen = display_place(display).box;
     SDL_SetWindowFullscreen(display->window, was_full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
     SDL_ShowCursor(was_full || display->console->reads_mouse);
 }

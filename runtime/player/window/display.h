@@ -10,12 +10,19 @@ typedef enum { PANEL_BOTTOM, PANEL_MIDDLE, PANEL_MENU, PANEL_TOP, PANEL_COUNT } 
 
 typedef struct display display_t;
 
+typedef struct {
+    SDL_Rect box; /* as it is when not in full screen */
+    bool is_full_screen;
+} window_place_t;
+
 /* Starts SDL's video, with the window hidden. NULL if there is no display. */
 display_t *display_open(const cart_t *cart, problem_t *problem);
 void display_close(display_t *display);
 
-/* Sizes the window to suit the picture, if there is one yet, and shows it. */
-void display_reveal(display_t *display);
+/* Shows the window. If the place's box is empty, it is sized to suit the picture, if there is one
+ * yet. */
+void display_reveal(display_t *display, window_place_t place);
+window_place_t display_place(const display_t *display);
 bool display_is_revealed(const display_t *display);
 bool display_is_full_screen(const display_t *display);
 void display_toggle_full_screen(display_t *display);

@@ -4,6 +4,7 @@
 
 #include "base/os_files.h"
 #include "consoles/cells.h"
+#include "player/continuation.h"
 
 enum {
     /* Speeds are in sixteenths, and go by doubling. */
@@ -122,6 +123,20 @@ static void restart(pacing_t *pacing)
     pacing->has_changed = true;
 }
 
+static void take_over(pacing_t *pacing)
+{
+    player_t *player = pacing->player;
+    problem_t problem;
+    if (!continuation_take_over(player, &problem)) {
+        player_fail(player, &problem);
+        player_stop(player);
+    }
+    latch_settle(pacing->links.latch);
+    buffer_set(&pacing->report.notice, bytes_of_text("You have the controls"));
+    pacing->speed = NORMAL_SPEED;
+    pacing->has_changed = true;
+}
+
 /* Stops early rather than run for longer than a tick, since requests must still be answered. */
 static void run_frames(pacing_t *pacing, unsigned count, bool is_heard)
 {
@@ -150,7 +165,9 @@ static void tick(pacing_t *pacing)
     bool is_hurrying = is_pressed(pacing, ACTION_FAST_FORWARD);
     bool is_waiting =
         pacing->requests.view.is_covered || (pacing->requests.view.is_paused && !is_hurrying);
-    if (pacing->requests.presses[ACTION_RESTART]) {
+    if (pacing->requests.presses[ACTION_TAKE_OVER] && session_playback(pacing->player->session)) {
+        take_over(pacing);
+    } else if (pacing->requests.presses[ACTION_RESTART]) {
         restart(pacing);
     } else if (is_rewinding) {
         wind_back(pacing);
@@ -266,6 +283,7 @@ status_t pacing_play(player_t *player, void *links)
                        .speed = NORMAL_SPEED,
                        .has_changed = true};
     pacing.requests = exchange_take_requests(pacing.links.exchange);
+    latch_settle(pacing.links.latch); /* what was typed during any catching up */
     show(&pacing);
     int64_t next_tick = os_now_ns();
     int64_t last_shown = next_tick;

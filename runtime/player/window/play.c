@@ -1,4 +1,6 @@
 /* The window front end: the main thread's loop of events and drawing. */
+#include <inttypes.h>
+
 #include "base/os_files.h"
 #include "base/text.h"
 #include "player/window/controls_file.h"
@@ -6,6 +8,7 @@
 #include "player/window/input.h"
 #include "player/window/key_list.h"
 #include "player/window/pacing.h"
+#include "player/window/settings.h"
 
 enum { LONGEST_WAIT_MS = 50 };
 
@@ -19,6 +22,7 @@ typedef struct {
     player_t *player;
     char *folder;
     display_t *display;
+    window_place_t place; /* in which to reveal it */
     bindings_t bindings;
     menu_t menu;
     input_t input;
@@ -74,6 +78,25 @@ static void share_view(window_t *window)
                                       .is_covered = window->shows_keys});
 }
 
+static void load_bindings(window_t *window, bool is_replay)
+{
+    const player_t *player = window->player;
+    window_mode_t mode = {player->cart->console, player->parts->tools, is_replay};
+    bindings_set_defaults(&window->bindings, &mode);
+    buffer_t mistakes = {0};
+    if (window->folder) {
+        window->is_first_play = !os_file_info(window->folder, NULL);
+        controls_file_load(&window->bindings, window->folder, &mistakes);
+    }
+    for (bytes_t rest = buffer_bytes(&mistakes), line; text_take_line(&rest, &line);) {
+        log_notice("%.*s", BYTES_ARGS(line));
+    }
+    if (mistakes.size) {
+        show_notice(window, "%s", buffer_text(&mistakes));
+    }
+    buffer_free(&mistakes);
+}
+
 /* False for an action that is the game thread's. */
 static bool act(window_t *window, action_t action)
 {
@@ -103,6 +126,9 @@ static bool act(window_t *window, action_t action)
     case ACTION_QUIT:
         player_stop(window->player);
         return true;
+    case ACTION_TAKE_OVER:
+        load_bindings(window, false);
+        return false;
     default:
         return false;
     }
@@ -204,6 +230,9 @@ static panel_place_t write_middle_panel(const window_t *window, buffer_t *text)
         add_hint(window, text, "Press", ACTION_RESTART, "to restart.");
     } else if (player_stalled_ns(window->player) > stall_ns) {
         buffer_add_text(text, "The game is not responding.\nWait, or close the window.");
+    } else if (window->player->frames_to_catch_up) {
+        buffer_format(text, "Catching up: %" PRIu64 " frames to go",
+                      (uint64_t)window->player->frames_to_catch_up);
     }
     return PANEL_MIDDLE;
 }
@@ -229,25 +258,6 @@ static void update_display(window_t *window)
     buffer_free(&text);
 }
 
-static void load_bindings(window_t *window)
-{
-    const player_t *player = window->player;
-    window_mode_t mode = {player->cart->console, player->parts->tools, player->options.replay};
-    bindings_set_defaults(&window->bindings, &mode);
-    buffer_t mistakes = {0};
-    if (window->folder) {
-        window->is_first_play = !os_file_info(window->folder, NULL);
-        controls_file_load(&window->bindings, window->folder, &mistakes);
-    }
-    for (bytes_t rest = buffer_bytes(&mistakes), line; text_take_line(&rest, &line);) {
-        log_notice("%.*s", BYTES_ARGS(line));
-    }
-    if (mistakes.size) {
-        show_notice(window, "%s", buffer_text(&mistakes));
-    }
-    buffer_free(&mistakes);
-}
-
 static void greet_newcomer(window_t *window)
 {
     buffer_t keys = {0};
@@ -261,8 +271,6 @@ static void greet_newcomer(window_t *window)
 /* Play goes on without sound or controllers. */
 static void open_devices(window_t *window)
 {
-    window->speaker.volume = SPEAKER_FULL_VOLUME;
-    window->speaker.is_muted = window->player->options.mute;
     problem_t problem;
     if (window->player->cart->console->mix && !speaker_open(&window->speaker, &problem)) {
         log_notice("%s", problem.text);
@@ -289,11 +297,8 @@ static status_t run(window_t *window)
         update_display(window);
         if (!display_is_revealed(window->display) &&
             (window->picture.pixels || os_now_ns() > reveal_time)) {
-            display_reveal(window->display);
+            display_reveal(window->display, window->place);
             greet_newcomer(window);
-            if (player->options.fullscreen) {
-                display_toggle_full_screen(window->display);
-            }
         }
         share_view(window);
         display_present(window->display);
@@ -301,25 +306,41 @@ static status_t run(window_t *window)
     return player_join(player);
 }
 
+static window_settings_t settings_of(const window_t *window)
+{
+    bool is_revealed = display_is_revealed(window->display);
+    return (window_settings_t){
+        .place = is_revealed ? display_place(window->display) : window->place,
+        .volume = window->speaker.volume,
+        .is_muted = window->speaker.is_muted,
+        .glows = window->glows,
+        .is_paused = window->menu.is_paused,
+    };
+}
+
 static status_t play_on(display_t *display, player_t *player)
 {
+    window_settings_t settings = window_settings_load(player);
     window_t window = {
         .player = player,
         .folder = player_folder(player, PLAYER_IN_WINDOW),
         .display = display,
-        .menu.mode = &window.bindings.mode,
+        .place = settings.place,
+        .menu = {.mode = &window.bindings.mode, .is_paused = settings.is_paused},
+        .speaker = {.volume = settings.volume, .is_muted = settings.is_muted},
         .input = {.bindings = &window.bindings,
                   .latch = latch_new(),
                   .context = &window,
                   .on_action = on_action,
                   .on_menu_button = on_menu_button,
                   .on_controller = on_controller},
-        .glows = player->cart->console->screen == SCREEN_VECTOR && !player->options.no_glow,
+        .glows = settings.glows,
     };
     exchange_init(&window.exchange);
-    load_bindings(&window);
+    load_bindings(&window, player->options.replay);
     open_devices(&window);
     status_t status = run(&window);
+    window_settings_store(player, settings_of(&window));
     input_close(&window.input);
     speaker_close(&window.speaker);
     exchange_free(&window.exchange);
