@@ -182,7 +182,7 @@ class Hangs(TallyCase):
     def test_closing_a_frozen_window_leaves_the_frame(self):
         process, _ = self.freeze_a_window()
         process.terminate()
-        replay = process.communicate()[1].split("this replay reproduces it: ")[1].strip()
+        replay = process.communicate()[1].split("this replay reproduces it: ")[1].splitlines()[0]
         self.write("a.replay", self.read(replay))
         self.assert_hangs_again("on frame 3")
 
@@ -287,7 +287,7 @@ class StandingRecording(TallyCase):
         self.env.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy")
         result = self.call(self.game, "--input", self.write("a.input", "1 a\n3 b"), "--frames", 9,
                            status=3)
-        replay = self.folder / result.stderr.split("this replay reproduces it: ")[1].strip()
+        replay = self.folder / result.stderr.split("reproduces it: ")[1].splitlines()[0]
         self.assertEqual(replay.parent, self.folder / "data/tally")
         self.assertIn("trapped on frame 3", self.play("--verify", replay).stdout)
         self.assertNotEqual(self.inspect(replay)["seed"], 0)
