@@ -88,6 +88,12 @@ class Archive(WindowsPackagingCase):
         self.assertEqual(manifest.find(".//{*}supportedOS").get("Id"),
                          "{8e0f7a12-bfb3-4fe8-b9a5-48fd50a15a9a}")
 
+    def test_a_warning_about_the_cart_is_given_once_for_all_targets(self):
+        cart = self.write("text.wat", SMALL_CART.replace('"line"', '"textUtf8"'))
+        said = self.cartc("package", "-O0", cart, "--title", "Hello", "--target", NATIVE,
+                          "--target", WINDOWS).stderr
+        self.assertEqual(said.count("--font"), 1)
+
     def test_names_are_ones_that_windows_can_unpack(self):
         for name, legal in ("Con.v2", "game-Con.v2"), ("what? é.", "what_ é_"):
             self.package_for_windows(name=name)

@@ -124,6 +124,7 @@ static bool lay_out(const packaging_t *job, const edition_t *edition, const char
     build_kind_t kind = {.has_window = true,
                          .has_tools = job->options->dev_tools,
                          .is_packaged = true,
+                         .is_quiet = edition != job->release.editions.items,
                          .output = edition->output,
                          .link_map = map};
     built_game_t game = {0};

@@ -54,7 +54,8 @@ static void warn_of_glibc(const toolchain_t *toolchain, unsigned minor)
                "need only 2.%d, %s",
                toolchain->target->triple, minor, OLDEST_GLIBC_MINOR,
                old_glibc ? "keep its host files to the functions which that release has"
-                         : "install micromamba, run build-tools/setup, and build cartc again");
+                         : "install micromamba, run build-tools/setup until it warns of "
+                           "nothing, and build cartc again");
     free(old_glibc);
 }
 
