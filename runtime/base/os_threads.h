@@ -20,7 +20,7 @@ uint64_t os_random_seed(void);
 
 typedef struct os_thread os_thread_t;
 
-/* The inaccessible space below a stack of a given size: more than any one frame. */
+/* Below a stack of a given size, this much holds nothing else: more than any one frame. */
 enum { OS_STACK_GUARD_SIZE = 64 << 20 };
 
 /* A stack size of 0 is the system's default. Stack is committed only as it is used. */

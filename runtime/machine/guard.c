@@ -68,8 +68,7 @@ static bool on_fault(void *address, os_escape_t **escape)
     }
     if (guest && reservation_holds(guest->reservation, address) && !was_in_host) {
         *escape = escape_out_of_bounds;
-    }
-    if (guest && stack_top - (uintptr_t)address < STACK_SIZE + OS_STACK_GUARD_SIZE) {
+    } else if (guest && stack_top - (uintptr_t)address < STACK_SIZE + OS_STACK_GUARD_SIZE) {
         *escape = escape_out_of_stack;
     }
     return *escape != NULL;

@@ -31,12 +31,16 @@ static FILE *standard_stream(int number)
     return number == STDIN_FILENO ? stdin : number == STDOUT_FILENO ? stdout : stderr;
 }
 
-/* Done in rising order, each gets its own number back, which is the lowest that is free. */
+/* A stream that was missing at the start has no descriptor, and freopen may not give it its own. */
 static void reopen(int number, bool on_console)
 {
-    close(number);
     const char *device = !on_console ? "NUL" : number == STDIN_FILENO ? "CONIN$" : "CONOUT$";
-    (void)!freopen(device, "r+b", standard_stream(number));
+    int file = open(device, O_RDWR | O_BINARY);
+    if (file >= 0 && file != number) {
+        dup2(file, number);
+        close(file);
+    }
+    standard_stream(number)->_file = number;
 }
 
 static void restore_code_page(void)
@@ -160,10 +164,9 @@ static void show_kept_messages(void)
 
 static void wait_for_enter(void)
 {
-    fflush(stdout);
+    FlushConsoleInputBuffer(handle_of(STDIN_FILENO));
     fputs("\nPress Enter to close this window.", stdout);
     fflush(stdout);
-    FlushConsoleInputBuffer(handle_of(STDIN_FILENO));
     buffer_t line = {0};
     system_read(STDIN_FILENO, &line, KEPT_SIZE);
     buffer_free(&line);

@@ -117,13 +117,15 @@ static DWORD WINAPI run_thread(void *started)
     return 0;
 }
 
-/* Compilers for Windows touch each page of a large frame in turn, so none can skip the guard. */
+/* Windows commits the stack, and moves its own guard page down it, as each page is first touched.
+ */
 os_thread_t *os_thread_start(void (*run)(void *context), void *context, size_t stack_size)
 {
     os_thread_t *thread = alloc_zeroed(1, sizeof *thread);
     *thread = (os_thread_t){.run = run, .context = context};
-    thread->handle = CreateThread(NULL, stack_size ? stack_size + OVERFLOW_ROOM : 0, run_thread,
-                                  thread, STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
+    size_t reserved = stack_size ? stack_size + OS_STACK_GUARD_SIZE + OVERFLOW_ROOM : 0;
+    thread->handle =
+        CreateThread(NULL, reserved, run_thread, thread, STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
     if (!thread->handle) {
         alloc_failed("room for another thread");
     }

@@ -358,6 +358,8 @@ static void set_hints(const cart_t *cart)
     SDL_SetHint(SDL_HINT_AUDIO_DEVICE_APP_NAME, cart->title);
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     SDL_SetHint(SDL_HINT_GAMECONTROLLER_USE_BUTTON_LABELS, "0");
+    /* Sizes are then in points, as on other desktops. The hint is newer than some SDL headers. */
+    SDL_SetHint("SDL_WINDOWS_DPI_SCALING", "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
 }
 
