@@ -28,11 +28,13 @@ def keep_libraries_loaded(env):
 class DesktopCase(Case):
     """`launch` starts a game, and the other methods act on its window."""
 
+    screen = "720x540"
+
     def setUp(self):
         super().setUp()
         keep_libraries_loaded(self.env)
         server = subprocess.Popen(
-            ["Xvfb", "-displayfd", "1", "-screen", "0", "720x540x24", "-nolisten", "tcp",
+            ["Xvfb", "-displayfd", "1", "-screen", "0", f"{self.screen}x24", "-nolisten", "tcp",
              "-noreset", "-extension", "GLX"],
             stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
         self.addCleanup(server.communicate)
