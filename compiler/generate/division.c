@@ -3,7 +3,9 @@
 /* In bytes of WebAssembly. */
 enum {
     OPTIMISED_UNIT_SIZE = 32 << 10,
-    QUICK_UNIT_SIZE = 24 << 10,
+    SMALLEST_QUICK_LIMIT = 4 << 10, /* below this, starting the C compiler is most of the work */
+    LARGEST_QUICK_LIMIT = 32 << 10,
+    QUICK_LIMITS_PER_PROGRAM = 10,
     LARGEST_COPY = 160,
     COPIES_PER_UNIT = 4 << 10,
 };
@@ -17,14 +19,27 @@ static size_t needed_size(const plan_t *plan, uint32_t number)
                : 0;
 }
 
-static void fill_units(plan_t *plan, size_t unit_size)
+static size_t range_size(const plan_t *plan, size_t first, size_t count)
+{
+    size_t size = 0;
+    for (size_t i = first; i < first + count && i < plan->program->functions.count; i++) {
+        size += needed_size(plan, (uint32_t)i);
+    }
+    return size;
+}
+
+static void add_to_last_unit(plan_t *plan, uint32_t function)
+{
+    unit_plan_t *unit = &plan->units.items[plan->units.count - 1];
+    ARRAY_PUSH(&unit->functions, function);
+    unit->own_count++;
+}
+
+static void divide_evenly(plan_t *plan)
 {
     uint32_t count = (uint32_t)plan->program->functions.count;
-    size_t total = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        total += needed_size(plan, i);
-    }
-    size_t share = total / (total / unit_size + 1) + 1;
+    size_t total = range_size(plan, 0, count);
+    size_t share = total / (total / OPTIMISED_UNIT_SIZE + 1) + 1;
     size_t filled = share;
     for (uint32_t i = 0; i < count; i++) {
         size_t size = needed_size(plan, i);
@@ -33,12 +48,43 @@ static void fill_units(plan_t *plan, size_t unit_size)
             filled = 0;
         }
         if (size) {
-            unit_plan_t *unit = &plan->units.items[plan->units.count - 1];
-            ARRAY_PUSH(&unit->functions, i);
-            unit->own_count++;
+            add_to_last_unit(plan, i);
             filled += size;
         }
     }
+}
+
+/* `count` is a power of two. */
+static void halve_until_small(plan_t *plan, size_t first, size_t count, size_t limit)
+{
+    size_t size = range_size(plan, first, count);
+    if (size > limit && count > 1) {
+        halve_until_small(plan, first, count / 2, limit);
+        halve_until_small(plan, first + count / 2, count / 2, limit);
+    } else if (size) {
+        ARRAY_PUSH(&plan->units, (unit_plan_t){0});
+        for (size_t i = first; i < first + count && i < plan->program->functions.count; i++) {
+            if (needed_size(plan, (uint32_t)i)) {
+                add_to_last_unit(plan, (uint32_t)i);
+            }
+        }
+    }
+}
+
+/* Units are small, and end only at round function numbers. So a function that grows or shrinks
+ * leaves the other units as they were, and the cache has those. */
+static void divide_for_editing(plan_t *plan)
+{
+    size_t count = 1;
+    while (count < plan->program->functions.count) {
+        count *= 2;
+    }
+    size_t total = range_size(plan, 0, count);
+    size_t limit = SMALLEST_QUICK_LIMIT;
+    while (limit < LARGEST_QUICK_LIMIT && limit * QUICK_LIMITS_PER_PROGRAM < total) {
+        limit *= 2;
+    }
+    halve_until_small(plan, 0, count, limit);
 }
 
 /* The C compiler inlines only within a unit, so a unit takes copies of the small functions that it
@@ -72,7 +118,7 @@ static void reach_callees(plan_t *plan, const graph_t *calls, unit_plan_t *unit,
 
 void divide_into_units(plan_t *plan, const graph_t *calls)
 {
-    fill_units(plan, plan->is_optimised ? OPTIMISED_UNIT_SIZE : QUICK_UNIT_SIZE);
+    (plan->is_optimised ? divide_evenly : divide_for_editing)(plan);
     const unit_plan_t **holders =
         alloc_zeroed(plan->program->functions.count, sizeof(unit_plan_t *));
     for (size_t i = 0; i < plan->units.count; i++) {

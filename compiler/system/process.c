@@ -206,7 +206,8 @@ int os_process_wait_any(os_process_t *const *processes, size_t count, int64_t ti
                 (struct pollfd){process ? process->streams[i % STREAM_COUNT] : -1, POLLIN, 0};
             if (process && ended < 0 && has_ended(process)) {
                 ended = (int)(i / STREAM_COUNT);
-            } else if (process && process->leads_group && streams_are_closed(process)) {
+            } else if (process && (process->leads_group || process->stopping) &&
+                       streams_are_closed(process)) {
                 wait_ms = 1; /* its exit is a moment away */
             }
         }

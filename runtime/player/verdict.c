@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/os_program.h"
 #include "base/text.h"
 #include "player/data_folder.h"
 #include "player/supervisor.h"
@@ -15,8 +16,8 @@ static void report_trap(player_t *player)
     player_fail(player, &problem);
     buffer_free(&text);
     if (!player->options.trace && !player->options.report) {
-        const char *replay =
-            player->options.replay ? player->options.replay : data_folder_trap_replay(player);
+        const char *replay = session_playback(player->session) ? player->options.replay
+                                                               : data_folder_trap_replay(player);
         log_notice("to see where in the cart's source, %srun: cartc debug CART %s",
                    replay ? "" : "play with --record REPLAY, and then ",
                    replay ? replay : "REPLAY");
@@ -122,7 +123,10 @@ void verdict_give(player_t *player)
     if (report && report->differs) {
         log_notice("%s: it plays differently now: %s", path, report->difference.text);
     }
-    if (game_has_failed(game)) {
+    /* Told as it gives way to the next build, an old trap would be taken for that one's. */
+    bool is_old_news = player->options.watched && os_stop_requested() &&
+                       game->outcome.trap.kind != TRAP_INTERRUPTED;
+    if (game_has_failed(game) && !is_old_news) {
         report_trap(player);
     }
 }

@@ -6,26 +6,10 @@
 #include "base/path.h"
 #include "hosts/host_files.h"
 
-bool launch_spares_sources(const launch_request_t *request, const strings_t *host_sources,
-                           problem_t *problem)
-{
-    build_options_t sources = request->build;
-    sources.hosts = *host_sources;
-    sources.profiles = (strings_t){0}; /* replays, which the game may well play */
-    for (size_t i = 0; i < request->game_options.count; i++) {
-        const char *argument = request->game_options.items[i];
-        const char *equals = argument[0] == '-' ? strchr(argument, '=') : NULL;
-        if (!build_options_allow_output(&sources, equals ? equals + 1 : argument, problem)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 bool launch_prepare(launch_t *launch, const launch_request_t *request, problem_t *problem)
 {
     launch->cache = cache_open(problem);
-    return launch->cache && project_make(&request->project, problem) &&
+    return launch->cache &&
            host_files_list(&request->build.hosts, launch->cache, &launch->host_sources, problem) &&
            launch_spares_sources(request, &launch->host_sources, problem);
 }
@@ -44,6 +28,9 @@ bool launch_start(launch_t *launch, const launch_request_t *request, problem_t *
     strings_add_format(&argv, "%.*s", BYTES_ARGS(path_stem(request->build.inputs.items[0])));
     trace_reader_begin(&launch->trace, launch->cache);
     strings_add_format(&argv, "--trace=%s", launch->trace.path);
+    if (launch->watched) {
+        strings_add_format(&argv, "--watched=%s", launch->watched);
+    }
     strings_add_all(&argv, &request->game_options);
     for (size_t i = 0; i < request->game_options.count; i++) {
         launch->owns_terminal |= !strcmp(request->game_options.items[i], "--terminal");
@@ -55,12 +42,12 @@ bool launch_start(launch_t *launch, const launch_request_t *request, problem_t *
     return launch->process != NULL;
 }
 
-bool launch_has_ended(launch_t *launch)
+bool launch_has_ended(launch_t *launch, int64_t timeout_ns)
 {
     /* The game goes on to report a trap in its own words, which should come first. */
     os_file_info_t info;
     bool has_news = os_file_info(launch->trace.path, &info) && info.size > launch->trace.done;
-    bool has_ended = os_process_wait_any(&launch->process, 1, LAUNCH_MOMENT_NS) == 0;
+    bool has_ended = os_process_wait_any(&launch->process, 1, timeout_ns) == 0;
     if (has_news && !has_ended && !launch->owns_terminal) {
         trace_reader_print(&launch->trace, &launch->game, launch->cache, stderr);
     }
@@ -69,7 +56,7 @@ bool launch_has_ended(launch_t *launch)
 
 status_t launch_finish(launch_t *launch)
 {
-    while (!launch_has_ended(launch)) {
+    while (!launch_has_ended(launch, 100 * NS_PER_MS)) {
     }
     os_result_t result = os_process_finish(launch->process);
     if (!os_stop_requested() || result.exit_status == STATUS_TRAPPED) {
@@ -84,12 +71,17 @@ status_t launch_finish(launch_t *launch)
     return status < 0 ? STATUS_SYSTEM : (status_t)status;
 }
 
-void launch_discard(launch_t *launch)
+void launch_stop(launch_t *launch)
 {
     if (launch->process) {
         os_process_stop(launch->process);
         launch_finish(launch);
     }
+}
+
+void launch_discard(launch_t *launch)
+{
+    launch_stop(launch);
     trace_reader_free(&launch->trace);
     built_game_free(&launch->game);
     strings_free(&launch->host_sources);
