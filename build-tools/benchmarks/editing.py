@@ -5,14 +5,13 @@ Settings: cc=COMPILER.
 The cart is Stardrift, after a minute of play, in a window under Xvfb. It is made to log the number
 of its edit on every frame. Replayed frames log nothing, so a new number means that play is live.
 """
-import os
 import shutil
 import subprocess
 import time
 from pathlib import Path
 from typing import IO
 
-from harness import PROJECT, Bench, Skipped, Word
+from harness import PROJECT, Bench, Skipped
 from replays import active_play
 
 MINUTE = 60 * 60
@@ -50,9 +49,11 @@ def make_cart(bench: Bench, number: int, ship: str) -> Path:
     changed = {"main.c": bench.write("main.c", main.replace("NUMBER", str(number))),
                "ship.c": bench.write("ship.c", ship)}
     files = [changed.get(path.name, path) for path in sorted(sources.glob("*.c"))]
-    bench.call("clang", "--target=wasm32", "-O2", "-ffreestanding", "-mbulk-memory", "-nostdlib",
-               "-Wl,--no-entry,--export-dynamic", "-I.", f"-I{sources}", *files,
-               "-o", f"{number}.wasm")
+    objects = [bench.folder / f"{path.stem}.o" for path in files]
+    bench.call("clang", "--target=wasm32", "-O2", "-ffreestanding", "-mbulk-memory", "-I.",
+               f"-I{sources}", "-c", *(changed.values() if objects[0].exists() else files))
+    bench.call("clang", "--target=wasm32", "-nostdlib", "-Wl,--no-entry,--export-dynamic",
+               *objects, "-o", f"{number}.wasm")
     return bench.folder / f"{number}.wasm"
 
 
@@ -65,40 +66,43 @@ def await_play(log: IO[str], number: int) -> None:
     raise RuntimeError(f"edit {number} did not come to be played")
 
 
-def cpu_seconds(process: int) -> float:
-    """Of the process, and of its children, both finished and running."""
-    fields = Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()
-    children = Path(f"/proc/{process}/task/{process}/children").read_text().split()
-    return (sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK") +
-            sum(cpu_seconds(int(child)) for child in children))
-
-
 def time_edits(bench: Bench, display: str, first: Path, edits: dict[str, list[Path]]) -> None:
     cart = bench.folder / "cart.wasm"
-    shutil.copy(first, cart)
-    run: list[Word] = [bench.cartc, "run", cart, "--cc", bench.settings.get("cc", bench.default_cc())]
-    bench.call(*run, "--", "--headless", "--frames", MINUTE, "--record", "minute.replay",
-               "--input", bench.write("minute.input", active_play(MINUTE)))
+    cc = bench.settings.get("cc", bench.default_cc())
+    run = [str(bench.cartc), "run", str(cart), "--cc", cc]
+    play = ["--", "--continue", "minute.replay"]
     env = {**bench.env, "DISPLAY": display, "SDL_VIDEODRIVER": "x11", "SDL_AUDIODRIVER": "dummy",
            "SDL_RENDER_DRIVER": "software", "SDL_FRAMEBUFFER_ACCELERATION": "0"}
-    with subprocess.Popen([*map(str, run), "--watch", "--", "--continue", "minute.replay"],
-                          cwd=bench.folder, env=env, stderr=subprocess.PIPE, text=True) as watch:
+
+    def work(edited: Path) -> float:
+        shutil.copy(edited, cart)
+        own_cache = {**env, "XDG_CACHE_HOME": str(bench.folder / "other-cache")}
+        return bench.call(*run, *play, "--frames", 1, env=own_cache).cpu_seconds
+
+    def delay(log: IO[str], edited: Path) -> float:
+        time.sleep(0.3)
+        before = time.perf_counter()
+        edited.replace(cart)
+        await_play(log, int(edited.stem))
+        return time.perf_counter() - before
+
+    shutil.copy(first, cart)
+    bench.call(*run, "--", "--headless", "--frames", MINUTE, "--record", "minute.replay",
+               "--input", bench.write("minute.input", active_play(MINUTE)))
+    work(first)
+    for name, carts in edits.items():
+        bench.report(f"{name}: CPU time to build, replay and play a frame",
+                     min(map(work, carts)), "s")
+
+    shutil.copy(first, cart)
+    with subprocess.Popen([*run, "--watch", *play], cwd=bench.folder, env=env,
+                          stderr=subprocess.PIPE, text=True) as watch:
         assert watch.stderr
         try:
             await_play(watch.stderr, int(first.stem))
             for name, carts in edits.items():
-                timings = []
-                for edited in carts:
-                    time.sleep(0.3)
-                    cpu_before, before = cpu_seconds(watch.pid), time.perf_counter()
-                    edited.replace(cart)
-                    await_play(watch.stderr, int(edited.stem))
-                    timings.append((time.perf_counter() - before,
-                                    cpu_seconds(watch.pid) - cpu_before))
-                seconds, cpu = map(min, zip(*timings))
-                bench.report(f"{name}: from the changed cart to live play", seconds, "s",
-                             at_most=0.5)
-                bench.report("CPU time meanwhile, with that of the old game", cpu, "s")
+                bench.report(f"{name}: from the changed cart to live play",
+                             min(delay(watch.stderr, edited) for edited in carts), "s", at_most=0.5)
         finally:
             watch.terminate()
             watch.communicate()
