@@ -121,7 +121,7 @@ bool project_make(const project_file_t *project, problem_t *problem)
     }
     /* A Makefile can then call this very cartc, wherever it is. */
     char *own_path = os_executable_path();
-    setenv("CARTC", own_path ? own_path : "cartc", false);
+    setenv("CARTC", own_path ? own_path : "cartc", true);
     free(own_path);
     os_command_t command = {.program = program, .argv = make->values.items};
     os_result_t result;

@@ -32,22 +32,30 @@ static bool is_comment(bytes_t text)
            (is_one_of(text, "#") && (text.size == 1 || isspace(text.data[1])));
 }
 
-/* Takes what is in the quotes that the text starts with, if it does. Editors curl them. */
-static bool take_quoted(bytes_t *text, bytes_t *inside)
+/* The quote that would close the one that the text starts with, or NULL. Editors curl them. */
+static const char *closing_quote(bytes_t text)
 {
     static const char *const pairs[][2] = {{"\"", "\""}, {"'", "'"}, {"“", "”"}, {"‘", "’"}};
     for (size_t i = 0; i < COUNT_OF(pairs); i++) {
         size_t size = strlen(pairs[i][0]);
-        const uint8_t *close = text->size >= size && !memcmp(text->data, pairs[i][0], size)
-                                   ? memmem(text->data + size, text->size - size, pairs[i][1], size)
-                                   : NULL;
-        if (close) {
-            *inside = (bytes_t){text->data + size, (size_t)(close - text->data) - size};
-            *text = after(*text, inside->size + 2 * size);
-            return true;
+        if (text.size >= size && !memcmp(text.data, pairs[i][0], size)) {
+            return pairs[i][1];
         }
     }
-    return false;
+    return NULL;
+}
+
+/* Takes what is in the quotes that the text starts with, if it does. */
+static bool take_quoted(bytes_t *text, bytes_t *inside)
+{
+    const char *quote = closing_quote(*text);
+    size_t size = quote ? strlen(quote) : 0;
+    const uint8_t *close = quote ? memmem(text->data + size, text->size - size, quote, size) : NULL;
+    if (close) {
+        *inside = (bytes_t){text->data + size, (size_t)(close - text->data) - size};
+        *text = after(*text, inside->size + 2 * size);
+    }
+    return close;
 }
 
 /* Whether all of the text, but for a comment, is in one pair of quotes. */
@@ -73,38 +81,50 @@ static void add_text(strings_t *values, bytes_t text)
     }
 }
 
+/* Quotes open where a word starts, and after an = as in CFLAGS="-O2 -g". Any other is a letter. */
+static bool take_word(bytes_t *text, const char *gaps, buffer_t *word, problem_t *problem)
+{
+    for (bool may_open = true; text->size && !is_one_of(*text, gaps);) {
+        const char *quote = may_open ? closing_quote(*text) : NULL;
+        bytes_t part = {text->data, 1};
+        if (!quote) {
+            *text = after(*text, 1);
+        } else if (!take_quoted(text, &part)) {
+            return FAIL(problem, STATUS_BAD_INPUT, "the quote before %.*s is never closed",
+                        BYTES_ARGS(after(*text, strlen(quote))));
+        }
+        buffer_add_bytes(word, part);
+        may_open = !quote && is_one_of(part, "=");
+    }
+    return true;
+}
+
 static bool add_words(strings_t *values, bytes_t text, project_form_t form, problem_t *problem)
 {
     const char *gaps = form == PROJECT_COMMAND ? " \t" : " \t,";
-    bytes_t word;
-    if (form != PROJECT_PATHS && is_quoted(text, &word)) {
-        text = word;
+    bytes_t inside;
+    if (form != PROJECT_PATHS && is_quoted(text, &inside)) {
+        text = inside;
     }
-    while (text.size && !is_comment(text)) {
+    bool ok = true;
+    while (ok && text.size && !is_comment(text)) {
         if (is_one_of(text, gaps)) {
             text = after(text, 1);
             continue;
         }
-        if (!take_quoted(&text, &word)) {
-            for (word = (bytes_t){text.data, 0}; text.size && !is_one_of(text, gaps); word.size++) {
-                text = after(text, 1);
-            }
-            if (is_one_of(word, "\"'")) {
-                return FAIL(problem, STATUS_BAD_INPUT, "the quote before %.*s is never closed",
-                            BYTES_ARGS(after(word, 1)));
-            }
-            if (form == PROJECT_COMMAND && is_one_of(word, "&|<>")) {
-                return FAIL(problem, STATUS_BAD_INPUT,
-                            "the command runs without a shell, so it cannot use %.*s; put it in a "
-                            "script or a Makefile",
-                            BYTES_ARGS(word));
-            }
-        }
+        bool is_for_shell = form == PROJECT_COMMAND && is_one_of(text, "&|<>");
+        buffer_t word = {0};
+        ok = take_word(&text, gaps, &word, problem) &&
+             (!is_for_shell || FAIL(problem, STATUS_BAD_INPUT,
+                                    "the command runs without a shell, so it cannot use %s; put it "
+                                    "in a script or a Makefile",
+                                    buffer_text(&word)));
         if (word.size) {
-            strings_add_format(values, "%.*s", BYTES_ARGS(word));
+            strings_add(values, buffer_text(&word));
         }
+        buffer_free(&word);
     }
-    return true;
+    return ok;
 }
 
 static bool is_list(const project_key_t *key)

@@ -1,7 +1,7 @@
 """cart.ini, which stands in for the arguments of a command that is given no cart."""
 import json
 
-from support import Case
+from support import CARTC, Case
 
 CART = """(module (import "env" "drawLineTo" (func $line (param f32 f32))) (memory 1)
   (func (export "update") (call $line (f32.const 0.5) (f32.const 1))))"""
@@ -61,6 +61,8 @@ class Reading(ProjectCase):
             "files = a.wat\nfuel = lots": "cart.ini:2: --fuel takes a whole number",
             "files = a.wat\njust words": "cart.ini:2: expected KEY = VALUE",
             'files = "a.wat': "cart.ini:1: the quote before a.wat is never closed",
+            "files = " + "“a " * 200000: "cart.ini:1: the quote before a “a",
+            'make = make FLAGS="-g': "cart.ini:1: the quote before -g is never closed",
             "make = cc a.c && cp a b": "cart.ini:1: the command runs without a shell",
             "title = x": "cart.ini names no cart",
             CLEAN.encode("utf-16"): "UTF-16",
@@ -95,6 +97,12 @@ class Commands(ProjectCase):
         result = self.cartc("check")
         self.assertEqual((result.stdout, result.stderr),
                          ("made.wat: fits the vectron console\n", "making made.wat $HOME,*\n"))
+
+    def test_a_variable_of_the_command_may_be_in_quotes(self):
+        self.write_program("show", 'printf "<%s>" "$@" "$CARTC"')
+        self.write("cart.ini", f"""{CLEAN}make = ./show FLAGS="-O2 -g" '>' it's""")
+        said = self.call("env", "CARTC=another", CARTC, "check").stderr
+        self.assertEqual(said, f"<FLAGS=-O2 -g><>><it's><{CARTC.resolve()}>")
 
     def test_a_cart_that_cannot_be_made_is_not_used(self):
         self.write_program("fail", "echo 'game.c:3: oops' >&2; exit 1")
