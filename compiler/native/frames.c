@@ -45,6 +45,17 @@ static bool names_function(bytes_t name, uint64_t *number)
            text_to_u64(name, number);
 }
 
+/* With -g, clang reports a function by the cart's name for it. */
+static bool names_source_function(const plan_t *plan, bytes_t name, uint64_t *number)
+{
+    const source_terms_t *terms = plan_source_terms(plan);
+    uint32_t symbol = terms ? name_set_find(&terms->symbols, name) : NO_INDEX;
+    if (symbol != NO_INDEX) {
+        *number = terms->symbol_owners.items[symbol];
+    }
+    return symbol != NO_INDEX;
+}
+
 static bool names_helper(bytes_t name)
 {
     bytes_t rest;
@@ -63,9 +74,10 @@ bool frames_fit(const plan_t *plan, bytes_t report)
         if (!take_row(row, &name, &size)) {
             continue;
         }
-        if (names_helper(name)) {
+        bool is_known = names_source_function(plan, name, &number);
+        if (!is_known && names_helper(name)) {
             fit = size <= HELPER_BYTES;
-        } else if (names_function(name, &number) && number < count &&
+        } else if ((is_known || names_function(name, &number)) && number < count &&
                    plan->functions[number].may_recurse) {
             totals[number] += size;
             fit = totals[number] <=

@@ -16,6 +16,9 @@ typedef volatile struct guest_call {
     uint64_t address;
 } guest_call_t;
 
+/* The file that a build with -g gives to a function whose source is not known. */
+#define TRACE_NO_SOURCE "(no source)"
+
 typedef enum { TRACE_TRAP, TRACE_STOP, TRACE_STACK_OVERFLOW, TRACE_NULL_STORE } trace_kind_t;
 
 typedef struct {
@@ -41,3 +44,5 @@ void trace_null_store(const char *file, unsigned line);
 
 /* For a debugger's breakpoint: it is called after each trap or stop has been reported. */
 void cartc_debugger_stop(void);
+/* The innermost call at that time. */
+extern guest_call_t *cartc_debugger_call;

@@ -12,9 +12,9 @@ NEGATIVE_ZERO, NAN, MINUS_ONE = 0x80000000, 0x7FC00000, 0xBF800000
 
 @needs_programs("gcc", "clang")
 class WordsCase(ScenesCase):
-    def assert_words(self, cart, expected):
+    def assert_words(self, cart, expected, builds=BUILDS):
         """Of the start of memory, after one frame."""
-        for build in BUILDS:
+        for build in builds:
             game = self.build(cart, "--console=vectron", *build)
             self.call(game, "--headless", "--frames", 1, "--save-state", "state")
             _, (_, (_, page), *_) = container.decode(self.read("state"))
@@ -74,6 +74,10 @@ class LargeFrames(WordsCase):
 
     def test_many_calls_with_several_results(self):
         self.assert_words(self.write("deep.wat", SEVERAL_RESULTS), [150001])
+
+    def test_so_do_they_under_the_carts_own_names(self):
+        self.assert_words(self.write("deep.wat", SEVERAL_RESULTS), [150001],
+                          [("-g", "--cc=gcc"), ("-g", "--cc=clang")])
 
 
 @needs_programs("gcc")

@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "generate/c_text.h"
+#include "machine/trace.h"
 #include "wasm/code.h"
 #include "wasm/debug/demangle.h"
 
@@ -37,18 +38,21 @@ static void add_symbol(buffer_t *symbol, bytes_t name)
     buffer_add_text(symbol, symbol->size && is_taken(buffer_text(symbol)) ? "_" : "");
 }
 
-static char *choose_symbol(name_set_t *used, bytes_t name, uint32_t index)
+static void choose_symbol(source_terms_t *terms, uint32_t function, bytes_t name, uint32_t index)
 {
     buffer_t symbol = {0};
     add_symbol(&symbol, name);
     buffer_add_text(&symbol, symbol.size ? "" : "function");
     for (bool is_nameless = !name.size;
-         is_nameless || name_set_find(used, buffer_bytes(&symbol)) != NO_INDEX;
+         is_nameless || name_set_find(&terms->symbols, buffer_bytes(&symbol)) != NO_INDEX;
          is_nameless = false) {
         buffer_format(&symbol, "_%u", index);
+        buffer_add_text(&symbol, is_taken(buffer_text(&symbol)) ? "_" : "");
     }
-    name_set_add(used, buffer_bytes(&symbol));
-    return (char *)symbol.data;
+    terms->functions[function].symbol =
+        name_set_text(&terms->symbols, name_set_add(&terms->symbols, buffer_bytes(&symbol)));
+    ARRAY_PUSH(&terms->symbol_owners, function);
+    buffer_free(&symbol);
 }
 
 static source_line_t line_at(source_terms_t *terms, uint32_t site, const source_place_t *place)
@@ -106,7 +110,7 @@ static void add_lines(source_terms_t *terms, source_function_t *function, const 
     }
     if (!function->lines.count) {
         ARRAY_PUSH(&function->lines,
-                   line_at(terms, 0, &(source_place_t){.file = "(no source)", .line = 1}));
+                   line_at(terms, 0, &(source_place_t){.file = TRACE_NO_SOURCE, .line = 1}));
     }
     name_set_free(&entered);
 }
@@ -132,7 +136,7 @@ static code_sites_t list_sites(const module_t *module)
     return sites;
 }
 
-static void find_in_module(source_terms_t *terms, const program_module_t *linked, name_set_t *used,
+static void find_in_module(source_terms_t *terms, const program_module_t *linked,
                            const cache_t *cache)
 {
     locator_t locator;
@@ -147,9 +151,10 @@ static void find_in_module(source_terms_t *terms, const program_module_t *linked
         const char *known =
             lists[first].count ? lists[first].items[lists[first].count - 1].function : NULL;
         bytes_t name = known ? bytes_of_text(known) : module_function_name(linked->module, index);
-        source_function_t *function = &terms->functions[linked->numbers[ITEM_FUNCTION][index]];
-        function->symbol = choose_symbol(used, name, index);
-        add_lines(terms, function, sites.items + first, lists + first, end - first);
+        uint32_t function = linked->numbers[ITEM_FUNCTION][index];
+        choose_symbol(terms, function, name, index);
+        add_lines(terms, &terms->functions[function], sites.items + first, lists + first,
+                  end - first);
     }
     if (locator.hindrance.status) {
         log_notice("warning: %s", locator.hindrance.text);
@@ -163,20 +168,19 @@ void source_terms_find(source_terms_t *terms, const program_t *program, const ca
 {
     *terms = (source_terms_t){alloc_zeroed(program->functions.count, sizeof *terms->functions),
                               .function_count = program->functions.count};
-    name_set_t used = {0};
     for (size_t i = 0; i < program->modules.count; i++) {
-        find_in_module(terms, &program->modules.items[i], &used, cache);
+        find_in_module(terms, &program->modules.items[i], cache);
     }
-    name_set_free(&used);
 }
 
 void source_terms_free(source_terms_t *terms)
 {
     for (size_t i = 0; i < terms->function_count; i++) {
-        free(terms->functions[i].symbol);
         free(terms->functions[i].lines.items);
     }
     free(terms->functions);
+    name_set_free(&terms->symbols);
+    free(terms->symbol_owners.items);
     free(terms->inlined_lines.items);
     name_set_free(&terms->inlined_symbols);
     name_set_free(&terms->files);

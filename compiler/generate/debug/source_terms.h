@@ -13,13 +13,15 @@ typedef struct {
 } source_line_t;
 
 typedef struct {
-    char *symbol;
+    const char *symbol;
     ARRAY_OF(source_line_t) lines; /* by rising site; never empty */
 } source_function_t;
 
 typedef struct {
     source_function_t *functions; /* by number; only the guest's own are filled in */
     size_t function_count;
+    name_set_t symbols;
+    ARRAY_OF(uint32_t) symbol_owners; /* the function that has each */
     /* Each function that the cart's compiler inlined gets an empty one, for breakpoints. */
     name_set_t inlined_symbols;
     ARRAY_OF(source_line_t) inlined_lines;
