@@ -14,6 +14,7 @@ typedef struct {
 } mistake_t;
 
 bool trace_wants_stop;
+guest_call_t *cartc_debugger_call;
 static void (*listener)(void *context, const trace_event_t *event);
 static void *listener_context;
 static mistake_t mistakes[MOST_MISTAKES];
@@ -34,7 +35,7 @@ __attribute__((noinline)) void cartc_debugger_stop(void)
 static void tell(const guest_t *guest, trace_event_t event, buffer_t *text)
 {
     event.code = guest->code;
-    event.innermost = guest->core->call;
+    event.innermost = cartc_debugger_call = guest->core->call;
     event.text = buffer_text(text);
     if (listener) {
         listener(listener_context, &event);

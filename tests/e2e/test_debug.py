@@ -188,6 +188,13 @@ class Backtraces(DebugCase):
         report = self.debug("cart.wat", VECTRON, "--time-limit", 1)
         self.assertRegex(report, "^on frame 0: interrupted.*\n  spin at .*\n  update at ")
 
+    def test_a_frame_that_does_not_call_the_cart_is_stopped_after(self):
+        self.write("cart.wat", '(module (func (export "update")))')
+        self.cartc("run", "cart.wat", VECTRON, "--", "--headless", "--frames=9",
+                   "--input", self.write("a.input", "0\n5 restart\n6\n"), "--record=a.replay")
+        self.assertRegex(self.debug("cart.wat", VECTRON, "--frame=5", status=0),
+                         "^on frame 6: stopped")
+
     def test_a_trap_in_a_host_call_or_before_the_first_frame(self):
         report = self.debug_wat(f"""(module (import "env" "memory" (memory 1 1))
             (import "env" "textUtf8" (func $text (param i32 i32 i32 i32)))
@@ -274,6 +281,11 @@ class Mistakes(DebugCase):
         self.assertRegex(overflow, "stack overflow.*on frame 3 in function dig, at .*game.c:2$")
         self.assertRegex(store, "null pointer; on frame 5 in function update, at .*game.c:13$")
 
+    def test_a_warning_gives_no_line_that_it_does_not_know(self):
+        game = self.build_wat(f"""(module (memory 1)
+            (func $update (export "update") (i32.store {i32(0, 1)})))""", VECTRON, "-g")
+        self.assertRegex(self.play(game)[0], "null pointer; on frame 0 in function update$")
+
     def test_memory_that_has_data_or_a_counter_that_falls_is_no_mistake(self):
         report = self.debug_wat(f"""(module (memory 1) (data (i32.const 0) "mine")
             (global $lives (mut i32) (i32.const 3))
@@ -326,6 +338,26 @@ class InGdb(DebugCase):
         self.assertRegex(said, rf"(?s)bonus .*bug.c:{first}\n.*\$1 = 0\n")
         said = self.debug("cart.wasm", VECTRON, "--gdb", "--frame=1", status=0, **asked)
         self.assertRegex(said.split("(gdb)", 1)[1], r"(?s)#0 +update .*\$1 = 2\n")
+
+    def test_debug_opens_it_in_the_function_however_that_ends(self):
+        for body, options in {
+            "unreachable": ["--cc=clang"],
+            f"(i32.store {i32(99999, 1)}) (return_call $rest)": ["--cc=gcc", "-O2"],
+            "(loop (br 0))": ["--time-limit=1"],
+        }.items():
+            self.record(self.write("cart.wat", f"""(module (memory 1) (func $rest)
+                (func $fail {body}) (func (export "update") (call $fail)))"""), VECTRON)
+            said = self.debug("cart.wat", VECTRON, "--gdb", *options, stdin="frame\n")
+            self.assertRegex(said, r"\(gdb\) #\d+ .* fail \(")
+
+    def test_accents_in_names_and_enums_below_zero(self):
+        self.compile_c(self.write("game.c", """enum { LEFT = -1 } facing = LEFT;
+            int größe = 7;
+            __attribute__((noinline)) void zähle(void) { größe += facing++; }
+            __attribute__((export_name("update"))) void update(void) { zähle(); }"""), "-g", "-O0")
+        self.cartc("build", "-g", "cart.wasm", VECTRON, "-o", "game")
+        said = self.gdb("break z_hle", "run", "print cart->gr__e", "print cart->facing")
+        self.assertRegex(said, r"(?s)Breakpoint 1, z_hle .*\$1 = 7\n\$2 = -1\n")
 
     def test_names_that_the_runtime_has_too_and_named_globals(self):
         self.write("cart.wat", f"""(module (memory 64) (global $score (mut i64) (i64.const -5))

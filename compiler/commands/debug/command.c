@@ -4,6 +4,7 @@
 #include <signal.h>
 
 #include "base/log.h"
+#include "base/os_files.h"
 #include "base/os_program.h"
 #include "base/path.h"
 #include "commands/debug/trace_reader.h"
@@ -77,29 +78,41 @@ static status_t play(request_t *request, problem_t *problem)
                                                : (status_t)status;
 }
 
+/* The game handles its own faults, and then calls the function that has the breakpoint. The cart's
+ * frame is found by the record that it holds: gdb's search by name misses a function that ends in a
+ * call that never returns. */
+static const char gdb_script[] = "handle SIGSEGV SIGBUS nostop noprint pass\n"
+                                 "set print thread-events off\n"
+                                 "break cartc_debugger_stop\n"
+                                 "run\n"
+                                 "set $call = *(void **)&cartc_debugger_call\n"
+                                 "set $inner = $call + 1\n"
+                                 "while $call < $inner || $sp <= $call\n"
+                                 "  set $inner = $sp\n"
+                                 "  up-silently\n"
+                                 "end\n"
+                                 "down-silently\n";
+
 static bool open_gdb(const request_t *request, char *gdb, problem_t *problem)
 {
-    /* The game handles its own faults, and then calls the function that has the breakpoint. */
-    static const char *const commands[] = {"handle SIGSEGV SIGBUS nostop noprint pass",
-                                           "set print thread-events off",
-                                           "break cartc_debugger_stop", "run"};
+    char *script = path_from(cache_scratch(request->cache), "open.gdb");
+    bool has_script = os_write_file(script, bytes_of_text(gdb_script), 0, problem);
     strings_t argv = {0};
     strings_add(&argv, gdb);
     strings_add(&argv, "--quiet");
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        strings_add_format(&argv, "--eval-command=%s", commands[i]);
-    }
+    strings_add_format(&argv, "--command=%s", script);
+    free(script);
     if (request->trace.has_trap) {
-        strings_add_format(&argv, "--eval-command=frame function %s", request->trace.first_symbol);
-    } else {
-        strings_add(&argv, "--eval-command=up-silently");
+        strings_add(&argv, "--eval-command=frame");
+    } else { /* so that `next` goes on from the cart's line */
+        strings_add(&argv, "--eval-command=down-silently");
         strings_add(&argv, "--eval-command=finish");
     }
     strings_add(&argv, "--args");
     strings_add(&argv, request->game.executable);
     add_game_options(request, request->trace.has_hang, &argv);
-    os_process_t *process =
-        os_process_start(&(os_command_t){.argv = argv.items, .shares_terminal = true}, problem);
+    os_command_t command = {.argv = argv.items, .shares_terminal = true};
+    os_process_t *process = has_script ? os_process_start(&command, problem) : NULL;
     strings_free(&argv);
     if (process) {
         signal(SIGINT, SIG_IGN); /* Ctrl-C is now gdb's */
@@ -112,11 +125,12 @@ static bool open_gdb(const request_t *request, char *gdb, problem_t *problem)
 static status_t conclude(request_t *request, status_t status, char *gdb)
 {
     problem_t problem;
-    if (request->trace.first_symbol) {
+    if (request->trace.has_trap || request->trace.has_stop) {
         return !gdb || open_gdb(request, gdb, &problem) ? status : problem_report(&problem);
     }
     if (status == STATUS_OK && request->frame.given) {
-        log_notice("%s: the cart is not called on frame %" PRIu64 "; the replay may end before it",
+        log_notice("%s: the cart is not called from frame %" PRIu64
+                   " on; the replay may end sooner",
                    request->replays.items[0], request->frame.value);
         return STATUS_BAD_INPUT;
     }

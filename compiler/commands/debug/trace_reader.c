@@ -4,7 +4,6 @@
 
 #include "base/os_files.h"
 #include "base/text.h"
-#include "generate/c_calls.h"
 #include "machine/trace.h"
 
 void trace_reader_begin(trace_reader_t *reader, const cache_t *cache)
@@ -56,19 +55,6 @@ static void add_heading(const design_t *design, const trace_record_t *record, st
     buffer_free(&line);
 }
 
-static void note_ending(trace_reader_t *reader, const design_t *design,
-                        const trace_record_t *record)
-{
-    reader->has_stop |= record->kind == TRACE_STOP;
-    reader->has_trap |= record->kind == TRACE_TRAP;
-    reader->has_hang |= is_hang(record);
-    if (!reader->first_symbol && (record->kind == TRACE_STOP || record->kind == TRACE_TRAP)) {
-        reader->first_symbol =
-            alloc_format(C_SYMBOL_FORMAT, design->guests.items[record->guest].symbol, 'f',
-                         backtrace_call(record, 0).function);
-    }
-}
-
 void trace_reader_add_lines(trace_reader_t *reader, built_game_t *game, const cache_t *cache,
                             strings_t *lines)
 {
@@ -88,7 +74,9 @@ void trace_reader_add_lines(trace_reader_t *reader, built_game_t *game, const ca
             if (is_sound(&game->design, &record)) {
                 add_heading(&game->design, &record, lines);
                 backtrace_add_lines(&reader->backtracer, &game->design, &record, cache, lines);
-                note_ending(reader, &game->design, &record);
+                reader->has_stop |= record.kind == TRACE_STOP;
+                reader->has_trap |= record.kind == TRACE_TRAP;
+                reader->has_hang |= is_hang(&record);
             }
         }
     }
@@ -109,7 +97,6 @@ void trace_reader_print(trace_reader_t *reader, built_game_t *game, const cache_
 void trace_reader_free(trace_reader_t *reader)
 {
     free(reader->path);
-    free(reader->first_symbol);
     backtracer_free(&reader->backtracer);
     *reader = (trace_reader_t){0};
 }

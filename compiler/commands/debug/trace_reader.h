@@ -12,7 +12,6 @@ typedef struct {
     bool has_trap;
     bool has_stop;
     bool has_hang;
-    char *first_symbol; /* of the function that the first trap or stop was in; or NULL */
 } trace_reader_t;
 
 /* For one run of a game. */

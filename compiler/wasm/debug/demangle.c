@@ -80,7 +80,8 @@ void demangle_add_last_word(buffer_t *word, bytes_t name)
         uint8_t byte = name.data[i];
         depth += byte == '<' || byte == '(';
         bool goes_on = last.size && last.data + last.size == name.data + i;
-        if (!depth && (isalpha(byte) || byte == '_' || (goes_on && isdigit(byte)))) {
+        if (!depth &&
+            (isalpha(byte) || byte == '_' || byte >= 0x80 || (goes_on && isdigit(byte)))) {
             last = goes_on ? (bytes_t){last.data, last.size + 1} : (bytes_t){name.data + i, 1};
         }
         depth -= depth && (byte == '>' || byte == ')');
@@ -88,5 +89,11 @@ void demangle_add_last_word(buffer_t *word, bytes_t name)
             break; /* what follows is a qualifier, such as const */
         }
     }
-    buffer_add(word, last.data, last.size < LONGEST_WORD ? last.size : LONGEST_WORD);
+    for (size_t i = 0; i < last.size && i < LONGEST_WORD; i++) {
+        /* Assemblers and debuggers differ over letters outside ASCII: each becomes one _. */
+        uint8_t byte = last.data[i];
+        if (byte < 0x80 || byte >= 0xC0) {
+            buffer_add_byte(word, byte < 0x80 ? byte : '_');
+        }
+    }
 }

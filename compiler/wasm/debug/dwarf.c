@@ -190,7 +190,7 @@ static void read_attribute(reader_t *reader, cursor_t *in, uint32_t name, cursor
     if (meaning == BLOCK) {
         bytes = cursor_bytes(in, number);
     } else if (meaning == TEXT) {
-        bytes = cursor_bytes(in, strnlen((const char *)in->at, cursor_left(in)));
+        bytes = text_at(cursor_bytes(in, strnlen((const char *)in->at, cursor_left(in))), 0);
         cursor_byte(in);
     } else if (name == AT_NAME && (meaning == TEXT_OFFSET || meaning == TEXT_INDEX)) {
         bytes = text_at(reader->strings, meaning == TEXT_OFFSET

@@ -126,8 +126,10 @@ static uint32_t describe(reader_t *reader, uint32_t entry, unsigned depth)
 {
     const dwarf_entry_t *type = &reader->entries.items[entry];
     switch (type->tag) {
-    case TAG_BASE:
     case TAG_ENUM:
+        return type->type == NO_INDEX ? add_number(reader, type->encoding, type->size)
+                                      : type_of(reader, type->type, depth);
+    case TAG_BASE:
         return add_number(reader, type->encoding, type->size);
     case TAG_POINTER:
     case TAG_REFERENCE:

@@ -5,7 +5,7 @@
 
 typedef enum {
     VARIABLE_SIGNED,
-    VARIABLE_UNSIGNED, /* also a pointer or an enum */
+    VARIABLE_UNSIGNED, /* also a pointer */
     VARIABLE_FLOAT,
     VARIABLE_BOOLEAN,
     VARIABLE_ARRAY,

@@ -12,7 +12,7 @@ static void warn(const trace_event_t *event, const trace_record_t *record)
     if (function) {
         buffer_format(&place, " in function %s", function);
     }
-    if (event->file) {
+    if (event->file && strcmp(event->file, TRACE_NO_SOURCE) != 0) {
         buffer_format(&place, ", at %s:%u", event->file, event->line);
     }
     log_notice("warning: %s; %s frame %" PRIu64 "%s", event->text,
@@ -65,10 +65,14 @@ bool tracing_begin(tracing_t *tracing, player_t *player, problem_t *problem)
     return tracing->file || !path;
 }
 
+/* A replay may start after the frame, and the cart is not called on every one. */
 void tracing_before_frame(const player_t *player)
 {
     number_option_t frame = player->options.trace_frame;
-    trace_wants_stop = frame.given && session_game(player->session)->frame == frame.value;
+    static bool has_wished;
+    if (!has_wished && frame.given && session_game(player->session)->frame >= frame.value) {
+        trace_wants_stop = has_wished = true;
+    }
 }
 
 bool tracing_end(tracing_t *tracing, problem_t *problem)
