@@ -40,8 +40,9 @@ bool project_read(project_file_t *project, const option_t *const *tables, proble
     add_key(&keys, (project_key_t){"make", PROJECT_COMMAND});
     for (; *tables; tables++) {
         for (const option_t *option = *tables; option->name; option++) {
-            if (key_of(option)) {
-                add_key(&keys, (project_key_t){key_of(option), form_of(option)});
+            const char *name = key_of(option);
+            if (name) {
+                add_key(&keys, (project_key_t){name, form_of(option)});
             }
         }
     }

@@ -30,8 +30,8 @@ typedef struct {
     unsigned line;
 } trace_event_t;
 
-/* The listener is called on the guest's thread, and is told of each mistake once. */
-void trace_listen(void (*listener)(void *context, const trace_event_t *event), void *context);
+/* The function is called on the guest's thread, and is told of each mistake once. */
+void trace_listen(void (*function)(void *context, const trace_event_t *event), void *context);
 
 /* Set it for a TRACE_STOP when a checked build next enters a function. */
 extern bool trace_wants_stop;

@@ -248,11 +248,11 @@ static void read_units(reader_t *reader)
         reader->unit_offset = (uint32_t)(units.at - reader->info.data);
         cursor_t in = cursor_over(cursor_bytes(&units, take_number(&units, 4)));
         uint64_t version = take_number(&in, 2);
-        bool is_known =
-            version >= 2 && version <= 5 &&
-            (version < 5 || (cursor_byte(&in) == COMPILE_UNIT && cursor_byte(&in) == ADDRESS_SIZE));
+        uint8_t kind = version < 5 ? COMPILE_UNIT : cursor_byte(&in);
+        uint8_t address_size = version < 5 ? 0 : cursor_byte(&in);
         reader->table = (uint32_t)take_number(&in, 4);
-        if (is_known && (version == 5 || cursor_byte(&in) == ADDRESS_SIZE)) {
+        address_size = version < 5 ? cursor_byte(&in) : address_size;
+        if (version >= 2 && version <= 5 && kind == COMPILE_UNIT && address_size == ADDRESS_SIZE) {
             read_entries(reader, &in);
         }
     }

@@ -97,7 +97,7 @@ static void sort(variable_list_t *list)
 static void add_if_within(const reader_t *reader, variable_list_t *list, variable_t variable,
                           uint32_t size)
 {
-    if (variable.type != NO_INDEX &&
+    if (variable.type < reader->variables.types.count &&
         (uint64_t)variable.place + reader->variables.types.items[variable.type].size <= size) {
         ARRAY_PUSH(list, variable);
     }
