@@ -4,10 +4,13 @@ import re
 import time
 import unittest
 
+import test_continue
 import test_file_format
 import test_host_classes
 import test_machine
 import test_portability
+import test_replays
+import test_same_bits
 import test_save_safety
 import test_serve
 import test_stored_files
@@ -65,6 +68,27 @@ class Traps(WineCase, test_machine.Traps):
     pass
 
 
+@borrowing("test_many_calls_with_several_results")
+class LargeFrames(WineCase, test_same_bits.LargeFrames):
+    pass
+
+
+@borrowing("test_each_frame_has_the_whole_budget_and_no_more")
+class Fuel(WineCase, test_machine.Fuel):
+    pass
+
+
+@borrowing("test_a_replay_grows_in_place_but_never_loses_input",
+           "test_two_halves_make_the_replay_of_the_whole")
+class Continuing(WineCase, test_continue.Continuing):
+    pass
+
+
+@borrowing("test_each_damaged_save_is_set_aside")
+class DamagedSaves(WineCase, test_replays.SavedGames):
+    pass
+
+
 class Growth(WineCase, test_machine.Growth):
     pass
 
@@ -118,7 +142,10 @@ class Machine(WineCase, ScenesCase):
     def setUp(self):
         super().setUp()
         self.make()
-        self.on_linux = self.build_for_linux("game.wat", "--console=vectron", name="linux-game")
+
+    def on_linux(self, *options):
+        return self.call(self.build_for_linux("game.wat", "--console=vectron", name="linux-game"),
+                         *options)
 
     def test_the_time_limit_stops_a_loop_wherever_it_is(self):
         for scene in "spins", "spins_in_the_c_library", "spins_in_the_system":
@@ -130,11 +157,24 @@ class Machine(WineCase, ScenesCase):
         options = "--record", "a.replay", "--self-check", "--frames", 40
         said = self.said("writes", "writes", options=options)
         self.assertEqual(said[-1], 64 * 38)
-        verified = self.call(self.on_linux, "--verify", "a.replay", "--log-level=error")
+        verified = self.on_linux("--verify", "a.replay", "--log-level=error")
         self.assertEqual(verified.stderr, "")
 
+    def test_running_out_of_stack_is_a_failure_of_the_system(self):
+        self.write("deep.c", """#include <cartc/host.h>
+            static int descend(volatile char *above) {
+                volatile char frame[1 << 20];
+                return descend(frame) + frame[0] + *above;
+            }
+            typedef struct { int unused; } deep_t;
+            CARTC_CLASS(deep, "deep", deep_t, "Uses up the stack.",
+                INLINE(dive, VOID, "Never returns.", BODY(descend("");)))""")
+        game = self.build_wat("""(module (import "deep" "dive" (func $dive))
+            (func (export "update") (call $dive)))""", "--console=vectron", "--host=deep.c")
+        self.assertIn("too little stack", self.call(game, "--headless", status=4).stderr)
+
     def test_square_roots_are_rounded_once(self):
-        expected = self.call(self.on_linux, "--headless", "--input", self.script("roots"))
+        expected = self.on_linux("--headless", "--input", self.script("roots"))
         self.assertEqual(self.said("roots"), numbers_said(expected)[:1])
 
 
@@ -162,6 +202,12 @@ class Files(WineCase, TallyCase):
         replay = self.record().read_bytes()
         self.play("--verify", "a.replay", "--record", ".\\A.REPLAY", status=2)
         self.assertEqual(self.read("a.replay"), replay)
+
+    def test_a_snapshot_may_replace_the_one_that_was_loaded(self):
+        self.play("--frames", 5, "--save-state", "s")
+        self.play("--frames", 5, "--save-state", "s", "--load-state", "s", "--record", "a.replay")
+        self.play("--frames", 10, "--save-state", "whole")
+        self.assertEqual(self.read("s"), self.read("whole"))
 
     def test_pipes_carry_bytes_as_they_are(self):
         script = b"0 a\r\n#\x1a\n7 mouse=80,90\n"

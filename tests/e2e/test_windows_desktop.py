@@ -35,7 +35,11 @@ class WineDesktopCase(WineCase, DesktopCase):
 @borrowing("test_keys_and_taps_reach_the_game_and_its_recording",
            "test_frames_come_no_faster_than_sixty_a_second")
 class Playing(WineDesktopCase, test_window.Playing):
-    pass
+    def test_full_screen_fills_the_screen(self):
+        self.play()
+        self.xdotool("key", "F11")
+        self.wait_for(lambda: self.measure() or self.box == (0, 0, 1024, 768), "the full screen")
+        self.close()
 
 
 @borrowing("test_tones_are_heard_at_the_chosen_volume")
