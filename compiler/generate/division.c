@@ -5,7 +5,7 @@ enum {
     OPTIMISED_UNIT_SIZE = 32 << 10,
     SMALLEST_QUICK_LIMIT = 4 << 10, /* below this, starting the C compiler is most of the work */
     LARGEST_QUICK_LIMIT = 32 << 10,
-    QUICK_LIMITS_PER_PROGRAM = 10,
+    QUICK_LIMITS_PER_PROGRAM = 7,
     LARGEST_COPY = 160,
     COPIES_PER_UNIT = 4 << 10,
 };

@@ -38,7 +38,7 @@ static bool can_resume(const player_t *player, const char *path)
         return false;
     }
     problem_t problem;
-    playback_t *playback = playback_open(path, player->cart, &problem);
+    playback_t *playback = playback_open(path, player->cart, true, &problem);
     if (!playback) {
         log_notice("starting afresh, since what was played cannot be continued: %s", problem.text);
     }
@@ -65,6 +65,7 @@ void continuation_prepare(player_t *player, player_setting_t setting, session_co
     if (continuation_is_watched(player, setting)) {
         self->kept = alloc_format("%s/played.replay", options->watched);
         self->replay = can_resume(player, self->kept) ? self->kept : self->replay;
+        config->takes_part_of_replay = self->replay == self->kept;
         config->after_fresh_start = after_fresh_start;
     }
     if (records_in_place(options)) {
@@ -114,10 +115,16 @@ static void mention_findings(const player_t *player, const playback_report_t *re
     if (report->differs && !is_own_play) {
         log_notice("%s: it plays differently now: %s", self->replay, report->difference.text);
     }
+    if (report->ends_at_snapshot) {
+        log_notice(
+            "going on from just before a snapshot was loaded, since it fits only the old cart");
+    }
     if (self->stopped_short && !game_is_running(game)) {
         log_notice("the game %s after %" PRIu64 " of the %" PRIu64 " frames that were played%s",
                    game_has_failed(game) ? "stopped" : "ended", session_position(player->session),
-                   report->length, self->kept ? "; the rest is kept for the next build" : "");
+                   report->length,
+                   self->kept && game_has_failed(game) ? "; the rest is kept for the next build"
+                                                       : "");
     }
 }
 

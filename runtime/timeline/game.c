@@ -126,7 +126,7 @@ void game_step(game_t *game, bytes_t input, const bytes_t *external)
     game->console->step(game->state, input, &game->outcome);
     bool completed = end_frame(game, external);
     game->frame += completed;
-    if (game->sound && completed && game->console->mix) {
+    if (game->sound && completed && game->console->mix && !game->skips_mixing) {
         game->console->mix(game->state, game->sound);
     } else if (game->sound) {
         memset(game->sound, 0, sizeof *game->sound);

@@ -29,6 +29,7 @@ typedef struct {
     outcome_t outcome;
     uint64_t output_hash; /* of the last frame that completed */
     sound_frame_t *sound; /* of the same frame; NULL unless `will_mix` */
+    bool skips_mixing;    /* for frames that nobody hears; the sound is then silence */
     buffer_t saved_game;  /* as the cart last stored it */
     bool has_just_saved;
     bool has_just_changed_save;

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-playback_t *playback_open(const char *path, const cart_t *cart, problem_t *problem)
+playback_t *playback_open(const char *path, const cart_t *cart, bool takes_part, problem_t *problem)
 {
     container_t file;
     if (!container_open(&file, path, problem) ||
@@ -13,13 +13,20 @@ playback_t *playback_open(const char *path, const cart_t *cart, problem_t *probl
     playback_t *playback = alloc_zeroed(1, sizeof *playback);
     const char *change = container_cart_change(&file, cart);
     replay_summary_t summary;
-    bool ok = replay_open(&playback->replay, &file, &summary, problem) &&
-              (!change || !summary.snapshots ||
-               FAIL(problem, STATUS_BAD_INPUT,
-                    "%s: it holds a snapshot, so it needs the cart that recorded it, and this is "
-                    "another (%s)",
-                    path, change)) &&
-              replay_next(&playback->replay, problem);
+    bool ok = replay_open(&playback->replay, &file, &summary, problem);
+    if (ok && takes_part && change && summary.before_snapshot.stage != STAGE_EMPTY) {
+        playback->replay.whole_size = summary.before_snapshot.offset;
+        playback->report.ends_at_snapshot = true;
+        summary.length = summary.length_before_snapshot;
+        summary.snapshots = 0;
+    }
+    ok = ok &&
+         (!change || !summary.snapshots ||
+          FAIL(problem, STATUS_BAD_INPUT,
+               "%s: it holds a snapshot, so it needs the cart that recorded it, and this is "
+               "another (%s)",
+               path, change)) &&
+         replay_next(&playback->replay, problem);
     if (!ok) {
         playback_close(playback);
         return NULL;

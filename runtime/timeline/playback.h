@@ -14,6 +14,7 @@ typedef struct {
     uint64_t input_length; /* the position after the last frame with input or a restart */
     bool has_hang;
     bool is_cut_short;
+    bool ends_at_snapshot;
     const char *cart_change; /* how this cart differs from the recorded one, or NULL */
 
     bool differs;
@@ -38,8 +39,10 @@ typedef struct {
     uint64_t checkpoint_frame; /* when the state was last known to agree */
 } playback_t;
 
-/* NULL if the file is bad, or cannot be played by this cart. */
-playback_t *playback_open(const char *path, const cart_t *cart, problem_t *problem);
+/* NULL if the file is bad, or cannot be played by this cart. If it `takes_part`, a replay that
+ * loads another cart's snapshot is played up to there. */
+playback_t *playback_open(const char *path, const cart_t *cart, bool takes_part,
+                          problem_t *problem);
 void playback_close(playback_t *playback);
 
 /* Each reads another event, which is the end if the file is broken. */

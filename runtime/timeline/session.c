@@ -226,7 +226,8 @@ session_t *session_open(const session_config_t *config, problem_t *problem)
     session->config.game.tracks_writes |=
         config->record_path || config->replay_path || config->can_seek;
     if (config->replay_path) {
-        session->playback = playback_open(config->replay_path, cart, problem);
+        session->playback =
+            playback_open(config->replay_path, cart, config->takes_part_of_replay, problem);
     } else if (config->save_path) {
         session->saver = saver_new(config->save_path, cart, config->start.saved_game);
     }
@@ -492,7 +493,9 @@ void session_hurry(session_t *session, uint64_t destination)
     bool makes_calls = frame->trap && frame->trap != TRAP_INTERRUPTED && !frame->external.size;
     session->is_seeking = true;
     session->destination = destination;
+    session->game->skips_mixing = !session->config.mixes_unheard;
     run_frame(session, *frame, !makes_calls);
+    session->game->skips_mixing = false;
     session->is_seeking = false;
 }
 

@@ -12,10 +12,12 @@ typedef struct {
     game_start_t start;
     const char *snapshot_path; /* start from this, instead of `start` */
     const char *replay_path;   /* play this back, which holds its own start */
+    bool takes_part_of_replay; /* see playback_open */
     const char *record_path;
     bool record_is_optional; /* failing to record is reported, but is not a failure */
     const char *save_path;   /* where what the cart stores is written; never during playback */
     bool can_seek;
+    bool mixes_unheard;    /* even in session_hurry, so that the mixer's phases come out the same */
     bool keeps_last_state; /* for session_game_before_trap */
     /* Called around each frame, even one that traps, but not for those that a seek runs. */
     void (*before_frame)(void *context, uint64_t number);

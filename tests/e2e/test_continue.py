@@ -1,6 +1,7 @@
 """--continue, and the saved game that a script starts with."""
 import json
 
+from support import BUILD, Case
 from support.protocol import CHECK, ServedCase, command
 from support.tally import NO_HANG, NO_TRAP, SCRIPT, TRAP_ON_MOUSE, WIDER_SQUARE, TallyCase
 from test_external_calls import CART as ORACLE_CART
@@ -46,7 +47,8 @@ class Continuing(ContinuingCase):
         self.record(script="5 down a\n6", frames=10)
         result = self.play("--continue", "a.replay", "--frames", 2, "--wav", "a.wav", script="")
         self.assertEqual(result.stderr, "")
-        self.assertEqual(len(self.read("a.wav")), 44 + 2 * 735 * 4)
+        self.play("--frames", 12, "--wav", "whole.wav", script="5 a\n6")
+        self.assertEqual(self.read("a.wav")[44:], self.read("whole.wav")[-2 * 735 * 4:])
 
     def test_another_build_goes_on_and_records_its_own_output(self):
         self.record()
@@ -118,6 +120,23 @@ class Continuing(ContinuingCase):
         traps = self.build_wat(ORACLE_CART.format("unreachable"), *host, name="traps")
         self.play("--record", "a.replay", script="3 a", game=traps, status=3)
         self.assertEqual(self.play("--continue", "a.replay", game=game).stderr.count("asked"), 1)
+
+
+class OtherConsoles(Case):
+    def test_a_table_game_goes_on_at_its_prompt(self):
+        game = self.build(BUILD / "outbreak.wasm")
+        self.call(game, "--record", "whole.replay", stdin="pass\npass\npass\n")
+        self.call(game, "--record", "half.replay", stdin="pass\npass\n")
+        self.call(game, "--continue", "half.replay", "--record", "joined.replay", stdin="pass\n")
+        self.assertEqual(self.read("joined.replay"), self.read("whole.replay"))
+
+    def test_an_arena_match_is_played_out(self):
+        game = self.build(BUILD / "walker.wasm", BUILD / "explorer.wasm")
+        whole = self.call(game, "--headless", "--record", "whole.replay")
+        self.call(game, "--headless", "--frames", 3, "--record", "half.replay")
+        joined = self.call(game, "--headless", "--continue", "half.replay", "--record", "j.replay")
+        self.assertEqual(joined.stdout, whole.stdout)
+        self.assertEqual(self.read("j.replay"), self.read("whole.replay"))
 
 
 class SavedGames(ContinuingCase):

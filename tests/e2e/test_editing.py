@@ -1,11 +1,13 @@
 """`cartc run --watch` in a project, and its return to the same moment of play."""
+import json
 import signal
 import subprocess
 import time
 from pathlib import Path
 
-from support import CARTC, Case
+from support import BUILD, CARTC, Case
 from support.desktop import DesktopCase, needs_desktop
+from support.tally import LONGER_SAVE, SOURCE
 
 # The background's red counts presses of A, its green and blue count frames, and STEP is the red
 # of one press. BUG runs on the second press.
@@ -124,6 +126,34 @@ class Noticing(ProjectCase):
         self.expect(self.ENDED)
 
 
+class AtThePrompt(ProjectCase):
+    def test_commands_carry_over_until_the_game_is_left(self):
+        def give(command):
+            prompts = self.log().count("> ")
+            print(command, file=self.process.stdin, flush=True)
+            self.expect("> ", prompts + 1)
+
+        def rebuild(count):
+            self.write("game.wasm", (BUILD / "outbreak.wasm").read_bytes())
+            self.expect("for the commands.\n> ", count)
+
+        def recorded():
+            return json.loads(self.cartc("inspect", "a.replay").stdout)["frames"]
+
+        self.write("game.wasm", (BUILD / "outbreak.wasm").read_bytes())
+        self.watch("game.wasm", "--", "--record", "a.replay")
+        self.expect("> ")
+        give("pass")
+        rebuild(2)
+        give("pass")
+        print("quit", file=self.process.stdin, flush=True)
+        self.expect("ended with status 0")
+        self.assertEqual(recorded(), 2)
+        rebuild(3)
+        self.stop()
+        self.assertEqual(recorded(), 0)
+
+
 @needs_desktop
 class InAWindow(ProjectCase, DesktopCase):
     def games(self):
@@ -223,6 +253,43 @@ class InAWindow(ProjectCase, DesktopCase):
         self.expect_shown(0, 1)
         self.edit(step=10)
         self.expect_shown(0, 1)
+
+    def test_the_saved_game_goes_on_being_kept_and_outlasts_a_restart(self):
+        def tally():
+            saved = self.cartc("inspect", "data/tally/game.save", status=None).stdout
+            return saved and json.loads(saved)["saved_game"]
+
+        def add_one(expected):
+            self.xdotool("keydown", "x", "key", "F3")
+            self.wait_for(lambda: tally() == expected, f"a saved game of {expected}")
+            self.xdotool("keyup", "x")
+
+        def edit(source):
+            self.write("tally.wat", source)
+            self.meet_window()
+
+        self.write("tally.wat", SOURCE)
+        self.start("tally.wat", "--id", "tally")
+        self.pause()
+        add_one("01000000")
+        edit(SOURCE.replace(*LONGER_SAVE))
+        add_one("0200000000")
+        self.xdotool("key", "r", "sleep", 0.3)
+        edit(SOURCE)
+        add_one("03000000")
+
+    def test_a_changed_cart_goes_on_from_before_a_snapshot_was_loaded(self):
+        self.start()
+        self.xdotool("key", "F8")
+        self.wait_for(lambda: list(self.folder.glob("data/*/quick.snapshot")), "the snapshot")
+        self.press(1)
+        frame = self.pause()
+        self.xdotool("key", "F9")
+        self.expect_red(0)
+        self.xdotool("key", "F3")
+        self.edit(step=10)
+        self.expect_shown(10, frame)
+        self.expect("before a snapshot was loaded")
 
     def test_a_named_cart_is_followed_in_the_same_way(self):
         self.start("src/deep/game.wat", "--console", "vectron")

@@ -42,7 +42,8 @@ static bool prepare(player_t *player, session_config_t *config, problem_t *probl
     player->tool_run = alloc_zeroed(1, sizeof *player->tool_run);
     config->snapshot_path = options->load_state;
     /* A snapshot holds the mixer, whose phases move on only as it mixes. */
-    config->game.will_mix |= options->wav || options->self_check || options->save_state;
+    config->mixes_unheard = options->wav || options->self_check || options->save_state;
+    config->game.will_mix |= config->mixes_unheard;
     bool wants_raster =
         options->gif || (options->screenshot && path_has_extension(options->screenshot, "png"));
     if (wants_raster && !config->game.picture_size) {

@@ -142,7 +142,10 @@ static void summarise_event(const replay_t *replay, replay_summary_t *summary)
         }
     }
     summary->has_hang |= frame->trap == TRAP_INTERRUPTED;
-    summary->snapshots += replay->kind == EVENT_SNAPSHOT;
+    if (replay->kind == EVENT_SNAPSHOT && !summary->snapshots++) {
+        summary->before_snapshot = replay->mark;
+        summary->length_before_snapshot = summary->length;
+    }
 }
 
 bool replay_open(replay_t *replay, const container_t *file, replay_summary_t *summary,

@@ -45,6 +45,8 @@ typedef struct {
     uint64_t length;       /* in frames */
     uint64_t input_length; /* up to the last frame with input or a restart */
     uint64_t snapshots;
+    replay_mark_t before_snapshot; /* the first */
+    uint64_t length_before_snapshot;
     bool has_restart;
     bool has_hang;
     bool is_cut_short;
