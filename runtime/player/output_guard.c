@@ -53,11 +53,13 @@ bool output_guard_check_options(const player_options_t *options, problem_t *prob
     bool ok = true;
     for (size_t i = 0; ok && i < COUNT_OF(outputs); i++) {
         const char *output = outputs[i];
-        /* A snapshot, a saved game or a longer replay may go back to where it came from. */
+        /* A snapshot, a saved game or a longer replay may go back to where it came from. Under
+         * `cartc run --watch`, a restart would make that replay shorter. */
         const char *inputs[] = {options->replay,
                                 options->verify,
                                 options->input,
-                                output == options->record ? NULL : options->continued,
+                                output == options->record && !options->watched ? NULL
+                                                                               : options->continued,
                                 output == options->save_state ? NULL : options->load_state,
                                 output == options->export_save ? NULL : options->import_save};
         ok = spares(output, inputs, COUNT_OF(inputs), problem) &&

@@ -114,6 +114,11 @@ class Noticing(ProjectCase):
         self.write("more", "")
         self.expect("Plays Coins.", 2)
 
+    def test_a_replay_that_is_continued_is_not_recorded_over(self):
+        self.cartc("run", *self.RUN, "--record", "a.replay")
+        self.watch("--", "--continue", "a.replay", "--record", "a.replay")
+        self.expect("would overwrite")
+
     def test_a_header_that_was_missing_is_noticed(self):
         self.write("cart.ini", INI + "host = host/dev.c\n")
         self.write("host/dev.c", '#include <cartc/host.h>\n# include "inc/first.h"\n'
