@@ -25,7 +25,7 @@ PROBE = """(module
     (global.set $before (call $input))
     (global.set $frames (i32.add (global.get $frames) (i32.const 1)))
     (call $clear (i32.or (i32.mul (global.get $presses) (i32.const 0xSTEP000000))
-                         (i32.or (i32.shl (global.get $frames) (i32.const 8)) (i32.const 255))))))"""
+      (i32.or (i32.shl (global.get $frames) (i32.const 8)) (i32.const 255))))))"""
 INI = "console = vectron\nfiles = game.wasm\nmake = ./make\nsources = src/**/*.wat notes\n"
 
 
