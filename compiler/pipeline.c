@@ -79,7 +79,8 @@ static void make_plans(build_t *build)
             plan_t plan = {.prefix = guest->symbol,
                            .is_metered = build->design.identity.fuel,
                            .is_optimised = build->settings.optimisation,
-                           .drops_names = build->kind.is_packaged};
+                           .drops_names = build->kind.is_packaged,
+                           .measures_coverage = build->kind.measures_coverage};
             debugging_prepare(&plan.debugging, level, &guest->program, build->design.console->api,
                               cache);
             plan_make(&plan, &guest->program);
@@ -164,6 +165,7 @@ static bool identify_game(const build_t *build, digest_t *key, problem_t *proble
     digest_add_number(key, build->settings.optimisation);
     digest_add_number(key, build->kind.is_packaged);
     digest_add_number(key, build->kind.debugging);
+    digest_add_number(key, build->kind.measures_coverage);
     for (size_t i = 0; i < build->host_objects.count; i++) {
         digest_add_text(key, path_name(build->host_objects.items[i])); /* its key in the cache */
     }

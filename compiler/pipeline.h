@@ -6,10 +6,11 @@
 
 typedef struct {
     bool has_window;
-    bool has_tools;          /* the development tools: scripts, screenshots, snapshots, --serve */
-    bool is_packaged;        /* see link.h; also, the calls of development classes do nothing */
-    bool is_quick;           /* favour the time to build over the speed of the game */
-    bool is_quiet;           /* its warnings have been given by another build */
+    bool has_tools;   /* the development tools: scripts, screenshots, snapshots, --serve */
+    bool is_packaged; /* see link.h; also, the calls of development classes do nothing */
+    bool is_quick;    /* favour the time to build over the speed of the game */
+    bool is_quiet;    /* its warnings have been given by another build */
+    bool measures_coverage;
     debug_level_t debugging; /* the least; -g asks for more */
     const char *output;   /* that the caller will write, if any: it must not be among the sources */
     const char *link_map; /* where the linker is to list what it kept; or NULL */

@@ -15,11 +15,6 @@ typedef struct {
     unsigned failed_line;
 } parser_t;
 
-static bytes_t after(bytes_t text, size_t count)
-{
-    return (bytes_t){text.data + count, text.size - count};
-}
-
 static bool is_one_of(bytes_t text, const char *characters)
 {
     return text.size && text.data[0] && strchr(characters, text.data[0]);
@@ -32,36 +27,10 @@ static bool is_comment(bytes_t text)
            (is_one_of(text, "#") && (text.size == 1 || isspace(text.data[1])));
 }
 
-/* The quote that would close the one that the text starts with, or NULL. Editors curl them. */
-static const char *closing_quote(bytes_t text)
-{
-    static const char *const pairs[][2] = {{"\"", "\""}, {"'", "'"}, {"“", "”"}, {"‘", "’"}};
-    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
-        size_t size = strlen(pairs[i][0]);
-        if (text.size >= size && !memcmp(text.data, pairs[i][0], size)) {
-            return pairs[i][1];
-        }
-    }
-    return NULL;
-}
-
-/* Takes what is in the quotes that the text starts with, if it does. */
-static bool take_quoted(bytes_t *text, bytes_t *inside)
-{
-    const char *quote = closing_quote(*text);
-    size_t size = quote ? strlen(quote) : 0;
-    const uint8_t *close = quote ? memmem(text->data + size, text->size - size, quote, size) : NULL;
-    if (close) {
-        *inside = (bytes_t){text->data + size, (size_t)(close - text->data) - size};
-        *text = after(*text, inside->size + 2 * size);
-    }
-    return close;
-}
-
 /* Whether all of the text, but for a comment, is in one pair of quotes. */
 static bool is_quoted(bytes_t text, bytes_t *inside)
 {
-    return take_quoted(&text, inside) &&
+    return text_take_quoted(&text, inside) &&
            (!text_trimmed(text).size || is_one_of(text_trimmed(text), ";#"));
 }
 
@@ -71,7 +40,7 @@ static void add_text(strings_t *values, bytes_t text)
     if (!is_quoted(text, &value)) {
         value = (bytes_t){text.data, 0};
         while (value.size < text.size && !((!value.size || isspace(text.data[value.size - 1])) &&
-                                           is_comment(after(text, value.size)))) {
+                                           is_comment(bytes_after(text, value.size)))) {
             value.size++;
         }
     }
@@ -85,13 +54,13 @@ static void add_text(strings_t *values, bytes_t text)
 static bool take_word(bytes_t *text, const char *gaps, buffer_t *word, problem_t *problem)
 {
     for (bool may_open = true; text->size && !is_one_of(*text, gaps);) {
-        const char *quote = may_open ? closing_quote(*text) : NULL;
+        const char *quote = may_open ? text_closing_quote(*text) : NULL;
         bytes_t part = {text->data, 1};
         if (!quote) {
-            *text = after(*text, 1);
-        } else if (!take_quoted(text, &part)) {
+            *text = bytes_after(*text, 1);
+        } else if (!text_take_quoted(text, &part)) {
             return FAIL(problem, STATUS_BAD_INPUT, "the quote before %.*s is never closed",
-                        BYTES_ARGS(after(*text, strlen(quote))));
+                        BYTES_ARGS(bytes_after(*text, strlen(quote))));
         }
         buffer_add_bytes(word, part);
         may_open = !quote && is_one_of(part, "=");
@@ -109,7 +78,7 @@ static bool add_words(strings_t *values, bytes_t text, project_form_t form, prob
     bool ok = true;
     while (ok && text.size && !is_comment(text)) {
         if (is_one_of(text, gaps)) {
-            text = after(text, 1);
+            text = bytes_after(text, 1);
             continue;
         }
         bool is_for_shell = form == PROJECT_COMMAND && is_one_of(text, "&|<>");
@@ -143,8 +112,8 @@ static const project_key_t *find_key(const parser_t *parser, const char *typed)
     is_quoted(bare, &bare);
     buffer_t plain = {0};
     for (size_t i = 0; i < bare.size; i++) {
-        buffer_add_byte(&plain,
-                        is_one_of(after(bare, i), "_ ") ? '-' : (uint8_t)tolower(bare.data[i]));
+        buffer_add_byte(
+            &plain, is_one_of(bytes_after(bare, i), "_ ") ? '-' : (uint8_t)tolower(bare.data[i]));
     }
     nearest_t nearest = {.typed = buffer_bytes(&plain)};
     const project_key_t *key = parser->keys;
@@ -212,11 +181,11 @@ static char *next_line(char *buffer, int size, void *context)
     parser->line++;
     bytes_t bare = text_trimmed(line);
     size_t key_size = 0;
-    while (key_size < bare.size && !is_one_of(after(bare, key_size), "=:")) {
+    while (key_size < bare.size && !is_one_of(bytes_after(bare, key_size), "=:")) {
         key_size++;
     }
     bool has_key = key_size < bare.size;
-    parser->value = has_key ? text_trimmed(after(bare, key_size + 1)) : bare;
+    parser->value = has_key ? text_trimmed(bytes_after(bare, key_size + 1)) : bare;
     bool goes_on = !has_key && bare.data != line.data && !is_one_of(bare, "[");
     snprintf(buffer, (size_t)size - 2, "%s%.*s", goes_on ? " " : "", BYTES_ARGS(bare));
     return buffer;

@@ -20,6 +20,10 @@ void c_file_begin(c_file_t *file, const plan_t *plan)
     buffer_format(&file->text,
                   "\nextern SHARED const callee_t callees[] __asm__(\"%s_callees\");\n",
                   plan->prefix);
+    if (plan->first_counters) {
+        buffer_format(&file->text, "extern SHARED u64 counters[] __asm__(\"%s_counters\");\n",
+                      plan->prefix);
+    }
 }
 
 void c_file_free(c_file_t *file)

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "generate/c_text.h"
+#include "generate/variable_table.h"
 
 static void add_digest(buffer_t *c, digest_t digest)
 {
@@ -61,7 +62,7 @@ static void add_cart(buffer_t *c, const design_t *design)
                   (unsigned long long)identity->memory_limit);
     add_digest(c, design->whole_files);
     buffer_format(c,
-                  "\n  .guests = guests, .guest_count = %zu,\n"
+                  "\n  .variables = variables, .guests = guests, .guest_count = %zu,\n"
                   "  .classes = classes, .class_count = %zu, .is_for_debugger = %d,\n};\n",
                   design->guests.count, design->hosts.classes.count, design->is_for_debugger);
 }
@@ -99,6 +100,7 @@ void game_main_write(const design_t *design, game_parts_t wanted, generated_sour
     c_add_included_file(c, "assets", source->name);
     add_guests(c, design);
     add_classes(c, &design->hosts);
+    variable_table_write(wanted.has_tools ? &design->guests.items[0].program : &(program_t){0}, c);
     add_cart(c, design);
     add_parts(c, design->console, wanted);
     buffer_add_text(c, "\nint main(int argc, char **argv)\n{\n"

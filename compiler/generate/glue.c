@@ -189,13 +189,17 @@ void glue_write(const plan_t *plan, generated_source_t *source)
     add_modules(&glue);
     add_storage(&glue.text, program);
     add_segments(&glue.text, program, &source->data);
+    uint32_t counter_count =
+        plan->first_counters ? plan->first_counters[program->functions.count] : 0;
+    buffer_format(&glue.text, counter_count ? "u64 counters[%u];\n" : "", counter_count);
     buffer_format(&glue.text,
                   "const guest_code_t %s = {\n"
                   "  modules, memories, tables, slots, segments, exports, names,\n"
-                  "  %zu, %zu, %zu, %u, %zu, %zu, %zu, %u, %s\n};\n",
+                  "  %zu, %zu, %zu, %u, %zu, %zu, %zu, %u, %s, %u, %s\n};\n",
                   plan->prefix, program->modules.count, program->memories.count,
                   program->tables.count, program->slot_count, program->segments.count,
                   program->exports.count, program->functions.count, plan->tail_slot_count,
+                  counter_count ? "counters" : "0", counter_count,
                   plan->debugging.level ? "trace_trap" : "0");
     c_file_define_inlined(plan, &glue.text);
     buffer_add_bytes(&source->c, buffer_bytes(&plan->debugging.variable_types));

@@ -57,7 +57,7 @@ static void lower_body(lowering_t *lowering)
     }
     lower_charge(lowering, count_costs(code, lowering->loop_costs));
     bool counts_loops = lowering->plan->is_optimised && !lowering->unit->has_small_frames &&
-                        !lowering->plan->debugging.level;
+                        !lowering->plan->debugging.level && !lowering->counted;
     for (size_t at = 0; at < code->instructions.count;) {
         bool is_loop = code->instructions.items[at].op == OP_LOOP;
         size_t taken = is_loop && counts_loops ? lower_counted_loop(lowering, at) : 0;
@@ -108,6 +108,7 @@ static void lower_function(unit_t *unit, uint32_t function)
     add_body(unit, &lowering);
 
     free(lowering.moves_stack);
+    free(lowering.counted);
     free(lowering.nan_shows);
     free(lowering.is_inside);
     free(lowering.is_covered);

@@ -15,6 +15,11 @@ static const memory_layout_t *layout_of(const lowering_t *lowering)
 void lower_debug_entry(lowering_t *lowering)
 {
     const debugging_t *debugging = &lowering->plan->debugging;
+    if (lowering->plan->first_counters) {
+        uint32_t next = lowering->plan->first_counters[lowering->function];
+        lower_to(lowering, "", "", "COUNT(%u", next);
+        lowering->counted = counters_assign(&lowering->code, &next);
+    }
     if (debugging->level >= DEBUG_TRACED) {
         lower_to(lowering, "", "", "TRACE_ENTER(%u, %u", lowering->function,
                  program_memory_of(lowering->plan->program, module_of(lowering)));
@@ -43,8 +48,24 @@ static void begin_line(lowering_t *lowering, const source_line_t *line)
     buffer_free(&directive);
 }
 
+static void count(lowering_t *lowering, const counted_t *counted)
+{
+    if (counted->begins_block) {
+        lower_to(lowering, "", "", "COUNT(%u", counted->block);
+    }
+    if (lowering->code.instructions.items[lowering->position].op == OP_BR_TABLE) {
+        lower_to(lowering, "i", "i", "COUNT_CASE(%u, %u, @", counted->first_way,
+                 counted->way_count - 1);
+    } else if (counted->way_count) {
+        lower_to(lowering, "i", "i", "COUNT_CHOICE(%u, @", counted->first_way);
+    }
+}
+
 void lower_debug_before(lowering_t *lowering)
 {
+    if (lowering->counted) {
+        count(lowering, &lowering->counted[lowering->position]);
+    }
     const source_terms_t *terms = plan_source_terms(lowering->plan);
     const source_function_t *function = terms ? &terms->functions[lowering->function] : NULL;
     while (function && lowering->next_line < function->lines.count &&

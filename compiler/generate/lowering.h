@@ -1,6 +1,7 @@
 /* The lowering of one function. Each file that takes part calls only those declared before it. */
 #pragma once
 
+#include "generate/debug/counters.h"
 #include "generate/proofs/counted_loop.h"
 #include "generate/unit.h"
 
@@ -28,10 +29,11 @@ typedef struct {
     uint32_t *new_locals; /* 1 + the new index of each local that is used */
     buffer_t used_locals;
     ARRAY_OF(lowered_block_t) blocks;
-    size_t position;   /* of the instruction that is being lowered; NO_INDEX before the first */
-    bool *moves_stack; /* by instruction, in a checked build; otherwise NULL */
-    size_t next_line;  /* with -g, the first of the function's that has not begun */
-    bool is_named;     /* whether a trap here would be put down to this function */
+    size_t position;    /* of the instruction that is being lowered; NO_INDEX before the first */
+    bool *moves_stack;  /* by instruction, in a checked build; otherwise NULL */
+    counted_t *counted; /* by instruction, in a build that measures coverage; otherwise NULL */
+    size_t next_line;   /* with -g, the first of the function's that has not begun */
+    bool is_named;      /* whether a trap here would be put down to this function */
     bool has_streams;
     bool may_vectorise;
 } lowering_t;

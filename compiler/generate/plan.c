@@ -1,5 +1,6 @@
 #include "generate/plan.h"
 
+#include "generate/debug/counters.h"
 #include "generate/division.h"
 #include "machine/abi.h"
 #include "wasm/code.h"
@@ -204,6 +205,7 @@ void plan_make(plan_t *plan, const program_t *program)
     if (plan->is_optimised) {
         find_contracts(&planner);
     }
+    plan->first_counters = plan->measures_coverage ? counters_lay_out(program) : NULL;
     divide_into_units(plan, &planner.graph);
     graph_free(&planner.graph);
     free(planner.table_changes);
@@ -217,6 +219,7 @@ void plan_free(plan_t *plan)
     for (size_t i = 0; i < plan->units.count; i++) {
         free(plan->units.items[i].functions.items);
     }
+    free(plan->first_counters);
     debugging_free(&plan->debugging);
     free(plan->fixed_tables);
     free(plan->type_needs_depth);

@@ -27,6 +27,7 @@ typedef struct {
     bool is_metered;
     bool is_optimised;
     bool drops_names;
+    bool measures_coverage;
     debugging_t debugging; /* which plan_free frees */
     bool has_names;
     function_plan_t *functions;
@@ -35,6 +36,7 @@ typedef struct {
     uint32_t **fixed_tables; /* the references in each table that never changes; otherwise NULL */
     ARRAY_OF(unit_plan_t) units;
     uint32_t tail_slot_count;
+    uint32_t *first_counters; /* see debug/counters.h; NULL unless it measures coverage */
 } plan_t;
 
 /* Set the fields from `prefix` to `debugging` first. */

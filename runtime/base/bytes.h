@@ -24,6 +24,12 @@ static inline bytes_t bytes_of_text(const char *text)
     return (bytes_t){(const uint8_t *)text, strlen(text)};
 }
 
+/* `count` must be no more than its size. */
+static inline bytes_t bytes_after(bytes_t bytes, size_t count)
+{
+    return count ? (bytes_t){bytes.data + count, bytes.size - count} : bytes;
+}
+
 static inline bool bytes_equal(bytes_t left, bytes_t right)
 {
     return left.size == right.size && (!left.size || !memcmp(left.data, right.data, left.size));

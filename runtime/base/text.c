@@ -4,15 +4,10 @@
 
 enum { INVALID = 0x110000 };
 
-static bytes_t after_first(bytes_t text, size_t count)
-{
-    return count ? (bytes_t){text.data + count, text.size - count} : text;
-}
-
 static uint32_t decode(bytes_t *text)
 {
     uint8_t lead = text->data[0];
-    *text = after_first(*text, 1);
+    *text = bytes_after(*text, 1);
     if (lead < 0x80) {
         return lead;
     }
@@ -29,7 +24,7 @@ static uint32_t decode(bytes_t *text)
             return INVALID;
         }
         character = character << 6 | (text->data[0] & 0x3Fu);
-        *text = after_first(*text, 1);
+        *text = bytes_after(*text, 1);
     }
     return character;
 }
@@ -76,11 +71,11 @@ void text_add_utf16(buffer_t *out, bytes_t little_endian)
     bytes_t text = little_endian;
     while (text.size >= 2) {
         uint32_t unit = load_u16(text.data);
-        text = after_first(text, 2);
+        text = bytes_after(text, 2);
         bool leads_pair = (unit & 0xFC00) == 0xD800;
         if (leads_pair && text.size >= 2 && (load_u16(text.data) & 0xFC00) == 0xDC00) {
             unit = 0x10000 + ((unit & 0x3FF) << 10) + (load_u16(text.data) & 0x3FFu);
-            text = after_first(text, 2);
+            text = bytes_after(text, 2);
         }
         text_add_character(out, unit);
     }
@@ -159,7 +154,7 @@ bool text_check_encoding(bytes_t text, problem_t *problem)
 
 bytes_t text_without_mark(bytes_t text)
 {
-    return text.size >= 3 && !memcmp(text.data, "\xEF\xBB\xBF", 3) ? after_first(text, 3) : text;
+    return text.size >= 3 && !memcmp(text.data, "\xEF\xBB\xBF", 3) ? bytes_after(text, 3) : text;
 }
 
 /* Text pasted from a web page or a chat has no-break spaces where it shows spaces. */
@@ -172,14 +167,14 @@ static size_t size_of_leading_space(bytes_t text)
 static size_t size_of_trailing_space(bytes_t text)
 {
     bool is_no_break =
-        text.size >= 2 && size_of_leading_space(after_first(text, text.size - 2)) == 2;
+        text.size >= 2 && size_of_leading_space(bytes_after(text, text.size - 2)) == 2;
     return is_no_break ? 2 : text.size && isspace(text.data[text.size - 1]);
 }
 
 bytes_t text_trimmed(bytes_t text)
 {
     while (size_of_leading_space(text)) {
-        text = after_first(text, size_of_leading_space(text));
+        text = bytes_after(text, size_of_leading_space(text));
     }
     while (size_of_trailing_space(text)) {
         text.size -= size_of_trailing_space(text);
@@ -200,7 +195,7 @@ bool text_take_line(bytes_t *text, bytes_t *line)
     if (end + 1 < text->size && text->data[end] == '\r' && text->data[end + 1] == '\n') {
         end++;
     }
-    *text = after_first(*text, end < text->size ? end + 1 : end);
+    *text = bytes_after(*text, end < text->size ? end + 1 : end);
     return true;
 }
 
@@ -208,12 +203,38 @@ bool text_take_word(bytes_t *text, bytes_t *word)
 {
     *text = text_trimmed(*text);
     size_t end = 0;
-    while (end < text->size && !size_of_leading_space(after_first(*text, end))) {
+    while (end < text->size && !size_of_leading_space(bytes_after(*text, end))) {
         end++;
     }
     *word = (bytes_t){text->data, end};
-    *text = after_first(*text, end);
+    *text = bytes_after(*text, end);
     return end > 0;
+}
+
+const char *text_closing_quote(bytes_t text)
+{
+    static const char *const pairs[][2] = {{"\"", "\""}, {"'", "'"}, {"“", "”"}, {"‘", "’"}};
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        size_t size = strlen(pairs[i][0]);
+        if (text.size >= size && !memcmp(text.data, pairs[i][0], size)) {
+            return pairs[i][1];
+        }
+    }
+    return NULL;
+}
+
+bool text_take_quoted(bytes_t *text, bytes_t *inside)
+{
+    const char *quote = text_closing_quote(*text);
+    size_t size = quote ? strlen(quote) : 0;
+    for (size_t end = size; quote && end + size <= text->size; end++) {
+        if (!memcmp(text->data + end, quote, size)) {
+            *inside = (bytes_t){text->data + size, end - size};
+            *text = bytes_after(*text, end + size);
+            return true;
+        }
+    }
+    return false;
 }
 
 bool text_split(bytes_t text, char separator, bytes_t *before, bytes_t *after)
@@ -223,7 +244,7 @@ bool text_split(bytes_t text, char separator, bytes_t *before, bytes_t *after)
         return false;
     }
     *before = (bytes_t){text.data, (size_t)(found - text.data)};
-    *after = after_first(text, before->size + 1);
+    *after = bytes_after(text, before->size + 1);
     return true;
 }
 
@@ -269,7 +290,7 @@ bool text_to_i64(bytes_t text, int64_t *value)
     bool negative = text.size && text.data[0] == '-';
     bool has_sign = negative || (text.size && text.data[0] == '+');
     uint64_t magnitude;
-    if (!text_to_u64(after_first(text, has_sign), &magnitude) ||
+    if (!text_to_u64(bytes_after(text, has_sign), &magnitude) ||
         magnitude > (uint64_t)INT64_MAX + negative) {
         return false;
     }

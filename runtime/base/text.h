@@ -32,6 +32,10 @@ bytes_t text_trimmed(bytes_t text);
 bool text_take_line(bytes_t *text, bytes_t *line);
 /* Takes a run of characters other than white space. False when there is none. */
 bool text_take_word(bytes_t *text, bytes_t *word);
+/* The quote that would close the one that the text starts with, or NULL. Editors curl them. */
+const char *text_closing_quote(bytes_t text);
+/* Takes what is in the quotes that the text starts with, if it does. */
+bool text_take_quoted(bytes_t *text, bytes_t *inside);
 /* Splits at the first `separator`. False, and nothing set, when there is none. */
 bool text_split(bytes_t text, char separator, bytes_t *before, bytes_t *after);
 /* Compares without regard to the case of ASCII letters. */

@@ -3,6 +3,7 @@
 
 #include "api/table.h"
 #include "base/hash.h"
+#include "consoles/variables.h"
 #include "machine/abi.h"
 
 typedef struct console console_t;
@@ -34,5 +35,7 @@ typedef struct {
     size_t guest_count;
     const api_class_t *const *classes; /* those of --host */
     size_t class_count;
+    /* The first guest's, ending with a NULL name. A game with no development tools has none. */
+    const cart_variable_t *variables;
     bool is_for_debugger; /* which would stop at each fault that tracking writes causes */
 } cart_t;

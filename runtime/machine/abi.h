@@ -124,6 +124,8 @@ typedef struct {
     uint32_t export_count;
     uint32_t function_count;
     uint32_t tail_slot_count;
+    uint64_t *counters; /* only in a build that measures coverage */
+    uint32_t counter_count;
     void (*on_trap)(guest_t *guest); /* only in a traced build */
 } guest_code_t;
 

@@ -172,6 +172,11 @@ uint64_t guest_read_global(guest_t *guest, const guest_export_t *global)
     return values[0];
 }
 
+uint64_t guest_read_slot(const guest_t *guest, uint32_t slot)
+{
+    return *guest_slot(guest, slot);
+}
+
 const trap_t *guest_last_trap(const guest_t *guest)
 {
     return &guest->trap;

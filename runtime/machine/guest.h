@@ -52,6 +52,7 @@ void guest_outlive_start(guest_t *guest);
 
 /* Runs no guest code. */
 uint64_t guest_read_global(guest_t *guest, const guest_export_t *global);
+uint64_t guest_read_slot(const guest_t *guest, uint32_t slot);
 
 /* Its kind is TRAP_NONE while the guest is alive. */
 const trap_t *guest_last_trap(const guest_t *guest);

@@ -151,6 +151,19 @@ typedef struct {
 #define STREAM_STORE(type, number, stride, address, value) \
     (AT(type, streams[number] + trip * (stride)) = (type)(value))
 
+/* Coverage. A trap must find every count made that came before it, and none that comes after. */
+
+#define COUNT(counter)                 \
+    __asm__ volatile("" ::: "memory"); \
+    counters[counter]++;               \
+    __asm__ volatile("" ::: "memory")
+#define COUNT_CHOICE(first, result, condition) \
+    COUNT((first) + !(condition));             \
+    result = (condition)
+#define COUNT_CASE(first, last, result, index)              \
+    COUNT((first) + ((index) < (last) ? (index) : (last))); \
+    result = (index)
+
 /* Tables. */
 
 #define TABLE_SIZE(table) (CORE->tables[table].size)

@@ -31,8 +31,10 @@ static bool is_long_enough(const player_t *player)
 static status_t play(player_t *player, void *context)
 {
     (void)context;
-    const playback_report_t *verified =
-        player->options.verify ? session_playback(player->session) : NULL;
+    /* Checks can tell more about a run that has come to differ. */
+    const playback_report_t *verified = player->options.verify && !player->options.checks.count
+                                            ? session_playback(player->session)
+                                            : NULL;
     if (!has_length(player) && os_is_terminal(stderr)) {
         log_notice("running until the game ends or Ctrl-C; --frames N sets a length");
     }

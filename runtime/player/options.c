@@ -74,6 +74,10 @@ static const option_t tool_options[] = {
      NUMBER(time_limit, 1, 1000000)},
     {"--behaviour", "N", "treat the cart as an earlier release did; 0 is the first",
      NUMBER(behaviour, 0, BEHAVIOUR_LATEST)},
+    {"--checks", "FILE", "fail unless the checks in this file hold; may be repeated", OPTION_LIST,
+     offsetof(player_options_t, checks), 0, 0},
+    {"--checks-delay", "N", NULL, NUMBER(checks_delay, 0, UINT32_MAX)},
+    {"--counts", "FILE", NULL, TEXT(counts)},
     {"--report", "FILE", NULL, TEXT(report)},
     {"--trace", "FILE", NULL, TEXT(trace)},
     {"--trace-frame", "N", NULL, NUMBER(trace_frame, 0, 0)},
@@ -231,6 +235,7 @@ static bool check_outputs(player_options_t *options, const console_tables_t *tab
     for (size_t i = 0; i < CONSOLE_OPTION_LIMIT; i++) {
         strings_add_all(&options->other_inputs, &tables->arguments[i]);
     }
+    strings_add_all(&options->other_inputs, &options->checks);
     char *program = os_executable_path();
     if (program) {
         strings_add(&options->other_inputs, program);
@@ -303,6 +308,7 @@ bool player_options_parse(player_options_t *options, const cart_t *cart,
 void player_options_free(player_options_t *options)
 {
     parameter_list_free(&options->parameters);
+    strings_free(&options->checks);
     strings_free(&options->operands);
     strings_free(&options->other_inputs);
 }

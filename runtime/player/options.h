@@ -41,6 +41,9 @@ typedef struct {
     const char *watched; /* a folder that outlasts each build of `cartc run --watch` */
     bool self_check;
     number_option_t time_limit;
+    strings_t checks;
+    number_option_t checks_delay;
+    const char *counts;
     const char *report;
     const char *trace;
     number_option_t trace_frame;

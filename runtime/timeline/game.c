@@ -102,6 +102,7 @@ static bool end_frame(game_t *game, const bytes_t *external)
         game->has_just_changed_save = !bytes_equal(saved_game, buffer_bytes(&game->saved_game));
         buffer_set(&game->saved_game, saved_game);
         game->has_just_saved = true;
+        game->save_count++;
     }
     if (game->outcome.phase == GAME_TRAPPED) {
         return false;
@@ -143,6 +144,7 @@ void game_restart(game_t *game, uint64_t frame, const bytes_t *external)
     if (fresh) {
         game_t old = *game;
         *game = *fresh;
+        game->save_count = old.save_count;
         *fresh = old;
         game_free(fresh);
         game_boot(game, external);

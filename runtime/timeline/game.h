@@ -31,6 +31,7 @@ typedef struct {
     sound_frame_t *sound; /* of the same frame; NULL unless `will_mix` */
     bool skips_mixing;    /* for frames that nobody hears; the sound is then silence */
     buffer_t saved_game;  /* as the cart last stored it */
+    uint64_t save_count;  /* since the run began, or its latest load */
     bool has_just_saved;
     bool has_just_changed_save;
     bool has_just_restarted;

@@ -9,6 +9,7 @@ struct game_image {
     buffer_t rest; /* all but the guests */
     buffer_t saved_game;
     uint64_t first_frame;
+    uint64_t save_count;
     size_t guest_count;
     guest_image_t *guests[];
 };
@@ -81,6 +82,7 @@ game_image_t *game_capture(game_t *game)
     game_image_t *image = alloc_zeroed(1, sizeof *image + count * sizeof(guest_image_t *));
     image->guest_count = count;
     image->first_frame = game->start.first_frame;
+    image->save_count = game->save_count;
     buffer_set(&image->saved_game, buffer_bytes(&game->saved_game));
     for (size_t i = 0; i < count; i++) {
         image->guests[i] = guest_capture(api_host_guest(game->host, i));
@@ -105,6 +107,7 @@ void game_restore(game_t *game, const game_image_t *image)
         guest_restore(api_host_guest(game->host, i), image->guests[i]);
     }
     game->start.first_frame = image->first_frame;
+    game->save_count = image->save_count;
     buffer_set(&game->saved_game, buffer_bytes(&image->saved_game));
     archive_t archive = archive_loading_from(buffer_bytes(&image->rest));
     sync_all_but_guests(game, &archive);

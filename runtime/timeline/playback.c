@@ -104,8 +104,10 @@ static void explain_frame(const frame_t *then, const frame_t *now, const game_t 
             buffer_add_text(text, "; in the recording it did not");
         }
     } else if (then->trap && !exits_again) {
-        buffer_format(text, "the game no longer traps %s; in the recording the trap was %s", when,
-                      trap_kind_name(then->trap));
+        buffer_format(text,
+                      "the game no longer traps %s; in the recording the trap was %s. If that is a "
+                      "fix, accept it with `cartc test --update`",
+                      when, trap_kind_name(then->trap));
     } else if (now->hash != then->hash) {
         buffer_format(text, "the output differs %s", when);
     } else if (now->ended != then->ended) {
@@ -136,6 +138,9 @@ static void compare_frame(playback_t *playback, const game_t *game, uint64_t pos
         now.save_hash = then->save_hash;
     }
     bool is_new_trap = now.trap && (now.trap != then->trap || now.trap == TRAP_ASSERTION);
+    if (playback->compares_only_traps && (!is_new_trap || now.trap == TRAP_EXIT)) {
+        return;
+    }
     if (!is_new_trap && now.trap == then->trap && now.hash == then->hash &&
         now.save_hash == then->save_hash && now.ended == then->ended &&
         (now.trap || now.external.size == then->external.size)) {
@@ -197,7 +202,8 @@ void playback_compare(playback_t *playback, game_t *game, uint64_t position)
     const playback_report_t *report = &playback->report;
     if (playback->replay.kind != EVENT_CHECKPOINT) {
         compare_frame(playback, game, position);
-    } else if (!report->cart_change && !report->differs && game->outcome.phase != GAME_TRAPPED) {
+    } else if (!playback->compares_only_traps && !report->cart_change && !report->differs &&
+               game->outcome.phase != GAME_TRAPPED) {
         compare_state(playback, game, position);
     }
 }

@@ -35,6 +35,7 @@ typedef struct {
 typedef struct {
     replay_t replay; /* its current event is the next to be played */
     playback_report_t report;
+    bool compares_only_traps;
     uint64_t compared;         /* the furthest position, so that a seek counts nothing twice */
     uint64_t checkpoint_frame; /* when the state was last known to agree */
 } playback_t;

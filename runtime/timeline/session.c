@@ -231,6 +231,9 @@ session_t *session_open(const session_config_t *config, problem_t *problem)
     } else if (config->save_path) {
         session->saver = saver_new(config->save_path, cart, config->start.saved_game);
     }
+    if (session->playback) {
+        session->playback->compares_only_traps = config->compares_only_traps;
+    }
     if (session->playback && session->playback->report.has_hang && config->expect_hang) {
         config->expect_hang(config->context);
     }

@@ -14,8 +14,9 @@ typedef struct {
     const char *replay_path;   /* play this back, which holds its own start */
     bool takes_part_of_replay; /* see playback_open */
     const char *record_path;
-    bool record_is_optional; /* failing to record is reported, but is not a failure */
-    const char *save_path;   /* where what the cart stores is written; never during playback */
+    bool record_is_optional;  /* failing to record is reported, but is not a failure */
+    const char *save_path;    /* where what the cart stores is written; never during playback */
+    bool compares_only_traps; /* in playback */
     bool can_seek;
     bool mixes_unheard;    /* even in session_hurry, so that the mixer's phases come out the same */
     bool keeps_last_state; /* for session_game_before_trap */

@@ -161,6 +161,7 @@ static bool add_text_files(starter_t *starter, problem_t *problem)
                                            {"Makefile", "Makefile"},
                                            {"README.md", "README.md"},
                                            {"cart.ini", "cart.ini"},
+                                           {"first.checks", "replays/first.checks"},
                                            {"gitignore", ".gitignore"}};
     bool ok = true;
     for (size_t i = 0; ok && i < COUNT_OF(names); i++) {

@@ -43,13 +43,23 @@ static void start_wine(strings_t *prefix)
     run_unheard(prefix, (const char *[]){"wine", "cmd", "/c", "exit", NULL});
 }
 
-static bool verify(const strings_t *command, const char *replay, const target_t *target,
+/* A package cannot run checks, so a replay whose output is off need only play without a trap. */
+static bool verify(const strings_t *command, const test_case_t *test, const target_t *target,
                    problem_t *problem)
 {
+    const char *replay = test->path;
+    checks_t checks = {0};
+    bool is_read = test_case_read_checks(test, &checks, problem);
+    bool ignores_output = checks.ignores_output;
+    checks_free(&checks);
+    if (!is_read) {
+        return false;
+    }
     strings_t argv = {0};
     strings_add_all(&argv, command);
     strings_add(&argv, "--log-level=error");
-    strings_add_format(&argv, "--verify=%s", replay);
+    strings_add(&argv, "--headless");
+    strings_add_format(&argv, ignores_output ? "--replay=%s" : "--verify=%s", replay);
     os_result_t result = {0};
     bool ok = os_run(&(os_command_t){.argv = argv.items}, &result, problem);
     int status = result.exit_status;
@@ -98,7 +108,7 @@ bool verify_replays(const test_suite_t *replays, const char *game, const target_
     bool ok = true;
     for (size_t i = 0; ok && i < replays->count; i++) {
         progress_show(&progress, "verifying replay %zu of %zu", i + 1, replays->count);
-        ok = verify(&command, replays->items[i].path, target, problem);
+        ok = verify(&command, &replays->items[i], target, problem);
     }
     progress_erase(&progress);
     if (ok) {

@@ -2,32 +2,29 @@
  * so that a replay that passes is never rasterised. */
 #include <inttypes.h>
 
-#include "base/os_draft.h"
+#include "base/os_files.h"
 #include "base/os_program.h"
 #include "base/text.h"
+#include "commands/test/job.h"
 #include "commands/test/pictures.h"
+#include "commands/test/prepend.h"
 #include "system/process.h"
-#include "timeline/format/replay.h"
-#include "timeline/format/test_report.h"
 
 enum { REPORT_LIMIT = 1 << 20 };
 
-typedef enum { STAGE_JUDGE, STAGE_ACTUAL, STAGE_EXPECTED, STAGE_DONE } stage_t;
-
-/* One of the jobs that run side by side. */
-typedef struct {
-    const test_plan_t *plan;
-    char *report_path;
-    char *draft_path;
-    test_case_t *test;
-    stage_t stage;
-    int64_t start_ns;
-    uint64_t difference_position;
-} job_t;
-
 static void add_judging_arguments(const job_t *job, strings_t *argv)
 {
-    strings_add_format(argv, "--%s=%s", job->plan->updates ? "replay" : "verify", job->test->path);
+    strings_add_format(argv, "--%s=%s", job->plan->updates ? "replay" : "verify", job_input(job));
+    for (size_t i = 0; i < job->test->checks.count; i++) {
+        strings_add_format(argv, "--checks=%s", job->test->checks.items[i]);
+    }
+    if (job->plan->prepended) {
+        strings_add_format(argv, "--checks-delay=%" PRIu64, prepend_length(job->plan->prepended));
+    }
+    os_remove_file(job->counts_path);
+    if (job->plan->counts) {
+        strings_add_format(argv, "--counts=%s", job->counts_path);
+    }
     if (job->plan->updates) {
         strings_add_format(argv, "--record=%s", job->draft_path);
     }
@@ -37,30 +34,17 @@ static void add_picture_arguments(const job_t *job, strings_t *argv)
 {
     picture_role_t role = job->stage == STAGE_ACTUAL ? PICTURE_ACTUAL : PICTURE_EXPECTED;
     char *path = picture_path(job->test->path, job->plan->console, role);
-    strings_add_format(argv, "--replay=%s", job->test->path);
-    strings_add_format(argv, "--frames=%" PRIu64, job->difference_position);
+    strings_add_format(argv, "--replay=%s", job_input(job));
+    strings_add_format(argv, "--frames=%" PRIu64, job->picture_position);
     strings_add_format(argv, "--screenshot=%s", path);
     free(path);
-}
-
-static void fail(test_case_t *test, status_t status, bytes_t message)
-{
-    /* The game names the file first, as the case's line already does. */
-    size_t named = strlen(test->path) + 2;
-    if (message.size > named && !memcmp(message.data, test->path, named - 2) &&
-        message.data[named - 2] == ':') {
-        message = (bytes_t){message.data + named, message.size - named};
-    }
-    bytes_t line = {0};
-    text_take_line(&message, &line);
-    test->status = status;
-    buffer_set(&test->message, line);
 }
 
 static os_process_t *start_stage(job_t *job)
 {
     strings_t argv = {0};
-    strings_add(&argv, job->stage == STAGE_EXPECTED ? job->plan->baseline : job->plan->game);
+    strings_add(&argv,
+                (job->stage == STAGE_EXPECTED ? job->plan->baseline : job->plan->game)->executable);
     strings_add(&argv, "--headless");
     strings_add(&argv, "--log-level=error");
     strings_add_format(&argv, "--time-limit=%" PRIu64, job->plan->time_limit);
@@ -70,105 +54,11 @@ static os_process_t *start_stage(job_t *job)
     problem_t problem;
     os_process_t *process = os_process_start(&(os_command_t){.argv = argv.items}, &problem);
     if (!process) {
-        fail(job->test, problem.status, bytes_of_text(problem.text));
+        test_case_fail(job->test, problem.status, bytes_of_text(problem.text));
         job->test->is_done = true;
     }
     strings_free(&argv);
     return process;
-}
-
-static void note_passed(test_case_t *test, const test_report_t *report)
-{
-    buffer_format(&test->message, "%" PRIu64 " frame%s", report->length,
-                  report->length == 1 ? "" : "s");
-}
-
-/* The status of a game that repeats a trap would hide a failure to record. */
-static bool check_draft(const char *path, problem_t *problem)
-{
-    container_t file;
-    replay_t replay;
-    replay_summary_t summary;
-    bool is_whole = false;
-    if (container_open(&file, path, problem)) {
-        is_whole = replay_open(&replay, &file, &summary, problem) && !summary.is_cut_short;
-        replay_close(&replay);
-    } else {
-        container_close(&file);
-    }
-    return is_whole ||
-           FAIL(problem, STATUS_SYSTEM, "not updated, because %s could not be written", path);
-}
-
-/* Leaves a file alone that is still right, whichever release wrote it. */
-static bool replace_replay(const job_t *job, const test_report_t *report, problem_t *problem)
-{
-    if (!report->differs && !report->changes.size && !report->compares_output_only) {
-        return true;
-    }
-    job->test->was_updated =
-        check_draft(job->draft_path, problem) &&
-        os_copy_file(job->draft_path, job->test->path, OS_WRITE_SYNCED, problem);
-    return job->test->was_updated;
-}
-
-static bool may_update(const test_report_t *report, status_t status, problem_t *problem)
-{
-    bool repeats_trap = status == STATUS_TRAPPED && !report->was_interrupted;
-    if (report->has_new_trap) {
-        return FAIL(problem, STATUS_DIFFERS, "not updated, because %.*s",
-                    BYTES_ARGS(report->failure));
-    }
-    if (status && !repeats_trap) {
-        return FAIL(problem, status, "%.*s", BYTES_ARGS(report->failure));
-    }
-    if (report->is_cut_short) {
-        return FAIL(problem, STATUS_BAD_INPUT, "not updated, because the file was cut short");
-    }
-    return report->position >= report->input_length ||
-           FAIL(problem, STATUS_DIFFERS,
-                "not updated, because the game now ends after %" PRIu64 " of its %" PRIu64
-                " frames and the rest of the input would be lost; to accept that, record it anew "
-                "with --headless --replay OLD --record NEW",
-                report->position, report->length);
-}
-
-static void update(const job_t *job, const test_report_t *report, status_t status)
-{
-    test_case_t *test = job->test;
-    problem_t problem;
-    if (!may_update(report, status, &problem) || !replace_replay(job, report, &problem)) {
-        fail(test, problem.status, bytes_of_text(problem.text));
-    } else if (!test->was_updated) {
-        note_passed(test, report);
-    } else if (report->changes.size) {
-        buffer_format(&test->message, "%.*s changed", BYTES_ARGS(report->changes));
-    } else {
-        buffer_add_text(&test->message, "no frame changed; its state hashes are now this build's");
-    }
-    if (!test->status && report->position < report->length) {
-        buffer_format(&test->message, "; the game now ends after %" PRIu64 " frames",
-                      report->position);
-    }
-}
-
-static stage_t judge(job_t *job, const test_report_t *report, status_t status)
-{
-    test_case_t *test = job->test;
-    if (job->plan->updates) {
-        update(job, report, status);
-    } else if (status) {
-        fail(test, status, report->failure);
-    } else {
-        note_passed(test, report);
-    }
-    test->compared_output_only = report->compares_output_only && !job->plan->updates;
-    job->difference_position = report->difference_position;
-    if (report->has_trapped) {
-        explainer_add_lines(job->plan->explainer, test->path, job->plan->time_limit,
-                            &test->details);
-    }
-    return test->status && report->differs ? STAGE_ACTUAL : STAGE_DONE;
 }
 
 static bytes_t last_line(bytes_t text)
@@ -207,7 +97,7 @@ static stage_t after_picture(const job_t *job, const test_report_t *report)
         strings_add(&job->test->details, "the baseline does not match this replay either");
     }
     free(path);
-    if (is_actual && job->plan->baseline) {
+    if (is_actual && job->plan->baseline && !job->plan->prepended) {
         return STAGE_EXPECTED;
     }
     pictures_conclude(job->test, job->plan->console);
@@ -225,7 +115,7 @@ static os_process_t *finish_stage(job_t *job, os_process_t *process)
     test_report_t report = {0};
     status_t status = read_report(job, &result, &file, &report);
     job->stage =
-        job->stage == STAGE_JUDGE ? judge(job, &report, status) : after_picture(job, &report);
+        job->stage == STAGE_JUDGE ? job_judge(job, &report, status) : after_picture(job, &report);
     buffer_free(&file);
     os_result_free(&result);
     job->test->duration_ns = os_now_ns() - job->start_ns;
@@ -239,6 +129,14 @@ static os_process_t *start_case(job_t *job, test_case_t *test)
     job->stage = STAGE_JUDGE;
     job->start_ns = os_now_ns();
     pictures_remove(test->path, job->plan->console);
+    problem_t problem;
+    const test_plan_t *plan = job->plan;
+    if (plan->prepended &&
+        !prepend_write(plan->prepended, plan->console, test->path, job->prepended_path, &problem)) {
+        test_case_fail(test, problem.status, bytes_of_text(problem.text));
+        test->is_done = true;
+        return NULL;
+    }
     return start_stage(job);
 }
 
@@ -250,7 +148,9 @@ void suite_run(test_suite_t *suite, const test_plan_t *plan)
     for (size_t i = 0; i < count; i++) {
         jobs[i] = (job_t){.plan = plan,
                           .report_path = alloc_format("%s/test-%zu.report", plan->scratch, i),
-                          .draft_path = alloc_format("%s/test-%zu.replay", plan->scratch, i)};
+                          .draft_path = alloc_format("%s/test-%zu.replay", plan->scratch, i),
+                          .prepended_path = alloc_format("%s/test-%zu.prepended", plan->scratch, i),
+                          .counts_path = alloc_format("%s/test-%zu.counts", plan->scratch, i)};
     }
     size_t started = 0;
     size_t printed = 0;
@@ -263,7 +163,8 @@ void suite_run(test_suite_t *suite, const test_plan_t *plan)
             is_busy |= processes[i] != NULL;
         }
         for (; printed < started && (suite->items[printed].is_done || !is_busy); printed++) {
-            if (suite->items[printed].is_done) {
+            if (suite->items[printed].is_done &&
+                (!plan->is_rehearsal || suite->items[printed].status)) {
                 test_case_print(&suite->items[printed]);
             }
         }
@@ -275,6 +176,8 @@ void suite_run(test_suite_t *suite, const test_plan_t *plan)
     for (size_t i = 0; i < count; i++) {
         free(jobs[i].report_path);
         free(jobs[i].draft_path);
+        free(jobs[i].prepended_path);
+        free(jobs[i].counts_path);
     }
     free(jobs);
     free(processes);

@@ -2,11 +2,15 @@
 #pragma once
 
 #include "base/options.h"
+#include "commands/test/counts.h"
 #include "commands/test/explainer.h"
 #include "consoles/console.h"
+#include "timeline/checks.h"
+#include "timeline/script.h"
 
 typedef struct {
     char *path;
+    strings_t checks; /* its files of checks, the most general first */
     bool is_done;
     status_t status;
     bool was_updated;
@@ -22,18 +26,27 @@ typedef ARRAY_OF(test_case_t) test_suite_t;
  * Finding none at all is status 2. */
 MUST_USE bool suite_find(const strings_t *places, shard_t shard, test_suite_t *suite,
                          problem_t *problem);
+/* Reads all of its files of checks. Free the result even after a failure. */
+MUST_USE bool test_case_read_checks(const test_case_t *test, checks_t *checks, problem_t *problem);
 void suite_free(test_suite_t *suite);
 
 typedef struct {
     const console_t *console;
-    const char *game;
-    const char *baseline; /* the game as it was, or NULL */
+    const built_game_t *game;
+    const built_game_t *baseline; /* the game as it was, or NULL */
     const char *scratch;
     bool updates;
+    bool is_rehearsal; /* of an update: nothing is written, and only failures are printed */
+    bool forbids_traps;
+    const script_t *prepended; /* or NULL */
+    counts_t *counts;          /* to add to, if the games measure coverage; otherwise NULL */
     uint64_t jobs;
     uint64_t time_limit; /* seconds for one frame */
     explainer_t *explainer;
 } test_plan_t;
+
+/* Forgets the results. */
+void suite_reset(test_suite_t *suite);
 
 /* Prints each case, in order, once it is done. Some are not, if the program is asked to stop. */
 void suite_run(test_suite_t *suite, const test_plan_t *plan);

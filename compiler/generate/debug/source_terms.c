@@ -15,7 +15,7 @@ static bool is_taken(const char *symbol)
     static const char words[] =
         "memset memcpy memmove ceil ceilf floor floorf trunc truncf rint "
         "rintf sqrt sqrtf fabs fabsf copysign copysignf "
-        "cart callees data names exports modules memories tables slots segments "
+        "cart counters callees data names exports modules memories tables slots segments "
         "wrap_to_i32 truncate_f32x4_to_unsigned";
     static const char *const families[] = {"guest_", "trace_", "cartc_", "simde_"};
     static const char *const numbered[] = {"f_",    "b_",      "call_",  "cart_", "find_",

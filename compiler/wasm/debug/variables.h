@@ -1,16 +1,8 @@
 /* A module's static variables and their types, from its DWARF. */
 #pragma once
 
+#include "consoles/variables.h"
 #include "wasm/module.h"
-
-typedef enum {
-    VARIABLE_SIGNED,
-    VARIABLE_UNSIGNED, /* also a pointer */
-    VARIABLE_FLOAT,
-    VARIABLE_BOOLEAN,
-    VARIABLE_ARRAY,
-    VARIABLE_RECORD, /* its members may overlap */
-} variable_kind_t;
 
 /* A static variable, or a member of a record. */
 typedef struct {

@@ -25,7 +25,8 @@ static void describe_changes(const playback_report_t *playback, buffer_t *text)
     }
 }
 
-bool test_report_write(const player_t *player, const char *path, problem_t *problem)
+bool test_report_write(const player_t *player, const checking_t *checking, const char *path,
+                       problem_t *problem)
 {
     const playback_report_t *playback = player->session ? session_playback(player->session) : NULL;
     test_report_t report = {0};
@@ -43,6 +44,10 @@ bool test_report_write(const player_t *player, const char *path, problem_t *prob
             .has_new_trap = playback->has_new_trap,
             .differs = playback->differs,
             .difference_position = playback->difference_position,
+            .check_count = checking->checks.checks.count,
+            .failed_checks = buffer_bytes(&checking->failures),
+            .check_position = checking->position,
+            .ignores_output = checking->checks.ignores_output,
             .changes = buffer_bytes(&changes),
         };
     }

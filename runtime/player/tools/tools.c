@@ -1,7 +1,9 @@
 /* The development tools, as the player drives them through one run. */
+#include "base/os_files.h"
 #include "base/path.h"
 #include "media/gif_file.h"
 #include "media/wav_file.h"
+#include "player/tools/checking.h"
 #include "player/tools/screenshot.h"
 #include "player/tools/self_check.h"
 #include "player/tools/test_report.h"
@@ -15,6 +17,7 @@ struct tool_run {
     gif_file_t *gif;
     self_check_t self_check;
     tracing_t tracing;
+    checking_t checking;
     bool has_begun;
 };
 
@@ -49,6 +52,11 @@ static bool prepare(player_t *player, session_config_t *config, problem_t *probl
     if (wants_raster && !config->game.picture_size) {
         config->game.picture_size = screenshot_size(player);
     }
+    if (!checking_begin(&player->tool_run->checking, player, problem)) {
+        return false;
+    }
+    config->compares_only_traps =
+        options->verify && player->tool_run->checking.checks.ignores_output;
     return tracing_begin(&player->tool_run->tracing, player, problem) &&
            (!options->screenshot || screenshot_check_path(console, options->screenshot, problem)) &&
            (!options->gif || console->draw ||
@@ -123,6 +131,7 @@ static void after_frame(player_t *player, bytes_t input)
     if (game->outcome.phase == GAME_TRAPPED) {
         return;
     }
+    checks_try(&run->checking.checks, game, session_position(player->session));
     if (run->wav) {
         wav_file_add(run->wav, game->sound);
     }
@@ -133,11 +142,33 @@ static void after_frame(player_t *player, bytes_t input)
     }
 }
 
+/* Those of each different guest in turn. */
+static bool write_counts(const cart_t *cart, const char *path, problem_t *problem)
+{
+    buffer_t counts = {0};
+    for (size_t i = 0; i < cart->guest_count; i++) {
+        const guest_code_t *code = cart->guests[i].code;
+        size_t first = 0;
+        while (cart->guests[first].code != code) {
+            first++;
+        }
+        buffer_add(&counts, code->counters,
+                   first == i ? code->counter_count * sizeof(uint64_t) : 0);
+    }
+    bool ok = os_write_file(path, buffer_bytes(&counts), 0, problem);
+    buffer_free(&counts);
+    return ok;
+}
+
 static void write_results(player_t *player)
 {
     const player_options_t *options = &player->options;
     problem_t problem;
     before_frame(player); /* the self-check of the last state */
+    checking_conclude(&player->tool_run->checking, player);
+    if (options->counts) {
+        stop_unless(player, write_counts(player->cart, options->counts, &problem), &problem);
+    }
     if (options->screenshot) {
         stop_unless(player, screenshot_write(player, options->screenshot, &problem), &problem);
     }
@@ -162,8 +193,11 @@ static void finish(player_t *player)
     }
     stop_unless(player, tracing_end(&run->tracing, &problem), &problem);
     if (player->options.report) {
-        stop_unless(player, test_report_write(player, player->options.report, &problem), &problem);
+        stop_unless(player,
+                    test_report_write(player, &run->checking, player->options.report, &problem),
+                    &problem);
     }
+    checking_free(&run->checking);
     self_check_free(&run->self_check);
     free(run->script.items);
     buffer_free(&run->saved_game);

@@ -12,6 +12,10 @@ const cbor_field_t test_report_fields[] = {
     CBOR_OPTIONAL(test_report_t, has_new_trap, FLAG),
     CBOR_OPTIONAL(test_report_t, differs, FLAG),
     CBOR_OPTIONAL(test_report_t, difference_position, NUMBER),
+    CBOR_OPTIONAL(test_report_t, check_count, NUMBER),
+    CBOR_OPTIONAL(test_report_t, failed_checks, BYTES),
+    CBOR_OPTIONAL(test_report_t, check_position, NUMBER),
+    CBOR_OPTIONAL(test_report_t, ignores_output, FLAG),
     CBOR_OPTIONAL(test_report_t, changes, BYTES),
     {0},
 };

@@ -16,6 +16,10 @@ typedef struct {
     bool has_new_trap;
     bool differs;
     uint64_t difference_position;
+    uint64_t check_count;
+    bytes_t failed_checks;   /* a line for each */
+    uint64_t check_position; /* where the first of them shows */
+    bool ignores_output;
     bytes_t changes; /* such as "frames 7-9, 12"; empty if all output is the same */
 } test_report_t;
 
