@@ -115,6 +115,19 @@ class InC(DebugCase):
         self.assertEqual(len(self.debug("cart.wasm", VECTRON).splitlines()), 4)
 
 
+class LastWords(DebugCase):
+    def test_a_test_that_traps_shows_the_last_three_lines_logged(self):
+        source = """(module (import "env" "memory" (memory 1))
+            (import "env" "trace" (func $trace (param i32)))
+            (data (i32.const 8000) "one\\ntwo\\nthree\\nno: 4\\00")
+            (func (export "update") (call $trace (i32.const 8000)) %s))"""
+        self.record(self.write("cart.wat", source % ""), frames=1, status=0)
+        self.assertNotIn("logged", self.cartc("test", "-O0", "cart.wat", "a.replay").stdout)
+        self.write("cart.wat", source % "unreachable")
+        said = self.cartc("test", "-O0", "cart.wat", "a.replay", status=1).stdout
+        self.assertEqual(re.findall("logged: (.*)", said), ["two", "three", "no: 4"])
+
+
 @needs_llvm
 class InRust(DebugCase):
     @needs_rust()

@@ -2,6 +2,10 @@
 
 #include <inttypes.h>
 
+#include "base/text.h"
+
+enum { LAST_WORDS = 3 };
+
 static bool build(explainer_t *explainer)
 {
     build_options_t options = *explainer->options;
@@ -12,6 +16,23 @@ static bool build(explainer_t *explainer)
     return explainer->game.executable ||
            (!explainer->failure.status && pipeline_build(&options, kind, explainer->cache,
                                                          &explainer->game, &explainer->failure));
+}
+
+/* A panic's message is the last that the cart logs. The game's own lines start with its title. */
+static void add_last_words(const char *title, bytes_t errors, strings_t *lines)
+{
+    bytes_t latest[LAST_WORDS];
+    size_t count = 0;
+    size_t size = strlen(title);
+    for (bytes_t line; text_take_line(&errors, &line);) {
+        bool is_own = line.size > size && !memcmp(line.data, title, size) && line.data[size] == ':';
+        if (line.size && !is_own) {
+            latest[count++ % LAST_WORDS] = line;
+        }
+    }
+    for (size_t i = count > LAST_WORDS ? count - LAST_WORDS : 0; i < count; i++) {
+        strings_add_format(lines, "logged: %.*s", BYTES_ARGS(latest[i % LAST_WORDS]));
+    }
 }
 
 void explainer_add_lines(explainer_t *explainer, const char *replay, uint64_t time_limit,
@@ -34,6 +55,7 @@ void explainer_add_lines(explainer_t *explainer, const char *replay, uint64_t ti
     if (!os_run(&(os_command_t){.argv = argv.items}, &result, &problem)) {
         strings_add_format(lines, "no backtrace: %s", problem.text);
     }
+    add_last_words(explainer->game.title, buffer_bytes(&result.errors), lines);
     trace_reader_add_lines(&trace, &explainer->game, explainer->cache, lines);
     os_result_free(&result);
     strings_free(&argv);
