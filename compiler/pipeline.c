@@ -209,8 +209,10 @@ bool pipeline_build(const build_options_t *options, build_kind_t kind, cache_t *
                            problem)) {
         build.kind.has_window &= design->console->draw != NULL;
         bool has_launcher = kind.is_packaged && build.toolchain.target->system == SYSTEM_LINUX;
-        game_main_write(design, (game_parts_t){build.kind.has_window, kind.has_tools, has_launcher},
-                        &build.main);
+        game_main_write(
+            design,
+            (game_parts_t){build.kind.has_window, kind.has_tools, has_launcher, kind.explores},
+            &build.main);
         game->executable = make_executable(&build, problem);
     }
     if (game->executable) {

@@ -79,6 +79,7 @@ static void add_parts(buffer_t *c, const console_t *console, game_parts_t wanted
         {".launcher = launcher_install", wanted.has_launcher},
         {".serve = serve_play", wanted.has_tools},
         {".matches = matches_play", wanted.has_tools && console->seats},
+        {".explore = explore_play", wanted.explores},
         {".tools = &player_tools", wanted.has_tools},
     };
     buffer_add_text(c, "static const player_parts_t parts = {\n");

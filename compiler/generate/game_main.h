@@ -8,6 +8,7 @@ typedef struct {
     bool has_window;
     bool has_tools;
     bool has_launcher;
+    bool explores;
 } game_parts_t;
 
 void game_main_write(const design_t *design, game_parts_t wanted, generated_source_t *source);

@@ -12,6 +12,26 @@ static const memory_layout_t *layout_of(const lowering_t *lowering)
     return &lowering->plan->debugging.layouts[module_of(lowering)];
 }
 
+/* As compilers write such a function: it ends in `unreachable`, and has no other way out. */
+static bool never_returns(const code_t *code)
+{
+    const instruction_t *steps = code->instructions.items;
+    size_t count = code->instructions.count;
+    bool may_return = count < 2 || steps[count - 2].op != OP_UNREACHABLE;
+    uint32_t depth = 0;
+    for (size_t i = 0; i < count && !may_return; i++) {
+        uint16_t op = steps[i].op;
+        depth += op == OP_BLOCK || op == OP_LOOP || op == OP_IF;
+        depth -= op == OP_END;
+        may_return = op == OP_RETURN || op == OP_RETURN_CALL || op == OP_RETURN_CALL_INDIRECT ||
+                     ((op == OP_BR || op == OP_BR_IF) && steps[i].index == depth);
+        for (uint64_t way = 0; op == OP_BR_TABLE && way < steps[i].value; way++) {
+            may_return |= code->labels.items[steps[i].index + way] == depth;
+        }
+    }
+    return !may_return;
+}
+
 void lower_debug_entry(lowering_t *lowering)
 {
     const debugging_t *debugging = &lowering->plan->debugging;
@@ -21,8 +41,9 @@ void lower_debug_entry(lowering_t *lowering)
         lowering->counted = counters_assign(&lowering->code, &next);
     }
     if (debugging->level >= DEBUG_TRACED) {
-        lower_to(lowering, "", "", "TRACE_ENTER(%u, %u", lowering->function,
-                 program_memory_of(lowering->plan->program, module_of(lowering)));
+        lower_to(lowering, "", "", "TRACE_ENTER(%u, %u, %d", lowering->function,
+                 program_memory_of(lowering->plan->program, module_of(lowering)),
+                 never_returns(&lowering->code));
     }
     if (debugging->level == DEBUG_IN_SOURCE_TERMS) {
         lower_to(lowering, "", "", "KEEP_LOCAL(\"%s\"",

@@ -86,7 +86,7 @@ bool api_external_replay(const api_external_t *call)
     api_host_t *host = api_caller()->host;
     api_journal_t *journal = &host->journal;
     if (is_left_out(call)) {
-        return journal->is_playing;
+        return journal->is_playing || journal->is_faking;
     }
     if (!journal->is_playing) {
         /* This entry stays only if the call traps. */
@@ -94,7 +94,10 @@ bool api_external_replay(const api_external_t *call)
         archive_t archive = archive_saving_to(&journal->recorded);
         sync_heading(call, false, &archive);
         save_fields(call, &host->fields_before_call);
-        return false;
+        if (journal->is_faking) {
+            api_external_record(call);
+        }
+        return journal->is_faking;
     }
     archive_t archive = archive_loading_from(journal->pending);
     bool returned = sync_heading(call, false, &archive);

@@ -13,6 +13,7 @@ enum { API_JOURNAL_LIMIT = 16 << 20 };
 /* The results of one frame's external calls, which are part of its input. */
 typedef struct {
     bool is_playing;
+    bool is_faking;    /* unless playing, a call is not made, and gives zero or nothing */
     buffer_t recorded; /* appended to unless playing; api_host_begin_frame empties it */
     bytes_t pending;   /* taken from when playing; a call that finds no result is TRAP_DIVERGED */
 } api_journal_t;

@@ -103,6 +103,16 @@ static int compare_strings(const void *left, const void *right)
     return strcmp(*(char *const *)left, *(char *const *)right);
 }
 
+bool strings_have(const strings_t *list, const char *text)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        if (!strcmp(list->items[i], text)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void strings_sort(strings_t *list)
 {
     if (list->count > 1) {

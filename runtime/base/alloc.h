@@ -40,5 +40,6 @@ typedef ARRAY_OF(char *) strings_t;
 void strings_add(strings_t *list, const char *text);
 PRINTF_LIKE(2, 3) void strings_add_format(strings_t *list, const char *format, ...);
 void strings_add_all(strings_t *list, const strings_t *more);
+bool strings_have(const strings_t *list, const char *text);
 void strings_sort(strings_t *list);
 void strings_free(strings_t *list);

@@ -19,3 +19,4 @@ int os_end_program(status_t status);
  * the latest when the thread that waits is interrupted. */
 void os_catch_stop_requests(void);
 bool os_stop_requested(void);
+void os_forget_stop_request(void);

@@ -39,3 +39,13 @@ typedef struct {
     const cart_variable_t *variables;
     bool is_for_debugger; /* which would stop at each fault that tracking writes causes */
 } cart_t;
+
+/* Seats that were given the same file share their code. */
+static inline size_t cart_first_with_code(const cart_t *cart, const guest_code_t *code)
+{
+    size_t first = 0;
+    while (cart->guests[first].code != code) {
+        first++;
+    }
+    return first;
+}

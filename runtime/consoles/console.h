@@ -13,9 +13,10 @@
 #include "media/sound.h"
 
 struct json_t;
-struct console_cells;    /* consoles/cells.h */
-struct console_commands; /* consoles/commands.h */
-struct console_seats;    /* consoles/seats.h */
+struct console_cells;     /* consoles/cells.h */
+struct console_commands;  /* consoles/commands.h */
+struct console_exploring; /* consoles/exploring.h */
+struct console_seats;     /* consoles/seats.h */
 
 /* Everything in it outlives the game. */
 typedef struct {
@@ -121,6 +122,7 @@ struct console {
     const struct console_cells *cells;       /* a character screen, for a terminal */
     const struct console_commands *commands; /* a frame is a command, and there is no screen */
     const struct console_seats *seats;       /* each file is a separate player, not a module */
+    const struct console_exploring *exploring;
 };
 
 /* api_host_add_guest for one of the cart's guests, with what every console does for it. */

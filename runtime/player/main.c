@@ -9,6 +9,7 @@ static front_end_t *choose_front_end(const player_t *player)
     const player_parts_t *parts = player->parts;
     return options->install_launcher              ? parts->launcher
            : options->matches                     ? parts->matches
+           : options->explore                     ? parts->explore
            : options->serve                       ? parts->serve
            : options->headless || options->verify ? headless_play
            : options->terminal                    ? parts->terminal

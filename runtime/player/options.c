@@ -10,7 +10,7 @@
 #define FLAG(member) OPTION_FLAG, offsetof(player_options_t, member), 0, 0
 #define NUMBER(member, least, most) OPTION_NUMBER, offsetof(player_options_t, member), least, most
 
-enum { GROUP_LIMIT = 14 };
+enum { GROUP_LIMIT = 15 };
 
 static const option_t play_options[] = {
     {"--headless", NULL, "no window, no sound device, no waiting", FLAG(headless)},
@@ -61,6 +61,7 @@ static const option_t stay_options[] = {
 };
 
 static const option_t matches_options[] = {{"--matches", NULL, NULL, FLAG(matches)}, {0}};
+static const option_t explore_options[] = {{"--explore", NULL, NULL, FLAG(explore)}, {0}};
 
 static const option_t tool_options[] = {
     {"--input", "SCRIPT", "take input from a script", TEXT(input)},
@@ -160,6 +161,7 @@ static size_t choose_groups(const console_t *console, const player_parts_t *part
         {parts->serve, {serve_options, options}},
         {parts->serve || console->commands, {stay_options, options}},
         {parts->matches, {matches_options, options}},
+        {parts->explore, {explore_options, options}},
     };
     _Static_assert(COUNT_OF(choices) <= GROUP_LIMIT, "the caller has room for every group");
     size_t count = 0;
@@ -280,7 +282,7 @@ bool player_options_parse(player_options_t *options, const cart_t *cart,
                                                                 &tables, options, groups)};
     problem_t problem;
     bool ok = options_parse(&line, argc ? argc - 1 : 0, argv + 1, &problem) && !line.wants_help &&
-              (options->matches || !line.operands.count ||
+              (options->matches || options->explore || !line.operands.count ||
                FAIL(&problem, STATUS_BAD_INPUT, "unexpected '%s'; --help lists the options",
                     line.operands.items[0])) &&
               check_combination(options, &tables, &problem) &&

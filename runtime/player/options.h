@@ -27,7 +27,8 @@ typedef struct {
     bool serve;
     bool stay;
     bool matches;
-    strings_t operands; /* allowed only with --matches, whose front end parses those after "--" */
+    bool explore;
+    strings_t operands; /* only for those two, whose front ends parse what follows "--" */
 
     const char *input;
     number_option_t behaviour;

@@ -144,22 +144,15 @@ void checks_try(checks_t *checks, game_t *game, uint64_t position)
     }
 }
 
-bool check_conclude(check_t *check, game_t *game, buffer_t *text)
+void check_describe_failure(const check_t *check, const game_t *game, buffer_t *text)
 {
-    if (check->holds || (!check->was_tried && check->moment == CHECK_ALWAYS)) {
-        return true;
-    }
-    if (!check->was_tried && check->moment != CHECK_AT_FRAME &&
-        condition_holds(&check->condition, game)) {
-        return true;
-    }
     text_add_escaped(text, bytes_of_text(check->path));
     buffer_format(text, ":%u: ", check->line);
     if (!check->was_tried && check->moment == CHECK_AT_FRAME) {
         buffer_format(text,
                       "frame %" PRIu64 " is never reached; the run stops before frame %" PRIu64,
                       check->frame, game->frame);
-        return false;
+        return;
     }
     text_add_escaped(text, check->text);
     buffer_add_text(text,
@@ -169,5 +162,17 @@ bool check_conclude(check_t *check, game_t *game, buffer_t *text)
     size_t size = text->size;
     condition_describe_values(&check->condition, text);
     buffer_truncate(text, text->size > size ? text->size : size - strlen(", where "));
+}
+
+bool check_conclude(check_t *check, game_t *game, buffer_t *text)
+{
+    if (check->holds || (!check->was_tried && check->moment == CHECK_ALWAYS)) {
+        return true;
+    }
+    if (!check->was_tried && check->moment != CHECK_AT_FRAME &&
+        condition_holds(&check->condition, game)) {
+        return true;
+    }
+    check_describe_failure(check, game, text);
     return false;
 }

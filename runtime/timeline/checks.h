@@ -34,3 +34,4 @@ void checks_free(checks_t *checks);
 void checks_try(checks_t *checks, game_t *game, uint64_t position);
 /* At the end of the run: false, with one line about it, if the check has failed. */
 MUST_USE bool check_conclude(check_t *check, game_t *game, buffer_t *text);
+void check_describe_failure(const check_t *check, const game_t *game, buffer_t *text);

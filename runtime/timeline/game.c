@@ -79,6 +79,7 @@ static void begin_frame(game_t *game, const bytes_t *external)
     api_journal_t *journal = api_host_journal(game->host);
     api_host_begin_frame(game->host, game->frame - game->start.first_frame);
     journal->is_playing = external != NULL;
+    journal->is_faking = game->config.fakes_external;
     journal->pending = external ? *external : (bytes_t){0};
     beat(game);
 }

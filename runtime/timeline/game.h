@@ -7,12 +7,14 @@
 /* No run lasts this long, so counting on from a frame that a file names cannot overflow. */
 #define GAME_FRAME_LIMIT ((uint64_t)1 << 53)
 
-/* How a game is run. Apart from the cart, none of it changes what the game does. */
+/* How a game is run. Apart from the cart and external calls, none of it changes what the game does.
+ */
 typedef struct {
     const cart_t *cart;
     uint32_t picture_size; /* what `draw` will be asked for; 0 if no picture is expected */
     bool will_mix;
-    bool tracks_writes; /* its state will be hashed or captured often */
+    bool tracks_writes;  /* its state will be hashed or captured often */
+    bool fakes_external; /* external calls that have no results to take give zeros */
     /* If set, counts up as guest code is entered and as it is left, for a supervising thread. */
     _Atomic uint64_t *pulse;
 } game_config_t;

@@ -81,7 +81,7 @@ class TestCommand(TallyCase):
         self.assertIn("cut short", self.run_test(NO_TRAP, "short.replay", "--update", status=2)[0])
         self.record("trap.replay", script="2 a\n3\n9 b", status=3)
         self.assertEqual(self.run_test(HIGHER_TONE, "trap.replay", "--update", status=0)[0],
-                         "updated trap.replay: frame 2 changed")
+                         "updated trap.replay: frame 2 changed; still traps")
 
     def test_an_endless_loop_fails_on_its_frame(self):
         lines = self.run_test(LOOP_ON_A, "replays", "--time-limit", 1, status=3)

@@ -45,7 +45,8 @@ class DebugCase(GuestCase):
                     if re.search(rf"/[/*] {mark}\b", line))
 
     def assert_planted_lines(self, report, name, functions=("per_coin", "bonus", "update")):
-        own = [(function, place) for function, place in calls_in(report) if name in place]
+        own = [(function, place) for function, place in calls_in(report)
+               if place.startswith(name)]
         marks = ["first", "second", "third"][-len(functions):]
         self.assertEqual(len(own), len(functions), report)
         for (function, place), expected, mark in zip(own, functions, marks):

@@ -108,7 +108,8 @@ class Tutorial(ProjectCase):
                 continue
             result = self.call("sh", "-c", command, cwd=folder, status=None)
             said = result.stdout + result.stderr
-            self.assertEqual(result.returncode != 0, "FAIL" in shown, f"{command}\n{said}")
+            self.assertEqual(result.returncode, 3 if "divide by" in shown else "FAIL" in shown,
+                             f"{command}\n{said}")
             for line in shown.splitlines():
                 self.assertRegex(said, ".*".join(map(re.escape, line.split("..."))), command)
         has_windows = "windows" in self.cartc("--version").stdout

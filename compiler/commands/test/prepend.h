@@ -14,6 +14,6 @@ static inline uint64_t prepend_length(const script_t *script)
 MUST_USE bool prepend_check(const script_t *script, const char *script_path,
                             const console_t *console, problem_t *problem);
 
-/* The result has no hashes worth comparing: a game must play it and record it anew. */
+/* The result is a sketch. */
 MUST_USE bool prepend_write(const script_t *script, const console_t *console, const char *replay,
                             const char *output, problem_t *problem);

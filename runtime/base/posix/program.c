@@ -58,3 +58,8 @@ bool os_stop_requested(void)
 {
     return stop_requested;
 }
+
+void os_forget_stop_request(void)
+{
+    stop_requested = false;
+}

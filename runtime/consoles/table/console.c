@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "consoles/commands.h"
+#include "consoles/exploring.h"
 #include "consoles/table/description.h"
 #include "consoles/table/input.h"
 #include "consoles/table/table.h"
@@ -237,6 +238,28 @@ static const struct console_commands commands = {
     .help = help,
 };
 
+static void list_commands(void *game, json_t *list)
+{
+    json_t *arguments = NULL;
+    for (size_t i = 0; i < declarations(game)->count; i++) {
+        const table_declaration_t *declared = &declarations(game)->items[i];
+        const char *name = buffer_text(&declared->name);
+        if (declared->role == ROLE_COMMAND) {
+            json_array_append_new(list, json_pack("[so]", name, arguments = json_object()));
+        } else if (declared->role == ROLE_ARGUMENT) {
+            table_shape_t shape = table_item_shape(declared->shape);
+            json_t *item = shape == SHAPE_TEXT      ? json_string("")
+                           : shape == SHAPE_INTEGER ? json_integer(0)
+                                                    : json_real(0);
+            json_object_set_new(arguments, name,
+                                table_shape_is_list(declared->shape) ? json_pack("[o]", item)
+                                                                     : item);
+        }
+    }
+}
+
+static const struct console_exploring exploring = {.list_commands = list_commands};
+
 static const console_option_t options[] = {
     {"--param", "NAME=VALUE", "a start parameter; a list is written a,b,c", parse_parameter},
     {0},
@@ -258,4 +281,5 @@ const console_t console_table = {
     .draw_as_text = draw_as_text,
     .describe = describe,
     .commands = &commands,
+    .exploring = &exploring,
 };

@@ -1,5 +1,6 @@
 /* The WASM-4 console: a cart's life from start to trap, and what each frame leaves behind. */
 #include "base/alloc.h"
+#include "consoles/exploring.h"
 #include "consoles/wasm4/font_file.h"
 #include "consoles/wasm4/input.h"
 #include "consoles/wasm4/wasm4.h"
@@ -192,6 +193,9 @@ static void mix(void *state, sound_frame_t *sound)
     wasm4_synth_mix(&((wasm4_t *)state)->synth, sound);
 }
 
+static const struct console_exploring exploring = {.own_memory =
+                                                       WASM4_FRAMEBUFFER + WASM4_FRAMEBUFFER_SIZE};
+
 const console_t console_wasm4 = {
     .name = "wasm4",
     .summary = "WASM-4: 160 x 160 pixels in four colours, for up to four players",
@@ -226,4 +230,6 @@ const console_t console_wasm4 = {
     .screen = SCREEN_PIXELS,
     .draw = draw,
     .mix = mix,
+
+    .exploring = &exploring,
 };

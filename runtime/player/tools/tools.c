@@ -148,12 +148,9 @@ static bool write_counts(const cart_t *cart, const char *path, problem_t *proble
     buffer_t counts = {0};
     for (size_t i = 0; i < cart->guest_count; i++) {
         const guest_code_t *code = cart->guests[i].code;
-        size_t first = 0;
-        while (cart->guests[first].code != code) {
-            first++;
+        if (cart_first_with_code(cart, code) == i) {
+            buffer_add(&counts, code->counters, code->counter_count * sizeof(uint64_t));
         }
-        buffer_add(&counts, code->counters,
-                   first == i ? code->counter_count * sizeof(uint64_t) : 0);
     }
     bool ok = os_write_file(path, buffer_bytes(&counts), 0, problem);
     buffer_free(&counts);

@@ -22,9 +22,7 @@ static void warn(const trace_event_t *event, const trace_record_t *record)
 
 static void write_record(tracing_t *tracing, const trace_event_t *event, trace_record_t record)
 {
-    while (tracing->player->cart->guests[record.guest].code != event->code) {
-        record.guest++;
-    }
+    record.guest = cart_first_with_code(tracing->player->cart, event->code);
     buffer_t calls = {0};
     for (guest_call_t *call = event->innermost; call; call = call->caller) {
         buffer_add(&calls, &(trace_call_t){call->function, call->site}, sizeof(trace_call_t));
