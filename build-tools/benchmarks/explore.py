@@ -43,7 +43,7 @@ def make_puzzle(bench: Bench, name: str) -> Path:
 
 def command(bench: Bench, cart: Path, folder: Path, *options: Word) -> list[str]:
     shutil.rmtree(folder, ignore_errors=True)
-    return [str(word) for word in (bench.cartc, "explore", cart, "-o", folder, "--jobs=1", *options)]
+    return list(map(str, (bench.cartc, "explore", cart, "-o", folder, "--jobs=1", *options)))
 
 
 def solve(bench: Bench, cart: Path, *options: Word) -> str:
@@ -65,8 +65,8 @@ def solve(bench: Bench, cart: Path, *options: Word) -> str:
 
 def search(bench: Bench, cart: Path, *options: Word) -> Search:
     folder = bench.folder / "".join([cart.stem, *map(str, options), ".found"])
-    seconds = bench.settings.get("seconds", "20")
-    result = subprocess.run(command(bench, cart, folder, "--seed=1", "--seconds", seconds, *options),
+    length = f"--seconds={bench.settings.get('seconds', 20)}"
+    result = subprocess.run(command(bench, cart, folder, "--seed=1", length, *options),
                             env=bench.env, capture_output=True, text=True, check=False)
     played = re.match(r"played \d+ frames, (\d+) a second; (\d+) of (\d+) blocks", result.stdout)
     if result.returncode not in (0, TRAPPED) or not played:
@@ -87,7 +87,8 @@ def plain_speed(bench: Bench, cart: Path, script: Path) -> float:
 
 
 def is_confirmed(bench: Bench, cart: Path, replay: Path) -> bool:
-    script = bench.write("trap.input", bench.call(bench.cartc, "inspect", "--script", replay).output)
+    text = bench.call(bench.cartc, "inspect", "--script", replay).output
+    script = bench.write("trap.input", text)
     said = bench.call(bench.folder / cart.stem, "--verify", replay, *QUIET).output
     frames = re.findall(r"verified (\d+)", said)[0]
     peer = [*shlex.split(bench.settings["peer"]), str(cart), str(script), frames]
@@ -131,6 +132,6 @@ def run(bench: Bench) -> None:
         return
     bench.call(bench.cartc, "sdk", "--console", "wasm4", "--lang", "c", "-o", "wasm4.h")
     carts = {name: make_puzzle(bench, name) for name in HINTS}
-    bench.table([f"Puzzle, in at most {PUZZLE_SECONDS} s", "Seed 1", "Seed 2", "Seed 3", "--random"],
+    bench.table([f"Puzzle, within {PUZZLE_SECONDS} s", "Seed 1", "Seed 2", "Seed 3", "--random"],
                 ([name, *(solve(bench, cart, f"--seed={seed}", *HINTS[name]) for seed in (1, 2, 3)),
                   solve(bench, cart, "--seed=1", "--random")] for name, cart in carts.items()))

@@ -3,6 +3,7 @@ import xml.etree.ElementTree as ElementTree
 
 from support import needs_programs
 from support.guest_tools import GuestCase
+from support.protocol import ServedCase, command
 from support.shipping import PackagingCase, not_under_sanitizers
 
 GAME = """#define IMPORT(name) __attribute__((import_module("env"), import_name(#name)))
@@ -57,7 +58,17 @@ class CheckedCase(GuestCase):
         return result.stdout + result.stderr
 
 
-class Values(CheckedCase):
+class Values(CheckedCase, ServedCase):
+    def test_the_protocol_reads_them(self):
+        names = ["score", "hero.lives", "hero.gold", "hero.name", "speed", "u8@0x7fffffff", "frame"]
+        _, good, *bad = self.serve(self.build("cart.wasm"), [
+            command("step", frames=2, input="a"), command("peek", values=names),
+            command("peek", values=["scoer"]), command("peek", values=[1]),
+            command("peek", values="score"), command("peek", values=[], address=0)])
+        self.assertEqual(good["values"], [2, -3, str(2**64 - 1), "Ann", 2.5, None, 1])
+        self.assertIn("score", bad[0]["error"])
+        self.assertEqual([("error" in each, "values" in each) for each in bad], [(True, False)] * 4)
+
     TRUTHS = ["score == 3", "hero.lives == -3", "hero.gold == 18446744073709551615",
               'hero.name == "Ann"', "hero.name[1] == 110", "bats[2].x == 7", "bats[2].y == 0.1",
               "speed == 2.5", "f64@speed == 2.5", "u8@0 == 0", "frame == 9", "saves == 0",

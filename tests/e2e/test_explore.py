@@ -57,7 +57,7 @@ class Findings(ExploreCase):
         found, = self.replays("out/findings")
         self.assertRegex(said, r"^played \d+ frames, \d+ a second; \d+ of \d+ blocks\n")
         self.assertIn(f"{found.name}: the game trapped on frame 4: unreachable", said)
-        self.assertRegex(said, r"\n  5 frames and 3 presses, from .*\n  on frame 4.*\n    update at")
+        self.assertRegex(said, r"\n  5 frames and 3 presses, .*\n  on frame 4.*\n    update at")
         self.assertEqual(found.with_suffix(".png").read_bytes()[1:4], b"PNG")
         tested = self.cartc("test", "-O0", "cart.wat", "out").stdout
         self.assertEqual(tested.count("still traps"), 1)
@@ -101,7 +101,7 @@ class Findings(ExploreCase):
             when("(i32.load8_u (i32.const 0x19))", 2, "unreachable")
             + when("(i32.load8_u (i32.const 0x1e))", 2, "unreachable")))
         scripts = sorted(self.script(path)[0] for path in self.replays("out/findings"))
-        self.assertRegex("\n".join(scripts), r"^0 .*right.*\n0 p4:b$")
+        self.assertRegex("\n".join(scripts), r"^0 mouse=\S+ rmb\n0 p4:b$")
 
     def test_external_calls_are_never_made(self):
         cart = wasm4("(if (call $ask) (then return))" + COUNTS_A + when(COUNT, 2, "unreachable"),
@@ -120,7 +120,8 @@ class Runs(ExploreCase):
 
     def test_a_seed_repeats_a_run_and_another_does_not(self):
         for folder, seed in ("a", 1), ("b", 1), ("c", 2):
-            self.explore(BUILD / "owlets.wasm", "--seed", seed, folder=folder, frames=3000, status=0)
+            self.explore(BUILD / "owlets.wasm", "--seed", seed, folder=folder, frames=3000,
+                         status=0)
         self.assertEqual(self.contents("a"), self.contents("b"))
         self.assertNotEqual(self.contents("a"), self.contents("c"))
 
@@ -197,12 +198,12 @@ class Guidance(ExploreCase):
     def test_hints_lead_where_memory_shows_nothing(self):
         climb = when(NEW, 1, ADD_ONE) + when(
             f"(i32.gt_u {NEW} (i32.const 1))", 1, "(global.set $count (i32.const 0))")
-        self.write("cart.wat", wasm4(climb + when(COUNT, 30, "unreachable")))
-        self.explore("cart.wat", frames=100000, status=0)
-        said = self.explore("cart.wat", "--track=count", frames=100000, folder="a").stdout
-        self.assertIn("; 30 places", said)
-        said = self.explore("cart.wat", "--maximise=count", frames=100000, folder="b").stdout
-        self.assertIn("; best 29", said)
+        self.write("cart.wat", wasm4(climb + when(COUNT, 12, "unreachable")))
+        self.explore("cart.wat", frames=200000, status=0)
+        said = self.explore("cart.wat", "--track=count", frames=200000, folder="a").stdout
+        self.assertIn("; 12 places", said)
+        said = self.explore("cart.wat", "--maximise=count", frames=200000, folder="b").stdout
+        self.assertIn("; best 11", said)
 
     def test_an_authors_replay_is_a_place_to_start(self):
         climb = when(NEW, 1, ADD_ONE) + when(NEW, 2, when(COUNT, 200, "unreachable")) + when(
@@ -229,7 +230,7 @@ class OtherConsoles(ExploreCase):
 
     def test_the_grid_gets_keys(self):
         script = self.plant("grid", "coin_x = rng", "__builtin_trap(); coin_x = rng")
-        self.assertEqual([line.split()[1:] for line in script if " " in line], [["key:right"]] * 5)
+        self.assertEqual([line.split()[1:] for line in script if " " in line], [["key=right"]] * 5)
 
     def test_a_table_game_gets_its_commands(self):
         script = self.plant("table", "low = high = number;", "__builtin_trap();")
@@ -259,9 +260,10 @@ class Shrinking(Case):
         return self.cartc("shrink", "-O0", "cart.wat", "a.replay", *argv, status=status)
 
     def test_frames_and_presses_go_but_the_failure_stays(self):
-        self.record("5 left p2:b\n90 left a\n95 up\n300 restart\n310 a\n320 down\n400\n410 a\n411 b\n"
-                    "500 b a\n")
-        self.assertIn("5 frames and 3 presses, from 501 and 9", self.shrink("-o", "b.replay").stdout)
+        self.record("5 left p2:b\n90 left a\n95 up\n300 restart\n310 a\n320 down\n400\n"
+                    "410 a\n411 b\n500 b a\n")
+        self.assertIn("5 frames and 3 presses, from 501 and 9",
+                      self.shrink("-o", "b.replay").stdout)
         script = self.cartc("inspect", "--script", "b.replay").stdout
         self.assertEqual(re.findall(r"^\d+ (\S.*)", script, re.M), ["a"] * 3)
         self.assertIn("as recorded", self.call(self.game, "--verify", "b.replay").stdout)

@@ -1,46 +1,13 @@
-/* The search: again and again, go back to a leg that found something, and make an *outing* of
- * random input from there. */
+/* What a search keeps of each leg, and how it shares that. */
+#include "player/explore/search.h"
+
 #include <inttypes.h>
 
 #include "base/os_files.h"
 #include "base/path.h"
-#include "player/explore/corpus.h"
-#include "player/explore/hints.h"
-#include "player/explore/inventor.h"
-#include "player/explore/novelty.h"
-#include "player/explore/task.h"
 #include "player/explore/trail_file.h"
 
-enum {
-    LONGEST_PLAY = 3600 * FRAMES_PER_SECOND,
-    LONGEST_RANDOM_PLAY = 300 * FRAMES_PER_SECOND,
-    LONG_OUTING = 256, /* legs */
-    LEGS_TO_A_REPEAT = 4,
-    OUTINGS_TO_A_LONG_ONE = 128,
-    RETRACED_BITS = 4,
-    OUTINGS_TO_A_TRIAL = 16,
-    OUTINGS_TO_A_NEW_GAME = 2048,
-    SECONDS_BETWEEN_SHARING = 4,
-    MOST_FINDINGS = 100,
-};
-
-typedef struct {
-    const task_t *task;
-    pilot_t *pilot;
-    pcg32_t random;
-    trail_t trail;
-    inventor_t inventor;
-    novelty_t novelty;
-    hints_t hints;
-    frontier_t frontier;
-    corpus_t corpus;
-    leg_t *latest; /* to find something new in memory */
-    ARRAY_OF(failure_t) failures;
-    strings_t imported; /* names in the corpus */
-    uint64_t outings;
-    int64_t reported_ns;
-    int64_t shared_ns;
-} search_t;
+enum { SECONDS_BETWEEN_SHARING = 4, MOST_FINDINGS = 100 };
 
 static void stop_unless(search_t *search, bool ok, const problem_t *problem)
 {
@@ -98,13 +65,7 @@ static void report(search_t *search)
     search->reported_ns = os_now_ns();
 }
 
-static bool is_guided(const search_t *search)
-{
-    return !search->task->is_random && !search->pilot->game->console->seats;
-}
-
-/* At the end of each new leg. Returns whether the search may go on. */
-static bool take_stock(void *context)
+bool search_take_stock(void *context)
 {
     search_t *search = context;
     game_t *game = search->pilot->game;
@@ -116,7 +77,7 @@ static bool take_stock(void *context)
         return !player_should_stop(search->pilot->player);
     }
     frontier_t *frontier = &search->frontier;
-    bool can_lead = is_guided(search) && !leg->is_over && leg->position < LONGEST_PLAY;
+    bool can_lead = search_is_guided(search) && !leg->is_over && leg->position < LONGEST_PLAY;
     bool has_new_code = reach_is_new(&search->pilot->reach);
     if (has_new_code) {
         corpus_note_new_code(&search->corpus);
@@ -145,155 +106,6 @@ static bool take_stock(void *context)
     return !player_should_stop(search->pilot->player);
 }
 
-static bool start_new_game(search_t *search, problem_t *problem)
-{
-    const player_options_t *options = &search->pilot->player->options;
-    game_start_t start = {
-        .seed = options->seed.given || !search->outings ? options->seed.value
-                                                        : pcg32_next(&search->random),
-        .behaviour = BEHAVIOUR_LATEST,
-        .parameters = options->parameters,
-    };
-    if (!trail_boot(&search->trail, &start, (bytes_t){0}, problem)) {
-        return false;
-    }
-    take_stock(search);
-    return true;
-}
-
-/* Plays the same frames twice, once with nothing held, to learn what does not depend on input. */
-static void make_trial(search_t *search)
-{
-    trail_t *trail = &search->trail;
-    game_t *game = search->pilot->game;
-    leg_t *start = leg_hold(trail->here);
-    uint32_t length = 1 + pcg32_below(&search->random, search->inventor.longest_hold);
-    for (trial_stage_t stage = TRIAL_START; !trail->here->is_over; stage++) {
-        novelty_try(&search->novelty, game, stage);
-        if (stage == TRIAL_SECOND_END) {
-            break;
-        }
-        trail_go_to(trail, start);
-        frame_t frame = inventor_idle(&search->inventor, game->console);
-        if (stage == TRIAL_FIRST_END || game->console->commands) {
-            inventor_next(&search->inventor, game, &frame);
-        }
-        trail_extend(trail, &frame, length);
-        if (trail->here->length < length || frame.is_restart) {
-            break;
-        }
-    }
-    take_stock(search);
-    leg_release(trail, start);
-}
-
-/* What led here may well lead further. */
-static void repeat_earlier_leg(search_t *search, frame_t *frame, uint64_t *length)
-{
-    const leg_t *leg = search->trail.here;
-    for (uint32_t back = random_scale(&search->random, 5) - 1; back && leg->parent; back--) {
-        leg = leg->parent;
-    }
-    if (leg->parent && !leg->is_restart) {
-        *frame = (frame_t){.input = {leg->input, leg->input_size}};
-        *length = leg->length;
-    }
-}
-
-static void play_on(search_t *search, uint64_t legs, uint64_t last_position)
-{
-    trail_t *trail = &search->trail;
-    for (; legs && !trail->here->is_over && trail->here->position < last_position &&
-           !task_is_spent(search->task, search->pilot, 1);
-         legs--) {
-        frame_t frame;
-        uint64_t length = inventor_next(&search->inventor, search->pilot->game, &frame);
-        if (is_guided(search) && !pcg32_below(&search->random, LEGS_TO_A_REPEAT)) {
-            repeat_earlier_leg(search, &frame, &length);
-        }
-        uint64_t room = last_position - trail->here->position;
-        trail_extend(trail, &frame, (uint32_t)(length < room ? length : room));
-        take_stock(search);
-        if (!trail->here->is_over && !pcg32_below(&search->random, 64)) {
-            inventor_choose_style(&search->inventor, search->pilot->game);
-        }
-    }
-}
-
-static void play(search_t *search, const frame_t *frame, uint32_t length)
-{
-    if (length && !search->trail.here->is_over && !player_should_stop(search->pilot->player)) {
-        trail_extend(&search->trail, frame, length);
-        take_stock(search);
-    }
-}
-
-/* The newest state may be doomed, like a jump that falls short. So this starts a few legs earlier,
- * and plays them again with a change or two. */
-static void retrace(search_t *search, leg_t *end)
-{
-    leg_t *legs[1 << RETRACED_BITS];
-    uint32_t count = 0;
-    leg_t *start = leg_hold(end);
-    for (uint32_t left = random_scale(&search->random, RETRACED_BITS);
-         left && start->parent && !start->parent->is_over; left--, start = start->parent) {
-        legs[count++] = start;
-    }
-    trail_go_to(&search->trail, start);
-    inventor_choose_style(&search->inventor, search->pilot->game);
-    for (uint32_t i = count; i--;) {
-        frame_t frame = {.is_restart = legs[i]->is_restart,
-                         .input = {legs[i]->input, legs[i]->input_size}};
-        uint32_t length = legs[i]->length;
-        uint32_t other_length = pcg32_below(&search->random, 2 * length + 1);
-        bool changes = i + 1 == count || !pcg32_below(&search->random, count);
-        inventor_follow(&search->inventor, search->pilot->game->console, &frame);
-        play(search, &frame, changes ? other_length : length);
-        if (changes && other_length < length && !search->trail.here->is_over &&
-            pcg32_below(&search->random, 4)) {
-            inventor_vary(&search->inventor, search->pilot->game, &frame);
-            play(search, &frame, length - other_length);
-        }
-    }
-    leg_release(&search->trail, end);
-}
-
-static bool make_outing(search_t *search, problem_t *problem)
-{
-    const console_t *console = search->pilot->player->cart->console;
-    bool goes_back = search->outings % OUTINGS_TO_A_NEW_GAME && is_guided(search);
-    leg_t *leg = goes_back ? frontier_choose(&search->frontier) : NULL;
-    bool retraces = leg && pcg32_below(&search->random, 2);
-    if (retraces) {
-        retrace(search, leg);
-    } else if (leg) {
-        trail_go_to(&search->trail, leg);
-    } else if (!start_new_game(search, problem)) {
-        return false;
-    }
-    search->outings++;
-    if (search->trail.here->is_over || !game_is_running(search->pilot->game)) {
-        search->pilot->frames++; /* or --frames would never run out */
-        return true;
-    }
-    inventor_choose_style(&search->inventor, search->pilot->game);
-    if (!is_guided(search)) {
-        play_on(search, UINT64_MAX,
-                console->default_frames ? console->default_frames : LONGEST_RANDOM_PLAY);
-        return true;
-    }
-    if (leg && !retraces && !pcg32_below(&search->random, OUTINGS_TO_A_TRIAL)) {
-        make_trial(search);
-    }
-    if (search->trail.here->parent) {
-        frame_t last = leg_frame(search->trail.here, 0);
-        inventor_follow(&search->inventor, console, &last);
-    }
-    bool is_long = !leg || !pcg32_below(&search->random, OUTINGS_TO_A_LONG_ONE);
-    play_on(search, is_long ? LONG_OUTING : random_scale(&search->random, 4), LONGEST_PLAY);
-    return true;
-}
-
 static bool write_corpus(search_t *search, problem_t *problem)
 {
     char *latest = alloc_format("%s/" CORPUS_LATEST "%" PRIu64 ".replay", search->task->corpus,
@@ -315,7 +127,7 @@ static void import(search_t *search)
         problem_t ignored;
         if (path_has_extension(name, "replay") && !strings_have(&search->imported, name) &&
             !strings_have(&search->corpus.written, name) &&
-            trail_read(&search->trail, paths.items[i], take_stock, search, &ignored)) {
+            trail_read(&search->trail, paths.items[i], search_take_stock, search, &ignored)) {
             strings_add(&search->imported, name);
         }
     }
@@ -328,7 +140,7 @@ static bool share(search_t *search, problem_t *problem)
         return true;
     }
     bool ok = write_corpus(search, problem);
-    if (search->task->has_peers && is_guided(search)) {
+    if (search->task->has_peers && search_is_guided(search)) {
         import(search);
     }
     search->shared_ns = os_now_ns();
@@ -343,7 +155,8 @@ static bool run(search_t *search, problem_t *problem)
         return false;
     }
     for (size_t i = 0; i < task.replays.count; i++) {
-        if (!trail_read(&search->trail, task.replays.items[i], take_stock, search, problem)) {
+        if (!trail_read(&search->trail, task.replays.items[i], search_take_stock, search,
+                        problem)) {
             return false;
         }
         strings_add(&search->imported, path_name(task.replays.items[i]));
@@ -358,7 +171,7 @@ static bool run(search_t *search, problem_t *problem)
     search->task = &task;
     bool ok = true;
     while (ok && task.findings && !task_is_spent(&task, search->pilot, 1)) {
-        ok = make_outing(search, problem) && share(search, problem);
+        ok = search_make_outing(search, problem) && share(search, problem);
     }
     search->task = given;
     report(search);

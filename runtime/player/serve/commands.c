@@ -1,5 +1,6 @@
 /* The commands of the control protocol. */
 #include <inttypes.h>
+#include <math.h>
 
 #include "base/nearest.h"
 #include "consoles/commands.h"
@@ -7,13 +8,14 @@
 #include "player/output_guard.h"
 #include "player/serve/server.h"
 #include "timeline/tokens.h"
+#include "timeline/values.h"
 
 enum { PEEK_LIMIT = 65536 };
 
 typedef struct {
     const char *name;
     bool (*run)(server_t *server, const json_t *arguments, problem_t *problem);
-    const char *arguments[5];
+    const char *arguments[6];
     bool yields_to_cart; /* a table game has always been given a command of this name */
 } command_t;
 
@@ -167,14 +169,57 @@ static const guest_memory_t *find_memory(const game_t *game, const json_t *argum
                : NULL;
 }
 
+/* A number that JSON cannot hold is given as text. */
+static json_t *reading_to_json(const reading_t *reading)
+{
+    if (reading->kind == READING_ABSENT || reading->kind == READING_TEXT) {
+        return reading->kind ? json_from_text(buffer_bytes(&reading->text)) : json_null();
+    }
+    if (reading->kind == READING_FLOAT ? isfinite(reading->real) : reading->integer <= INT64_MAX) {
+        return reading->kind == READING_FLOAT ? json_real(reading->real)
+                                              : json_integer((json_int_t)reading->integer);
+    }
+    buffer_t text = {0};
+    reading_describe(reading, &text);
+    json_t *string = json_from_text(buffer_bytes(&text));
+    buffer_free(&text);
+    return string;
+}
+
+static bool peek_values(server_t *server, game_t *game, const json_t *arguments, problem_t *problem)
+{
+    const json_t *names = json_object_get(arguments, "values");
+    bool ok = (json_is_array(names) && json_object_size(arguments) == 1) ||
+              FAIL(problem, STATUS_BAD_INPUT, "'values' is a list, and takes no other argument");
+    json_t *list = json_array();
+    reading_t reading = {0};
+    for (size_t i = 0; ok && i < json_array_size(names); i++) {
+        value_t value;
+        ok = value_find(game->config.cart, json_to_text(json_array_get(names, i)), &value, problem);
+        if (ok) {
+            value_read(&value, game, &reading);
+            json_array_append_new(list, reading_to_json(&reading));
+        }
+    }
+    if (ok) {
+        json_object_set(server->response, "values", list);
+    }
+    json_decref(list);
+    buffer_free(&reading.text);
+    return ok;
+}
+
 static bool peek(server_t *server, const json_t *arguments, problem_t *problem)
 {
     uint64_t address = 0;
     uint64_t length = 0;
     session_t *session = server->player->session;
-    const game_t *before_trap = session_game_before_trap(session);
-    const guest_memory_t *memory =
-        find_memory(before_trap ? before_trap : session_game(session), arguments, problem);
+    game_t *before_trap = session_game_before_trap(session);
+    game_t *game = before_trap ? before_trap : session_game(session);
+    if (json_object_get(arguments, "values")) {
+        return peek_values(server, game, arguments, problem);
+    }
+    const guest_memory_t *memory = find_memory(game, arguments, problem);
     if (!memory || !require(arguments, "address", problem) ||
         !require(arguments, "length", problem) ||
         !read_number(arguments, "address", INT64_MAX, &address, problem) ||
@@ -200,7 +245,7 @@ static const command_t commands[] = {
     {"screenshot", screenshot, {"path"}, false},
     {"save_state", save_state, {"path"}, false},
     {"load_state", load_state, {"path"}, false},
-    {"peek", peek, {"address", "length", "seat", "memory"}, false},
+    {"peek", peek, {"address", "length", "seat", "memory", "values"}, false},
     {"restart", restart, {NULL}, true},
 };
 
