@@ -103,6 +103,8 @@ class Archive(PackagingCase):
                                (["--title", "T", "--licence", "absent"], "absent: cannot read"),
                                (["--title", "T", "--licence", earlier], "would overwrite"),
                                (["--title", "T", "--readme", earlier], "would overwrite"),
+                               (["--title", "T", "--readme",
+                                 self.write("wide.txt", "Hi".encode("utf-16"))], "UTF-16"),
                                (["--title", "T", "-o", "a.html"], "is a .tar.gz or a .zip"),
                                (["--title", "T", "-o", "a.7z"], "is a .tar.gz or a .zip"),
                                (["--title", "T", "--replays", "absent"], "no such replay"),

@@ -468,5 +468,6 @@ int main(void)
     };
     /* If SDL were to unload it, a sanitizer would take its globals for leaks. */
     SDL_LoadObject("libdbus-1.so.3");
+    SDL_LoadObject("xinput1_4.dll"); /* see play.c */
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -75,6 +75,19 @@ static bool has_tools_for(const packaging_t *job, const target_t *target, proble
 }
 
 /* Finds every mistake that it can before the wait for the C compiler. */
+static bool read_introduction(job_t *job, problem_t *problem)
+{
+    const char *path = job->options->readme;
+    if (!os_read_file(path, README_LIMIT, &job->introduction, problem)) {
+        return false;
+    }
+    if (!text_check_encoding(buffer_bytes(&job->introduction), problem)) {
+        problem_add_context(problem, "%s", path);
+        return false;
+    }
+    return true;
+}
+
 static bool prepare(packaging_t *job, problem_t *problem)
 {
     const package_options_t *options = job->options;
@@ -92,8 +105,7 @@ static bool prepare(packaging_t *job, problem_t *problem)
     bool ok = (!options->output || spares_inputs(job, options->output, problem)) &&
               release_plan(&job->release, job->build->inputs.items[0], &options->targets,
                            options->output, problem) &&
-              (!options->readme ||
-               os_read_file(options->readme, README_LIMIT, &job->introduction, problem)) &&
+              (!options->readme || read_introduction(job, problem)) &&
               (!options->replays.count ||
                suite_find(&options->replays, (shard_t){0}, &job->replays, problem)) &&
               (job->cache = cache_open(problem));

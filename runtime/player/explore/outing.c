@@ -32,18 +32,18 @@ static bool start_new_game(search_t *search, problem_t *problem)
 static void make_trial(search_t *search)
 {
     trail_t *trail = &search->trail;
-    game_t *game = search->pilot->game;
+    const console_t *console = search->pilot->game->console;
     leg_t *start = leg_hold(trail->here);
     uint32_t length = 1 + pcg32_below(&search->random, search->inventor.longest_hold);
     for (trial_stage_t stage = TRIAL_START; !trail->here->is_over; stage++) {
-        novelty_try(&search->novelty, game, stage);
+        novelty_try(&search->novelty, search->pilot->game, stage);
         if (stage == TRIAL_SECOND_END) {
             break;
         }
         trail_go_to(trail, start);
-        frame_t frame = inventor_idle(&search->inventor, game->console);
-        if (stage == TRIAL_FIRST_END || game->console->commands) {
-            inventor_next(&search->inventor, game, &frame);
+        frame_t frame = inventor_idle(&search->inventor, console);
+        if (stage == TRIAL_FIRST_END || console->commands) {
+            inventor_next(&search->inventor, search->pilot->game, &frame);
         }
         trail_extend(trail, &frame, length);
         if (trail->here->length < length || frame.is_restart) {

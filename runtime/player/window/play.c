@@ -275,6 +275,8 @@ static void open_devices(window_t *window)
     if (window->player->cart->console->mix && !speaker_open(&window->speaker, &problem)) {
         log_notice("%s", problem.text);
     }
+    /* SDL_Quit would unload it, though Wine's has a thread that is still running. */
+    SDL_LoadObject("xinput1_4.dll");
     if (SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER)) {
         log_notice("playing without controllers: %s", SDL_GetError());
     }
