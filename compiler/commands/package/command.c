@@ -74,8 +74,7 @@ static bool has_tools_for(const packaging_t *job, const target_t *target, proble
     return ok;
 }
 
-/* Finds every mistake that it can before the wait for the C compiler. */
-static bool read_introduction(job_t *job, problem_t *problem)
+static bool read_introduction(packaging_t *job, problem_t *problem)
 {
     const char *path = job->options->readme;
     if (!os_read_file(path, README_LIMIT, &job->introduction, problem)) {
@@ -88,6 +87,7 @@ static bool read_introduction(job_t *job, problem_t *problem)
     return true;
 }
 
+/* Finds every mistake that it can before the wait for the C compiler. */
 static bool prepare(packaging_t *job, problem_t *problem)
 {
     const package_options_t *options = job->options;
