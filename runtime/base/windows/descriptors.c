@@ -187,12 +187,26 @@ static bool read_console(HANDLE console, buffer_t *bytes, size_t most)
     return ok;
 }
 
+/* A socket has the type of a pipe too, but cannot be peeked at. */
+static bool is_unbroken_pipe(HANDLE handle)
+{
+    DWORD waiting;
+    return GetFileType(handle) == FILE_TYPE_PIPE &&
+           PeekNamedPipe(handle, NULL, 0, NULL, &waiting, NULL);
+}
+
+/* A write of nothing to a pipe is read as nothing, and is not its end. */
 static bool read_bytes(HANDLE handle, buffer_t *bytes, size_t most)
 {
     size_t before = bytes->size;
     DWORD room = transfer_size(most);
     DWORD got = 0;
-    bool ok = with_errno(ReadFile(handle, buffer_extend(bytes, room), room, &got, NULL));
+    uint8_t *place = buffer_extend(bytes, room);
+    bool ok;
+    do {
+        ok = with_errno(ReadFile(handle, place, room, &got, NULL) ||
+                        GetLastError() == ERROR_MORE_DATA); /* part of a pipe's message */
+    } while (ok && room && !got && is_unbroken_pipe(handle));
     buffer_truncate(bytes, before + got);
     return ok || errno == EPIPE; /* which is how a pipe ends */
 }
