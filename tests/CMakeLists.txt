@@ -41,6 +41,9 @@ foreach(script IN LISTS scripts)
     add_test(NAME ${name}.${class}
       COMMAND "${CARTC_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/e2e/run.py" ${module}.${class})
     set_test_defaults(${name}.${class})
+    if(name MATCHES "^windows") # they share Wine's desktop; starting early, they overlap the rest
+      set_tests_properties(${name}.${class} PROPERTIES RESOURCE_LOCK wine COST 100)
+    endif()
   endforeach()
 endforeach()
 

@@ -20,7 +20,8 @@ from harness import Bench, Word, geometric_mean
 from wasm4 import FRAMES, QUIET, TRAPPED, random_play
 
 PUZZLES = Path(__file__).resolve().parent / "puzzles"
-HINTS = {"code": [], "jumps": [], "maze": ["--track=hero_x", "--track=hero_y", "--track=has_key"]}
+HINTS: dict[str, list[str]] = {"code": [], "jumps": [],
+                               "maze": ["--track=hero_x", "--track=hero_y", "--track=has_key"]}
 PUZZLE_SECONDS = 60
 
 
@@ -77,7 +78,7 @@ def search(bench: Bench, cart: Path, *options: Word) -> Search:
 
 def plain_speed(bench: Bench, cart: Path, script: Path) -> float:
     """0 if the cart traps on the script. Starting the process is not counted."""
-    game = [bench.build(cart.stem, cart), "--headless", "--input", script, *QUIET]
+    game: list[Word] = [bench.build(cart.stem, cart), "--headless", "--input", script, *QUIET]
     try:
         idle = bench.best(lambda: bench.call(*game, "--frames", 0).cpu_seconds)
         busy = bench.best(lambda: bench.call(*game, "--frames", FRAMES).cpu_seconds)

@@ -255,7 +255,7 @@ static reading_t calculate(int operation, const reading_t *left, const reading_t
     }
     double x = real_of(left);
     double y = real_of(right);
-    const double results[] = {x + y, x - y, x * y, x / y, NAN};
+    const double results[] = {x + y, x - y, x * y, x / y, fmod(x, y)};
     reading_t result = {READING_FLOAT, .real = results[operation - ADD]};
     bool is_whole = left->kind == READING_INTEGER && right->kind == READING_INTEGER;
     if (is_whole && operation == REMAINDER && right->integer) {
@@ -267,7 +267,7 @@ static reading_t calculate(int operation, const reading_t *left, const reading_t
                                                          : operation == SUBTRACT ? a - b
                                                                                  : a * b};
     }
-    return result;
+    return operation >= DIVIDE && y == 0 ? (reading_t){0} : result;
 }
 
 bool condition_holds(condition_t *condition, game_t *game)

@@ -74,7 +74,7 @@ class Values(CheckedCase, ServedCase):
               "speed == 2.5", "f64@speed == 2.5", "u8@0 == 0", "frame == 9", "saves == 0",
               "1 + 2 * 3 == 7", "(1 + 2) * -3 == -9", "7 / 2 == 3.5", "7 % 4 == 3",
               "9 - 3 - 2 == 4", "hero.gold - 1 != hero.gold", "not score < 3",
-              "score == 0 or score == 3 and true"]
+              "score == 0 or score == 3 and true", "7.5 % 2 == 1.5"]
 
     def test_each_is_read_with_its_type_wherever_it_is(self):
         checks = "".join(f"at end: {truth}\n" for truth in self.TRUTHS)
@@ -83,6 +83,11 @@ class Values(CheckedCase, ServedCase):
         self.suite()
         said = self.suite(checks=checks.replace(": ", ": not (").replace("\n", ")\n"), status=1)
         self.assertEqual(said.count("is false on frame 9"), len(self.TRUTHS))
+
+    def test_dividing_by_zero_never_passes(self):
+        said = self.suite(checks="at end: score % 0 != 5\nat end: 0 / 0\nat end: 1 / 0 > 0",
+                          status=1)
+        self.assertEqual(said.count("is false on frame 9"), 3)
 
     def test_a_bad_name_lists_the_candidates(self):
         for value, message in {

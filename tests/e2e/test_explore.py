@@ -90,6 +90,12 @@ class Findings(ExploreCase):
         self.assertIn("it is no hang", said.stderr)
         self.assertEqual(self.kinds("slow"), [])
 
+    def test_shrinking_keeps_to_the_loop_that_hung(self):
+        spin = f"(if {COUNT} (then (loop (br 0))) (else (loop (br 0))))"
+        self.explore_wat(wasm4(COUNTS_A + when(NEW, 2, spin)), "--fuel=100000", frames=3000)
+        self.assertEqual(sorted(len(self.script(path)) for path in self.replays("out/findings")),
+                         [1, 2])
+
     def test_a_failed_check_is_status_1(self):
         self.write("a.checks", "at 0: count == 9\nalways: count < 2\nalways: count >= 0\n")
         said = self.explore_wat(wasm4(COUNTS_A), "--checks=a.checks", status=1).stdout
@@ -149,6 +155,20 @@ class Runs(ExploreCase):
         said = self.explore_wat(wasm4(COUNTS_A), frames=0, status=0)
         self.assertIn(f"{renamed.name} no longer fails", said.stderr)
         self.assertTrue(renamed.exists())
+
+    def test_nothing_of_the_authors_or_of_an_earlier_run_is_lost(self):
+        self.explore_wat(THIRD_A_TRAPS, frames=2000)
+        found, = self.replays("out/findings")
+        mine = ["findings/mine-20261229.replay", "findings/mine-20261229.png",
+                "corpus/latest-run.replay"]
+        for name in mine:
+            self.write(f"out/{name}", (found if "mine" in name else self.replays("out/corpus")[0])
+                       .read_bytes())
+        before = {name: self.read(f"out/{name}") for name in mine}
+        corpus = {path.name for path in self.replays("out/corpus") if "latest" not in path.name}
+        self.explore_wat(wasm4("unreachable"), frames=10)
+        self.assertEqual({name: self.read(f"out/{name}") for name in mine}, before)
+        self.assertEqual({path.name for path in self.replays("out/spares")}, corpus)
 
     def test_ctrl_c_keeps_all(self):
         process = self.spawn(BUILD / "cartc", "explore", "-O0", "-o", "out",

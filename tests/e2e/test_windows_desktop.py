@@ -7,7 +7,7 @@ import test_window
 from support import BUILD
 from support.desktop import PATIENCE, DesktopCase, needs_desktop
 from support.grid import EMBERS, PROBE
-from support.wine import WineCase, application_data, borrowing, hold_lock
+from support.wine import WineCase, application_data, borrowing, has_desktop, hold_lock
 
 
 @needs_desktop
@@ -17,6 +17,7 @@ class WineDesktopCase(WineCase, DesktopCase):
     def setUp(self):
         self.enterContext(hold_lock("desktop"))  # Wine has one, which is on one X server at a time
         super().setUp()
+        self.wait_for(lambda: not has_desktop(), "an earlier desktop to close")
         del self.env["SDL_VIDEODRIVER"]
 
     def launch(self, *argv):

@@ -81,7 +81,7 @@ static bool find_replays(request_t *request, const strings_t *places, problem_t 
         }
     }
     suite_free(&suite);
-    const char *folders[] = {request->corpus, request->findings};
+    const char *folders[] = {request->corpus, request->findings, request->spares};
     for (size_t i = 0; i < COUNT_OF(folders); i++) {
         strings_t earlier = replays_in(folders[i]);
         strings_add_all(&request->replays, &earlier);
@@ -97,6 +97,7 @@ static bool prepare(request_t *request, command_line_t *line, problem_t *problem
     if (ok) {
         request->corpus = path_from(request->folder, "corpus");
         request->findings = path_from(request->folder, "findings");
+        request->spares = path_from(request->folder, "spares");
         request->jobs.value = request->jobs.given ? request->jobs.value : os_processor_count();
         request->seed.value = request->seed.given ? request->seed.value : os_random_seed();
     }
@@ -125,7 +126,7 @@ static status_t explore(request_t *request, command_line_t *line)
     }
     if (os_stop_requested()) {
         os_forget_stop_request();
-        log_notice("finishing; a second Ctrl-C leaves that for the next run");
+        log_notice("finishing; Ctrl-C again cuts that short, and loses nothing");
     }
     status_t status = findings_finish(request);
     if (!corpus_finish(request, &problem)) {
@@ -153,6 +154,7 @@ static status_t run(int argc, char **argv)
     strings_free(&request.replays);
     free(request.corpus);
     free(request.findings);
+    free(request.spares);
     workshop_free(&request.workshop);
     return status;
 }

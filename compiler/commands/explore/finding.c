@@ -39,7 +39,12 @@ static bool is_the_same(const finding_t *finding, const workshop_t *workshop,
                     " s; a larger --fuel lets the search go past it",
                     workshop_time_limit(workshop));
     }
-    return (!played->differs && !played->was_interrupted) ||
+    bytes_t failure = finding->report.failure;
+    bool fails_too = !bytes_equal_text(finding->report.kind, FINDING_CHECK) ||
+                     (played->failed_checks.size &&
+                      memmem(played->failed_checks.data, played->failed_checks.size, failure.data,
+                             failure.size));
+    return (fails_too && !played->differs && !played->was_interrupted) ||
            FAIL(problem, STATUS_DIFFERS, "an ordinary build plays it differently");
 }
 
@@ -88,6 +93,9 @@ bool finding_confirm(const finding_t *finding, workshop_t *workshop, const char 
     char *report_path = workshop_scratch(workshop, "confirmed.report", 0);
     strings_t argv = workshop_recording(workshop, finding->shrunk_path, recorded);
     strings_add_format(&argv, "--report=%s", report_path);
+    for (size_t i = 0; i < workshop->checks.count; i++) {
+        strings_add_format(&argv, "--checks=%s", workshop->checks.items[i]);
+    }
     if (picture) {
         strings_add_format(&argv, "--screenshot=%s", picture);
     }

@@ -18,6 +18,7 @@ typedef struct {
     strings_t replays; /* to start from */
     char *corpus;      /* the folders */
     char *findings;
+    char *spares;
 } request_t;
 
 /* The start of a command line for a search, or for the choice of a corpus. */

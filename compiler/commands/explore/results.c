@@ -11,13 +11,14 @@
 /* For each finding. A count of frames keeps a run that was given --frames repeatable. */
 enum { SHRINKING_SECONDS = 10, SHRINKING_FRAMES = 1000000 };
 
-/* Whether it is named as only cartc would: a prefix, and then that many hexadecimal digits. */
-static bool has_made_up_name(const char *path, size_t digits)
+/* Whether it is named as only cartc would: the prefix, and then that many hexadecimal digits, or
+ * any number of them if that is 0. */
+static bool is_named(const char *path, const char *prefix, size_t digits)
 {
-    bytes_t stem = path_stem(path);
-    const char *last = (const char *)stem.data + stem.size - digits;
-    return stem.size >= digits && strspn(last, "0123456789abcdef") >= digits &&
-           (stem.size == digits || last[-1] == '-');
+    const char *name = path_name(path);
+    size_t size = strlen(prefix);
+    size_t found = strncmp(name, prefix, size) ? 0 : strspn(name + size, "0123456789abcdef");
+    return found && (!digits || found == digits) && !strcmp(name + size + found, ".replay");
 }
 
 static char *picture_of(const request_t *request, bytes_t name)
@@ -30,7 +31,8 @@ static char *picture_of(const request_t *request, bytes_t name)
 static void remove_finding(const request_t *request, const char *path)
 {
     char *picture = picture_of(request, path_stem(path));
-    if (has_made_up_name(path, 8)) {
+    if (is_named(path, FINDING_TRAP "-", 8) || is_named(path, FINDING_HANG "-", 8) ||
+        is_named(path, FINDING_CHECK "-", 8) || is_named(path, FINDING_FAULT "-", 8)) {
         os_remove_file(path);
         os_remove_file(picture);
     }
@@ -40,7 +42,7 @@ static void remove_finding(const request_t *request, const char *path)
 typedef struct {
     strings_t kept; /* paths */
     status_t status;
-    bool is_incomplete;
+    size_t unconfirmed;
 } tally_t;
 
 /* A name depends on the build of the cart, so an old finding that still fails may get another. */
@@ -54,6 +56,8 @@ static void finish_one(request_t *request, const finding_t *finding, const char 
     bool is_repeat = strings_have(&tally->kept, path);
     bool is_kept =
         !is_repeat && finding_confirm(finding, &request->workshop, path, picture, &problem);
+    bool is_slow_frame = !is_repeat && !is_kept && problem.status == STATUS_DIFFERS &&
+                         bytes_equal_text(finding->report.kind, FINDING_HANG);
     if (is_kept) {
         strings_add(&tally->kept, path);
         bool is_check = bytes_equal_text(finding->report.kind, FINDING_CHECK);
@@ -61,10 +65,8 @@ static void finish_one(request_t *request, const finding_t *finding, const char 
             is_check && tally->status != STATUS_TRAPPED ? STATUS_DIFFERS : STATUS_TRAPPED;
     } else if (!is_repeat) {
         log_notice("%s: %s", old_path, problem.text);
-        tally->is_incomplete |= problem.status != STATUS_DIFFERS;
+        tally->unconfirmed += !is_slow_frame;
     }
-    bool is_slow_frame = !is_repeat && !is_kept && problem.status == STATUS_DIFFERS &&
-                         bytes_equal_text(finding->report.kind, FINDING_HANG);
     if ((is_repeat || is_kept || is_slow_frame) && !strings_have(&tally->kept, old_path)) {
         remove_finding(request, old_path);
     }
@@ -87,15 +89,13 @@ status_t findings_finish(request_t *request)
         }
     }
     os_result_t *results = workshop_run_all(commands, paths.count, request->jobs.value);
+    os_forget_stop_request(); /* each shrinker has left the best that it had */
     tally_t tally = {0};
     for (size_t i = 0; i < paths.count; i++) {
         problem_t problem;
-        if (os_stop_requested()) {
-            log_notice("%s has not been shrunk; run this again to finish", paths.items[i]);
-            tally.is_incomplete = true;
-        } else if (!finding_read(&findings[i], &request->workshop, &results[i], &problem)) {
+        if (!finding_read(&findings[i], &request->workshop, &results[i], &problem)) {
             log_notice("%s: %s", paths.items[i], problem.text);
-            tally.is_incomplete = true;
+            tally.unconfirmed++;
         } else if (findings[i].report.kind.size) {
             finish_one(request, &findings[i], paths.items[i], &tally);
         } else {
@@ -105,19 +105,16 @@ status_t findings_finish(request_t *request)
         os_result_free(&results[i]);
         finding_free(&findings[i]);
     }
-    printf("%zu finding%s in %s\n", tally.kept.count, tally.kept.count == 1 ? "" : "s",
+    printf("%zu finding%s in %s", tally.kept.count, tally.kept.count == 1 ? "" : "s",
            request->findings);
+    printf(tally.unconfirmed ? ", and %zu more that could not be confirmed\n" : "\n",
+           tally.unconfirmed);
     strings_free(&tally.kept);
     strings_free(&paths);
     free(results);
     free(commands);
     free(findings);
-    return tally.status || !tally.is_incomplete ? tally.status : STATUS_SYSTEM;
-}
-
-static bool is_latest(const char *path)
-{
-    return !strncmp(path_name(path), CORPUS_LATEST, strlen(CORPUS_LATEST));
+    return tally.status || !tally.unconfirmed ? tally.status : STATUS_SYSTEM;
 }
 
 /* Each job has chosen for itself, and earlier runs and other builds have left theirs. */
@@ -128,7 +125,7 @@ static bool choose(const request_t *request, const strings_t *present, strings_t
     char *report = workshop_scratch(&request->workshop, "choice.report", 0);
     strings_t argv = request_task(request, report, folder);
     for (size_t i = 0; i < present->count; i++) {
-        if (is_latest(present->items[i])) {
+        if (is_named(present->items[i], CORPUS_LATEST, 0)) {
             strings_add(chosen, present->items[i]);
         } else {
             strings_add_format(&argv, "--replay=%s", present->items[i]);
@@ -178,6 +175,20 @@ static bool record(const request_t *request, const strings_t *chosen, strings_t 
     return ok;
 }
 
+/* One from an earlier run may matter again, with other hints or once the cart is mended. */
+static bool retire(const request_t *request, const char *path, problem_t *problem)
+{
+    if (!strings_have(&request->replays, path)) {
+        os_remove_file(path);
+        return true;
+    }
+    char *spare = path_from(request->spares, path_name(path));
+    bool ok = os_make_folders(request->spares, problem) &&
+              (os_move(path, spare) || os_file_failure(problem, "write", spare));
+    free(spare);
+    return ok;
+}
+
 bool corpus_finish(const request_t *request, problem_t *problem)
 {
     strings_t present = replays_in(request->corpus);
@@ -186,9 +197,8 @@ bool corpus_finish(const request_t *request, problem_t *problem)
     bool ok =
         choose(request, &present, &chosen, problem) && record(request, &chosen, &written, problem);
     for (size_t i = 0; ok && i < present.count; i++) {
-        if (has_made_up_name(present.items[i], 16) && !strings_have(&written, present.items[i])) {
-            os_remove_file(present.items[i]);
-        }
+        ok = !is_named(present.items[i], "", 16) || strings_have(&written, present.items[i]) ||
+             retire(request, present.items[i], problem);
     }
     if (ok) {
         printf("%zu replay%s in %s\n", written.count, written.count == 1 ? "" : "s",

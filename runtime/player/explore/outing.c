@@ -140,7 +140,7 @@ bool search_make_outing(search_t *search, problem_t *problem)
     }
     search->outings++;
     if (search->trail.here->is_over || !game_is_running(search->pilot->game)) {
-        search->pilot->frames++; /* or --frames would never run out */
+        search->pilot->effort++; /* or --frames would never run out */
         return true;
     }
     inventor_choose_style(&search->inventor, search->pilot->game);

@@ -6,6 +6,8 @@
 #include "machine/trace.h"
 #include "timeline/format/explore_report.h"
 
+enum { FUEL_OF_A_FRAME = 20000 }; /* roughly, in a small game */
+
 /* Every panic ends in the same helpers, so the place is that of the call into them. */
 static void note_trap(void *context, const trace_event_t *event)
 {
@@ -69,7 +71,9 @@ void pilot_play(pilot_t *pilot, const frame_t *frame)
     } else {
         game_step(pilot->game, frame->input, external);
     }
+    bool has_hung = pilot->game->outcome.trap.kind == TRAP_OUT_OF_FUEL;
     pilot->frames++;
+    pilot->effort += 1 + (has_hung ? pilot->player->cart->identity.fuel / FUEL_OF_A_FRAME : 0);
 }
 
 static void look_at_trap(pilot_t *pilot)

@@ -21,6 +21,7 @@ typedef struct {
     reach_t reach;
     checks_t checks;
     uint64_t frames; /* all that it has run */
+    uint64_t effort; /* in frames, where one that hangs counts as many */
     uint64_t trap_places[SEAT_LIMIT];
     ARRAY_OF(failure_t) failures; /* as of pilot_look */
 } pilot_t;

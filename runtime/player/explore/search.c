@@ -106,10 +106,15 @@ bool search_take_stock(void *context)
     return !player_should_stop(search->pilot->player);
 }
 
+static char *latest_path(const search_t *search)
+{
+    return alloc_format("%s/" CORPUS_LATEST "%" PRIu64 ".replay", search->task->corpus,
+                        search->task->job.value);
+}
+
 static bool write_corpus(search_t *search, problem_t *problem)
 {
-    char *latest = alloc_format("%s/" CORPUS_LATEST "%" PRIu64 ".replay", search->task->corpus,
-                                search->task->job.value);
+    char *latest = latest_path(search);
     bool ok = corpus_write(&search->corpus, &search->frontier.places, search->hints.place_count,
                            problem) &&
               (!search->latest || trail_write(&search->trail, search->latest, latest, problem));
@@ -122,15 +127,21 @@ static void import(search_t *search)
 {
     strings_t paths = os_paths_in(search->task->corpus);
     int64_t end_ns = os_now_ns() + SECONDS_BETWEEN_SHARING * NS_PER_SECOND / 8;
+    char *own = latest_path(search);
     for (size_t i = 0; i < paths.count && os_now_ns() < end_ns; i++) {
         const char *name = path_name(paths.items[i]);
+        bool is_new = strncmp(name, CORPUS_LATEST, strlen(CORPUS_LATEST)) != 0
+                          ? !strings_have(&search->imported, name) &&
+                                !strings_have(&search->corpus.written, name)
+                          : strcmp(name, path_name(own)) != 0;
         problem_t ignored;
-        if (path_has_extension(name, "replay") && !strings_have(&search->imported, name) &&
-            !strings_have(&search->corpus.written, name) &&
-            trail_read(&search->trail, paths.items[i], search_take_stock, search, &ignored)) {
+        if (is_new && path_has_extension(name, "replay") &&
+            trail_read(&search->trail, paths.items[i], search_take_stock, search, &ignored) &&
+            !strings_have(&search->imported, name)) {
             strings_add(&search->imported, name);
         }
     }
+    free(own);
     strings_free(&paths);
 }
 
@@ -162,7 +173,7 @@ static bool run(search_t *search, problem_t *problem)
         strings_add(&search->imported, path_name(task.replays.items[i]));
     }
     /* The limits are for the search itself, and an unfinished reading must replace nothing. */
-    task.frames.value += search->pilot->frames;
+    task.frames.value += search->pilot->effort;
     task.start_ns = search->shared_ns = os_now_ns();
     if (player_should_stop(search->pilot->player)) {
         return true;

@@ -6,6 +6,7 @@
 
 /* The rest is kept for taking out presses. */
 #define PART_FOR_FRAMES 0.6
+#define STOPPED "it was stopped before it had a result"
 
 typedef ARRAY_OF(frame_t) frames_t;
 
@@ -16,6 +17,7 @@ typedef struct {
     leg_t *original; /* which ends in the failure */
     failure_t failure;
     bool has_named_failure; /* the one that the file is named after, where it has several */
+    bool knows_place;
     frames_t frames;
     frames_t candidate;
     ARRAY_OF(bytes_t) inputs; /* that were made for them */
@@ -61,7 +63,7 @@ static const failure_t *find_failure(shrinker_t *shrinker)
     for (size_t i = 0, count = pilot_look(shrinker->pilot); i < count; i++) {
         const failure_t *failure = &shrinker->pilot->failures.items[i];
         if (failure->cause == wanted->cause &&
-            (failure->place == wanted->place || wanted->has_rough_place)) {
+            (failure->place == wanted->place || !shrinker->knows_place)) {
             return failure;
         }
     }
@@ -75,6 +77,9 @@ static bool fails(shrinker_t *shrinker, frames_t *frames, size_t first)
     for (size_t i = first; i < frames->count && !player_should_stop(pilot->player); i++) {
         if (!game_is_running(pilot->game) && !frames->items[i].is_restart) {
             return false;
+        }
+        if (shrinker->failure.has_rough_place) {
+            reach_gather(&pilot->reach);
         }
         pilot_play(pilot, &frames->items[i]);
         if (find_failure(shrinker)) {
@@ -300,15 +305,18 @@ static bool shrink(shrinker_t *shrinker, problem_t *problem)
         }
     }
     free(path.items);
-    /* A leg goes on after a check has failed. */
+    /* A leg goes on after a check has failed, and is too long to make a rough place exact. */
+    shrinker->knows_place = !shrinker->failure.has_rough_place;
     if (!boot(shrinker, problem)) {
         return false;
     }
     if (find_failure(shrinker)) {
         shrinker->frames.count = 0;
-    } else if (!shrinker->original->is_over) {
-        fails(shrinker, &shrinker->frames, 0);
+    } else if (!fails(shrinker, &shrinker->frames, 0)) {
+        return FAIL(problem, STATUS_SYSTEM, STOPPED);
     }
+    shrinker->failure = *find_failure(shrinker);
+    shrinker->knows_place = true;
     explore_report_t report = {.old_frames = shrinker->frames.count,
                                .old_presses = count_presses(cart->console, &shrinker->frames)};
     reduce(shrinker);
@@ -317,7 +325,7 @@ static bool shrink(shrinker_t *shrinker, problem_t *problem)
     }
     const failure_t *failure = find_failure(shrinker);
     if (!failure) {
-        return FAIL(problem, STATUS_SYSTEM, "it was stopped before it had shrunk the replay");
+        return FAIL(problem, STATUS_SYSTEM, STOPPED);
     }
     char *name = failure_name(failure, cart);
     buffer_t text = {0};
@@ -337,11 +345,11 @@ bool task_shrink(const task_t *task, pilot_t *pilot, problem_t *problem)
 {
     shrinker_t shrinker = {task, .pilot = pilot};
     shrinker.trail = (trail_t){pilot, .on_failure = note_original, .context = &shrinker};
-    bool ok = trail_read(&shrinker.trail, task->replays.items[0], reads_on, &shrinker, problem) &&
-              (shrinker.original ? shrink(&shrinker, problem)
-               : player_should_stop(pilot->player)
-                   ? FAIL(problem, STATUS_SYSTEM, "it was stopped before it had played the replay")
-                   : task_report(task, &(explore_report_t){0}, problem));
+    bool ok =
+        trail_read(&shrinker.trail, task->replays.items[0], reads_on, &shrinker, problem) &&
+        (shrinker.original                   ? shrink(&shrinker, problem)
+         : player_should_stop(pilot->player) ? FAIL(problem, STATUS_SYSTEM, STOPPED)
+                                             : task_report(task, &(explore_report_t){0}, problem));
     leg_release(&shrinker.trail, shrinker.original);
     trail_free(&shrinker.trail);
     for (size_t i = 0; i < shrinker.inputs.count; i++) {

@@ -17,7 +17,7 @@ static const option_t options[] = {
 bool task_is_spent(const task_t *task, const pilot_t *pilot, double part)
 {
     return player_should_stop(pilot->player) ||
-           (task->frames.given && (double)pilot->frames >= part * (double)task->frames.value) ||
+           (task->frames.given && (double)pilot->effort >= part * (double)task->frames.value) ||
            (task->seconds.given && (double)(os_now_ns() - task->start_ns) / NS_PER_SECOND >=
                                        part * (double)task->seconds.value);
 }

@@ -1,8 +1,10 @@
 """Building for Windows, and running the result under Wine."""
+import contextlib
 import fcntl
 import shutil
 import subprocess
 import unittest
+from pathlib import Path
 
 from support import BUILD, Case
 
@@ -41,6 +43,16 @@ def start_server(env):
         was_running = subprocess.run(["wineserver", "-p30"], **quietly).returncode
         if not was_running:
             subprocess.run(["wine", "cmd", "/c", "exit"], check=True, **quietly)
+
+
+def has_desktop():
+    """It outlasts its last program by a moment, and would draw the next on the wrong display."""
+    for process in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            if (b"explorer.exe" in (process / "cmdline").read_bytes()
+                    and f"={PREFIX}\0".encode() in (process / "environ").read_bytes()):
+                return True
+    return False
 
 
 def application_data():
