@@ -103,7 +103,8 @@ static bool is_list(const project_key_t *key)
 
 static bytes_t singular(bytes_t name)
 {
-    return (bytes_t){name.data, name.size - (name.size && name.data[name.size - 1] == 's')};
+    return name.size && name.data[name.size - 1] == 's' ? (bytes_t){name.data, name.size - 1}
+                                                        : name;
 }
 
 static const project_key_t *find_key(const parser_t *parser, const char *typed)

@@ -191,7 +191,9 @@ void glue_write(const plan_t *plan, generated_source_t *source)
     add_segments(&glue.text, program, &source->data);
     uint32_t counter_count =
         plan->first_counters ? plan->first_counters[program->functions.count] : 0;
-    buffer_format(&glue.text, counter_count ? "u64 counters[%u];\n" : "", counter_count);
+    if (counter_count) {
+        buffer_format(&glue.text, "u64 counters[%u];\n", counter_count);
+    }
     buffer_format(&glue.text,
                   "const guest_code_t %s = {\n"
                   "  modules, memories, tables, slots, segments, exports, names,\n"

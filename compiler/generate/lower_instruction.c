@@ -59,7 +59,7 @@ static bool is_nonzero_constant(const lowering_t *lowering, uint32_t position)
            (step->op == OP_F64_CONST && step->value << 1);
 }
 
-/* See DISGUISED in machine/instructions.h. Only zeros can be equal and yet differ. */
+/* See DISGUISED in machine/instructions.h. Only two zeros trouble an optimiser. */
 static const char *second_operand_form(const lowering_t *lowering, const instruction_t *step)
 {
     if (is_nonzero_constant(lowering, step->operands[0]) ||

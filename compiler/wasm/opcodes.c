@@ -38,7 +38,8 @@
     FLOAT(t, t, NAN_MADE, "__builtin_trunc" suffix "("),                                           \
     FLOAT(t, t, NAN_MADE, "__builtin_rint" suffix "("),                                            \
     FLOAT(t, t, NAN_MADE, "__builtin_sqrt" suffix "("),                                            \
-    [(first) + 7 ... (first) + 10] = FLOAT(t t, t, NAN_MADE, NULL),                                \
+    [(first) + 7 ... (first) + 9] = FLOAT(t t, t, NAN_MADE, NULL),                                 \
+    ORDER(t, t, NAN_MADE, "DIVIDE("),                                                              \
     ORDER(t, t, NAN_MADE, "MINIMUM("), ORDER(t, t, NAN_MADE, "MAXIMUM("),                          \
     MACRO(t t, t, "__builtin_copysign" suffix)
 #define FLOAT_COMPARISONS(t)                                                                       \
@@ -54,7 +55,8 @@
     COMPARE_LANES(t, shape "_gt"), COMPARE_LANES(t, shape "_le"), COMPARE_LANES(t, shape "_ge")
 #define VECTOR_FLOAT_OPERATORS(first, t, shape)                                                    \
     [S(first)] = V1, V1, [S((first) + 3)] = LANES("v", t, t),                                      \
-    [S((first) + 4) ... S((first) + 7)] = LANES("vv", t, t),                                       \
+    [S((first) + 4) ... S((first) + 6)] = LANES("vv", t, t),                                       \
+    LANES_BY("DIVIDE_LANES(" shape, "vv", t, t),                                                   \
     LANES_BY("MINIMUM_LANES(" shape, "vv", t, t), LANES_BY("MAXIMUM_LANES(" shape, "vv", t, t),    \
     FLOAT("vv", "v", NAN_BITS_SEEN, "ORDER_LANES(" shape "_pmin"),                                 \
     FLOAT("vv", "v", NAN_BITS_SEEN, "ORDER_LANES(" shape "_pmax")

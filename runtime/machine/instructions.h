@@ -119,7 +119,7 @@ typedef struct {
 
 #define DECLARE_STREAMS()                                  \
     s64 trips, trip;                                       \
-    f32 disguised_zero = DISGUISED(0.0f);                  \
+    f32 disguised_zero = DISGUISED(-0.0f);                 \
     f32 disguised_nan_f32 = DISGUISED(__builtin_nanf("")); \
     f64 disguised_nan_f64 = DISGUISED(__builtin_nan(""));  \
     u8 *streams[16]
@@ -220,7 +220,7 @@ typedef struct {
 
 /* LLVM takes a choice between two floats that were just compared for a minimum or a maximum, and
  * then treats -0 and +0 as one value. So a comparison looks at its second operand in one of these
- * forms. The last two are equal to it, but the optimiser cannot know that. */
+ * forms. The last two are the same as it, but the optimiser cannot know that. */
 #define UNDISGUISED(x) (x)
 #define DISGUISED(x)                                 \
     ({                                               \
@@ -230,6 +230,14 @@ typedef struct {
     })
 #define DISGUISED_BY_SUM(x) ((x) + disguised_zero) /* slower, but it vectorises */
 
+/* clang 23 takes 0 / x for a number when it knows that x is finite, even if x may be 0. */
+#if __clang_major__ > 14
+#define AS_DIVISOR(form, x) form(x)
+#else
+#define AS_DIVISOR(form, x) (x)
+#endif
+
+#define DIVIDE(form, x, y) ((x) / AS_DIVISOR(form, y))
 #define COMPARE(relation, form, x, y) ((x)relation form(y))
 /* Of two zeros, -(-x - y) is negative if either is, and x + y only if both are. */
 #define EXTREME(relation, of_zeros, form, x, y) \

@@ -31,6 +31,7 @@ typedef simde_v128_t v128;
 
 /* For what orders floats; see DISGUISED. */
 #define ORDER_LANES(how, x, y) simde_wasm_##how(DISGUISED(x), DISGUISED(y))
+#define DIVIDE_LANES(shape, x, y) simde_wasm_##shape##_div(x, AS_DIVISOR(DISGUISED, y))
 
 /* SIMDe's own count on a subtraction, which may be optimised away, to keep a NaN a NaN. Taken both
  * ways round, the pseudo-minimum gives each of two zeros, and any NaN, once. */

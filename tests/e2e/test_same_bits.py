@@ -1,4 +1,5 @@
 """Code that C compilers have got wrong, or have given large frames, through every build."""
+import os
 import struct
 import unittest
 
@@ -26,6 +27,16 @@ class Floats(WordsCase):
     def test_a_zero_keeps_its_sign(self):
         self.assert_words(CARTS / "min-zero.wat", [NEGATIVE_ZERO])
         self.assert_words(CARTS / "zero-sign.wat", [0, NEGATIVE_ZERO, 0, 0, 0, 0, 0, NEGATIVE_ZERO])
+
+    def test_zero_over_zero_is_a_nan(self):
+        """clang 23 gets this wrong in plain C; CARTC_OTHER_CC adds such a compiler."""
+        zero = "(f32.convert_i32_s (i32.load (i32.const 64)))"
+        cart = self.write("nan.wat", f"""(module (memory 1) (func (export "update")
+          (f32.store (i32.const 0) (f32.mul (f32.div (f32.const 0) {zero}) (f32.const 2)))
+          (f32.store (i32.const 4) (f32.div (f32.load (i32.const 68)) (f32.neg {zero}))))
+          (data (i32.const 70) "\\80\\3f"))""")
+        other = [(f"--cc={cc}", "-O2") for cc in [os.environ.get("CARTC_OTHER_CC")] if cc]
+        self.assert_words(cart, [NAN, 0xFF800000], BUILDS + other)
 
     def test_a_nan_is_made_canonical_in_a_loop_that_vectorises(self):
         minus_one = r"\00\00\80\bf"

@@ -83,7 +83,9 @@ static uint32_t file_of(reporter_t *reporter, const source_place_t *place)
 static void add_function_name(const reporter_t *reporter, code_site_t site, buffer_t *name)
 {
     bytes_t known = module_function_name(reporter->locator.module, site.function);
-    buffer_format(name, known.size ? "" : "function %u", site.function);
+    if (!known.size) {
+        buffer_format(name, "function %u", site.function);
+    }
     buffer_add_bytes(name, known);
 }
 
@@ -218,8 +220,9 @@ static bool add_module(reporter_t *reporter, const program_module_t *linked, con
 static void print_tally(const char *things, coverage_tally_t tally)
 {
     if (tally.found) {
-        printf("  %-10s%5.1f%%  %" PRIu64 " of %" PRIu64 "\n", things,
-               (double)(1000 * tally.hit / tally.found) / 10, tally.hit, tally.found);
+        uint64_t thousandths = 1000 * tally.hit / tally.found; /* so that 100% means all */
+        printf("  %-10s%5.1f%%  %" PRIu64 " of %" PRIu64 "\n", things, (double)thousandths / 10,
+               tally.hit, tally.found);
     }
 }
 

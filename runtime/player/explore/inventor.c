@@ -39,7 +39,7 @@ void inventor_choose_style(inventor_t *inventor, const game_t *game)
                                                                         : 64;
     inventor->pad_count = console->pad_count && below(inventor, 4) ? 1 : console->pad_count;
     inventor->uses_mouse = console->reads_mouse && !below(inventor, 3);
-    inventor->heading = below(inventor, 2) ? 0 : (uint8_t)(PAD_UP << below(inventor, 4));
+    inventor->heading = (uint8_t)(below(inventor, 2) ? 0 : PAD_UP << below(inventor, 4));
     inventor->held = (controls_t){0};
     if (inventor->uses_mouse) {
         measure_screen(inventor, game);
