@@ -112,7 +112,7 @@ class Text(BuildCase):
         cart = self.write("cart.wasm", binary.cart(b"\0", name=name.encode()))
         said = self.log_of(self.build(cart, "--title", self.AWKWARD + "\x1b[2J"), status=3)
         self.assertEqual(said.replace("\\\\", "\\").count(self.AWKWARD), 3, said)
-        self.assertTrue(said.rstrip("\n").isprintable(), said)
+        self.assertEqual([line.isprintable() for line in said.split("\n")], [True] * 3, said)
 
     def test_so_do_the_names_of_files_and_exports(self):
         stem = "-" + self.AWKWARD.replace("/", "")
