@@ -98,6 +98,7 @@ class NativeStack(Case):
             for word; do shift; [ "$word" = -fstack-usage ] || set -- "$@" "$word"; done
             exec gcc "$@\"""")
         game = self.build_wat(SEVERAL_RESULTS, "--console=vectron", "--cc", silent)
+        self.env["ASAN_OPTIONS"] += ":detect_leaks=0"  # the game ends there and then
         result = self.call(game, "--headless", "--frames", 1, "--record", "a.replay", status=4)
         self.assertEqual(result.stderr,
                          "game: the system has too little stack for the game's calls\n")
