@@ -219,9 +219,6 @@ bool pipeline_build(const build_options_t *options, build_kind_t kind, cache_t *
         *game =
             (built_game_t){game->executable,         design->console,  alloc_string(design->title),
                            alloc_string(design->id), design->identity, .design = *design};
-        for (size_t i = 0; i < design->guests.count; i++) {
-            game->uses_simd |= design->guests.items[i].program.uses_simd;
-        }
         build.design = (design_t){0};
     }
     free_build(&build);

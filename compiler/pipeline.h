@@ -23,7 +23,6 @@ typedef struct {
     char *title;
     char *id;
     cart_identity_t identity;
-    bool uses_simd;
     design_t design; /* which points into the options */
 } built_game_t;
 

@@ -112,12 +112,7 @@ def race(bench: Bench, commands: Commands) -> dict[str, float]:
 
 def simd_time_against_native(bench: Bench, kernel: str) -> float:
     cart = compile_cart(bench, kernel, "simd.wasm", "-msimd128")
-    try:
-        game = build_game(bench, "simd", cart)
-    except RuntimeError as error:
-        if "uses SIMD" not in str(error):
-            raise
-        raise Skipped("the SIMD builds, which need a newer wasm2c on the PATH") from error
+    game = build_game(bench, "simd", cart)
     times = race(bench, {"cartc": game, "gcc": build_native(bench, kernel, "gcc"),
                          "clang": build_native(bench, kernel, "clang")})
     return times["cartc"] / times["native"]

@@ -14,8 +14,7 @@ void c_file_begin(c_file_t *file, const plan_t *plan)
                       level >= DEBUG_CHECKED, level == DEBUG_IN_SOURCE_TERMS);
     }
     buffer_add_text(&file->text, plan->program->uses_simd
-                                     ? "#include <simde/wasm/simd128.h>\n#undef INFINITY\n"
-                                       "#include \"machine/vector_instructions.h\"\n"
+                                     ? "#include \"machine/vector_instructions.h\"\n"
                                      : "#include \"machine/instructions.h\"\n");
     buffer_format(&file->text,
                   "\nextern SHARED const callee_t callees[] __asm__(\"%s_callees\");\n",

@@ -25,7 +25,7 @@ void c_add_included_file(buffer_t *out, const char *name, const char *stem)
 char c_field_letter(char type)
 {
     static const char types[] = "iIfFvre";
-    return "ijfdoii"[strchr(types, type) - types];
+    return "ijfdeii"[strchr(types, type) - types];
 }
 
 void c_add_result_type(buffer_t *out, const char *results)

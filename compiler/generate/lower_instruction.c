@@ -75,12 +75,29 @@ static void lower_operator(lowering_t *lowering, const instruction_t *step)
     if (row->may_trap) {
         lower_name(lowering);
     }
-    if (row->macro) {
+    if (row->lane_count) {
+        lower_to(lowering, row->takes, row->gives, "%s, %u", row->macro, step->lane);
+    } else if (row->macro) {
         lower_to(lowering, row->takes, row->gives, "%s%s", row->macro,
                  row->orders_floats ? second_operand_form(lowering, step) : "");
     } else {
         buffer_add_bytes(&lowering->out, step->encoding);
     }
+}
+
+static const uint8_t *last_16_bytes(const instruction_t *step)
+{
+    return step->encoding.data + step->encoding.size - 16;
+}
+
+static void lower_shuffle(lowering_t *lowering, const uint8_t picks[16])
+{
+    buffer_t list = {0};
+    for (size_t i = 0; i < 16; i++) {
+        buffer_format(&list, "%s%u", i ? ", " : "", picks[i]);
+    }
+    lower_to(lowering, "vv", "v", "SHUFFLE((%s)", buffer_text(&list));
+    buffer_free(&list);
 }
 
 static void make_canonical(lowering_t *lowering, const instruction_t *step)
@@ -128,8 +145,16 @@ void lower_instruction(lowering_t *lowering, size_t position)
     case OP_LOCAL_GET ... OP_LOCAL_TEE:
         lower_local(lowering, (uint8_t)step->op, step->index);
         break;
+    case OP_SELECT:
     case OP_SELECT_TYPED:
-        buffer_add_byte(&lowering->out, OP_SELECT);
+        buffer_add(&lowering->out, (uint8_t[]){OP_SELECT_TYPED, 1, lowered_type_code(step->type)},
+                   3);
+        break;
+    case OP_V128_CONST:
+        lower_to_vector(lowering, load_u64(last_16_bytes(step)), load_u64(last_16_bytes(step) + 8));
+        break;
+    case OP_SHUFFLE:
+        lower_shuffle(lowering, last_16_bytes(step));
         break;
     case OP_REF_NULL:
         lower_to_i32(lowering, 0);

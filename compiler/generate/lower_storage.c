@@ -32,9 +32,7 @@ static void lower_constant(lowering_t *lowering, const program_global_t *global)
 {
     buffer_t *out = &lowering->out;
     if (global->type == 'v') {
-        buffer_add_byte(out, PREFIX_SIMD);
-        buffer_add_byte(out, OP_V128_CONST - OP_SIMD);
-        buffer_add(out, global->bits, sizeof global->bits);
+        lower_to_vector(lowering, global->bits[0], global->bits[1]);
     } else if (global->type == 'f' || global->type == 'F') {
         buffer_add_byte(out, global->type == 'f' ? OP_F32_CONST : OP_F64_CONST);
         buffer_add(out, global->bits, global->type == 'f' ? sizeof(float) : sizeof(double));

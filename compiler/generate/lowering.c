@@ -18,6 +18,12 @@ void lower_to_i32(lowering_t *lowering, uint32_t value)
     add_signed_leb(&lowering->out, (int32_t)value);
 }
 
+void lower_to_vector(lowering_t *lowering, uint64_t low, uint64_t high)
+{
+    lower_to(lowering, "", "v", "VECTOR_OF(u64, 0x%llxu, 0x%llxu", (unsigned long long)low,
+             (unsigned long long)high);
+}
+
 uint32_t lowering_site(const lowering_t *lowering)
 {
     uint32_t index = lowering->plan->program->functions.items[lowering->function].index;

@@ -47,6 +47,7 @@ uint32_t lowering_site(const lowering_t *lowering);
 PRINTF_LIKE(4, 5)
 void lower_to(lowering_t *lowering, const char *takes, const char *gives, const char *format, ...);
 void lower_to_i32(lowering_t *lowering, uint32_t value);
+void lower_to_vector(lowering_t *lowering, uint64_t low, uint64_t high);
 void lower_local(lowering_t *lowering, uint8_t op, uint32_t local);
 void lower_charge(lowering_t *lowering, uint32_t cost);
 /* In a traced build, records which instruction this is. */

@@ -26,15 +26,9 @@ static void add_span(buffer_t *c, const char *start, const char *end)
     buffer_add(c, start, (size_t)(end - start));
 }
 
-/* Some releases reach SIMDe through macros of their own, for the sake of big-endian hosts. */
 static void add_own_statements(const unit_t *unit, buffer_t *c, const char *start, const char *end)
 {
     size_t first = c->size;
-    static const char macro[] = " = v128_";
-    for (const char *found; (found = find(start, end, macro)); start = found + LENGTH(macro)) {
-        add_span(c, start, found);
-        buffer_add_text(c, " = simde_wasm_");
-    }
     add_span(c, start, end);
     /* All the C of one line of the source has to be one line too. */
     for (size_t i = first; plan_source_terms(unit->file.plan) && i < c->size; i++) {

@@ -17,8 +17,13 @@ void add_signed_leb(buffer_t *out, int64_t value)
     buffer_add_byte(out, value & 0x7F);
 }
 
+/* wasm2c 1.0.32 has no vectors, so they pass through it as references; see
+ * machine/vector_instructions.h. */
 uint8_t lowered_type_code(char type)
 {
+    if (type == 'v') {
+        return value_type('e')->code;
+    }
     return (is_reference(type) ? value_type('i') : value_type(type))->code;
 }
 

@@ -340,26 +340,6 @@ static bool run_jobs(batch_t *batch)
     return ok;
 }
 
-static bool require_simd(const toolchain_t *toolchain, const plan_t *plan, problem_t *problem)
-{
-    const program_module_t *user = plan->program->modules.items;
-    while (!user->module->uses_simd) {
-        user++;
-    }
-    unsigned version = toolchain->wabt_version;
-    if (version < WABT_VERSION(1, 0, 33)) {
-        return FAIL(problem, STATUS_SYSTEM,
-                    "%s uses SIMD, which needs wasm2c 1.0.33 or later, but %s is %u.%u.%u; put a "
-                    "newer WABT first on the PATH, or compile the cart without SIMD",
-                    user->path, toolchain->wasm2c, version / 1000000, version / 1000 % 1000,
-                    version % 1000);
-    }
-    return toolchain->simde_header || FAIL(problem, STATUS_SYSTEM,
-                                           "%s uses SIMD, which needs SIMDe 0.8.2 or later; "
-                                           "install it in the same prefix as %s",
-                                           user->path, toolchain->wasm2c);
-}
-
 bool compile_guests(const compile_settings_t *settings, const plan_t *plans, size_t count,
                     const generated_source_t *extra, strings_t *objects, problem_t *problem)
 {
@@ -367,7 +347,6 @@ bool compile_guests(const compile_settings_t *settings, const plan_t *plans, siz
     batch_t batch = {settings, extra, problem, .deadline_ns = time_ns ? os_now_ns() + time_ns : 0};
     bool ok = !settings->emit_folder || os_make_folders(settings->emit_folder, problem);
     for (const plan_t *plan = plans; ok && plan < plans + count; plan++) {
-        ok = !plan->program->uses_simd || require_simd(settings->toolchain, plan, problem);
         for (size_t i = 0; i < plan->units.count; i++) {
             ARRAY_PUSH(&batch.jobs,
                        (job_t){JOB_UNIT, plan, i, .name = alloc_format("%s_%zu", plan->prefix, i)});

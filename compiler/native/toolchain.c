@@ -5,6 +5,7 @@
 #include "system/file_stamp.h"
 #include "system/installation.h"
 
+#define WABT_VERSION(major, minor, patch) ((major)*1000000u + (minor)*1000u + (patch))
 #define OLDEST_WABT WABT_VERSION(1, 0, 32)
 
 /* "1.0.32", perhaps followed by a word on the build; 0 for anything else. */
@@ -27,8 +28,7 @@ static bool learn_wasm2c(toolchain_t *toolchain, cache_t *cache, problem_t *prob
     bool ok = toolchain->wasm2c &&
               tool_ask((char *[]){toolchain->wasm2c, "--version", NULL}, cache, &answer, problem);
     bytes_t version = text_trimmed(buffer_bytes(&answer));
-    toolchain->wabt_version = parse_wabt_version(version);
-    ok = ok && (toolchain->wabt_version >= OLDEST_WABT ||
+    ok = ok && (parse_wabt_version(version) >= OLDEST_WABT ||
                 FAIL(problem, STATUS_SYSTEM, "%s is version '%.*s'; install WABT 1.0.32 or later",
                      toolchain->wasm2c, BYTES_ARGS(version)));
     buffer_free(&answer);
@@ -75,23 +75,6 @@ static bool aim_cc(c_compiler_t *cc, const target_t *target, problem_t *problem)
                                 cc->path, target->triple);
 }
 
-/* A newer WABT's SIMDe sits in its prefix. The system's own headers need no flag. */
-static void add_simde(toolchain_t *toolchain)
-{
-    char *folder = tool_real_folder(toolchain->wasm2c);
-    char *prefix = path_folder(folder);
-    char *header = alloc_format("%s/include/simde/wasm/simd128.h", prefix);
-    if (os_file_info(header, NULL)) {
-        toolchain->simde_header = alloc_string(header);
-    }
-    if (toolchain->simde_header && strcmp(prefix, "/usr") != 0) {
-        c_compiler_add_flag(&toolchain->cc, "-I%s/include", prefix);
-    }
-    free(header);
-    free(prefix);
-    free(folder);
-}
-
 static bool find_runtime(toolchain_t *toolchain, problem_t *problem)
 {
     const target_t *target = toolchain->target;
@@ -111,9 +94,6 @@ static void identify(toolchain_t *toolchain)
     digest_t *digest = &toolchain->compile_identity;
     *digest = toolchain->cc.identity;
     file_stamp_add(digest, toolchain->wasm2c);
-    if (toolchain->simde_header) {
-        file_stamp_add(digest, toolchain->simde_header);
-    }
     digest_add_text(digest, toolchain->target->triple);
     toolchain->identity = *digest;
     installation_add_stamps(&toolchain->identity, toolchain->runtime_folder);
@@ -134,7 +114,6 @@ bool toolchain_find(toolchain_t *toolchain, const char *cc, const char *target_n
         toolchain_free(toolchain);
         return false;
     }
-    add_simde(toolchain);
     identify(toolchain);
     return true;
 }
@@ -143,7 +122,6 @@ void toolchain_free(toolchain_t *toolchain)
 {
     c_compiler_close(&toolchain->cc);
     free(toolchain->wasm2c);
-    free(toolchain->simde_header);
     free(toolchain->runtime_folder);
     *toolchain = (toolchain_t){0};
 }

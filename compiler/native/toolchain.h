@@ -4,16 +4,12 @@
 #include "native/targets.h"
 #include "system/c_compiler.h"
 
-#define WABT_VERSION(major, minor, patch) ((major)*1000000u + (minor)*1000u + (patch))
-
 typedef struct {
     const target_t *target;
     c_compiler_t cc; /* aimed at the target */
     char *wasm2c;
     char *runtime_folder; /* the libraries for the target */
-    char *simde_header;   /* NULL unless SIMDe sits beside wasm2c */
-    unsigned wabt_version;
-    digest_t identity; /* changes with cartc, its runtime, the target or either tool */
+    digest_t identity;    /* changes with cartc, its runtime, the target or either tool */
     /* All that an object depends on beside its source: the two tools, the target, the flags and
      * the contents of the runtime's headers. It outlives a rebuild of cartc or the runtime. */
     digest_t compile_identity;

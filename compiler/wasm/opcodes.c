@@ -11,16 +11,18 @@
 #define ACCESS(in, out, size, text, lanes) {.takes = (in), .gives = (out), .macro = (text), .access_size = (size), .lane_count = (lanes), .may_trap = true}
 #define LOAD(out, size, type) ACCESS("i", out, size, "LOAD(" #type, 0)
 #define STORE(in, size, type) ACCESS("i" in, "", size, "STORE(" #type, 0)
-#define LOAD_VECTOR(size, type, how) ACCESS("i", "v", size, "LOAD_VECTOR(" #how ", " #type, 0)
+#define LOAD_WIDENED(type, bits) ACCESS("i", "v", 8, "LOAD_WIDENED(" #type ", " #bits, 0)
+#define LOAD_SPLAT(size, type) ACCESS("i", "v", size, "LOAD_SPLAT(" #type, 0)
+#define LOAD_FIRST_LANE(size, type) ACCESS("i", "v", size, "LOAD_FIRST_LANE(" #type, 0)
 #define LOAD_LANE(size, type) ACCESS("iv", "v", size, "LOAD_LANE(" #type, 16 / (size))
 #define STORE_LANE(size, type) ACCESS("iv", "", size, "STORE_LANE(" #type, 16 / (size))
-#define LANE(in, out, lanes) {.takes = (in), .gives = (out), .lane_count = (lanes)}
-#define LANES_BY(text, in, from, to) {.takes = (in), .gives = "v", .macro = (text), .nan = (to) ? NAN_MADE : NAN_IGNORED, .takes_lanes = (from), .gives_lanes = (to)}
-#define LANES(in, from, to) LANES_BY(NULL, in, from, to)
-#define V1 PLAIN("v", "v")
-#define V2 PLAIN("vv", "v")
-#define SHIFT PLAIN("vi", "v")
-#define TEST PLAIN("v", "i")
+#define EXTRACT(out, type, lanes) {.takes = "v", .gives = (out), .macro = "EXTRACT_LANE(" #type, .lane_count = (lanes)}
+#define REPLACE(in, type, lanes) {.takes = "v" in, .gives = "v", .macro = "REPLACE_LANE(" #type, .lane_count = (lanes)}
+#define LANES(text, in, from, to) {.takes = (in), .gives = "v", .macro = (text), .nan = (to) ? NAN_MADE : NAN_IGNORED, .takes_lanes = (from), .gives_lanes = (to)}
+#define VECTOR(in, text) {.takes = (in), .gives = "v", .macro = (text)}
+#define V1(text) VECTOR("v", text)
+#define V2(text) VECTOR("vv", text)
+#define TEST(text) {.takes = "v", .gives = "i", .macro = (text)}
 #define S(number) (OP_SIMD + (number))
 
 /* i32 and i64 have the same run of operators, as do f32 and f64. */
@@ -49,17 +51,46 @@
 #define TRUNCATE(in, out, type) {.takes = (in), .gives = (out), .macro = "TRUNCATE(" #type, .nan = NAN_IGNORED, .may_trap = true}
 #define SATURATE(in, out, type) FLOAT(in, out, NAN_IGNORED, "SATURATE(" #type)
 #define REINTERPRET(in, out, from, to) {.takes = (in), .gives = (out), .macro = "REINTERPRET(" #from ", " #to}
-#define COMPARE_LANES(t, how) LANES_BY("ORDER_LANES(" how, "vv", t, 0)
-#define VECTOR_FLOAT_COMPARISONS(t, shape)                                                         \
-    LANES("vv", t, 0), LANES("vv", t, 0), COMPARE_LANES(t, shape "_lt"),                           \
-    COMPARE_LANES(t, shape "_gt"), COMPARE_LANES(t, shape "_le"), COMPARE_LANES(t, shape "_ge")
-#define VECTOR_FLOAT_OPERATORS(first, t, shape)                                                    \
-    [S(first)] = V1, V1, [S((first) + 3)] = LANES("v", t, t),                                      \
-    [S((first) + 4) ... S((first) + 6)] = LANES("vv", t, t),                                       \
-    LANES_BY("DIVIDE_LANES(" shape, "vv", t, t),                                                   \
-    LANES_BY("MINIMUM_LANES(" shape, "vv", t, t), LANES_BY("MAXIMUM_LANES(" shape, "vv", t, t),    \
-    FLOAT("vv", "v", NAN_BITS_SEEN, "ORDER_LANES(" shape "_pmin"),                                 \
-    FLOAT("vv", "v", NAN_BITS_SEEN, "ORDER_LANES(" shape "_pmax")
+
+/* The shapes of vector share these runs. `bits` is the width of a lane. */
+#define EACH(type, sign) V2("LANEWISE(" type ", " sign)
+#define BOTH_SIGNS(name, bits) V2(name "(s" bits), V2(name "(u" bits)
+#define ORDER_BOTH(bits, sign) EACH("s" bits, sign), EACH("u" bits, sign)
+#define VECTOR_COMPARISONS(bits)                                                                   \
+    EACH("u" bits, "=="), EACH("u" bits, "!="), ORDER_BOTH(bits, "<"), ORDER_BOTH(bits, ">"),      \
+    ORDER_BOTH(bits, "<="), ORDER_BOTH(bits, ">=")
+#define SHIFT(type, sign) VECTOR("vi", "SHIFT_LANES(" type ", " sign)
+#define VECTOR_INTEGER_OPERATORS(first, bits)                                                      \
+    [S(first)] = V1("ABSOLUTE_LANES(" bits), V1("NEGATE_LANES(" bits),                             \
+    [S((first) + 3)] = TEST("ALL_TRUE(u" bits), TEST("SIGN_BITS_" bits "("),                       \
+    [S((first) + 11)] = SHIFT("u" bits, "<<"), SHIFT("s" bits, ">>"), SHIFT("u" bits, ">>"),       \
+    EACH("u" bits, "+"), [S((first) + 17)] = EACH("u" bits, "-")
+#define EXTREMES(bits) BOTH_SIGNS("LESSER_LANES", bits), BOTH_SIGNS("GREATER_LANES", bits)
+#define SMALL_INTEGER_OPERATORS(first, bits, wide)                                                 \
+    [S((first) + 5)] = V2("NARROW_TO_SIGNED(s" wide), V2("NARROW_TO_UNSIGNED(s" wide),             \
+    [S((first) + 15)] = BOTH_SIGNS("ADD_SATURATED", bits),                                         \
+    [S((first) + 18)] = BOTH_SIGNS("SUBTRACT_SATURATED", bits),                                    \
+    [S((first) + 22)] = EXTREMES(bits), [S((first) + 27)] = V2("AVERAGE_LANES(u" bits)
+#define HALVES(row, name, types)                                                                   \
+    row(name "(LOW, s" types), row(name "(HIGH, s" types),                                         \
+    row(name "(LOW, u" types), row(name "(HIGH, u" types)
+#define WIDE_INTEGER_OPERATORS(first, bits, narrow)                                                \
+    [S((first) + 7)] = HALVES(V1, "WIDEN", narrow ", " bits),                                      \
+    [S((first) + 21)] = EACH("u" bits, "*"),                                                       \
+    [S((first) + 28)] = HALVES(V2, "MULTIPLY_WIDENED", narrow ", " bits)
+#define COMPARE_LANES(t, name, type, sign) LANES(name "(" type ", " sign, "vv", t, 0)
+#define VECTOR_FLOAT_COMPARISONS(t, type)                                                          \
+    COMPARE_LANES(t, "LANEWISE", type, "=="), COMPARE_LANES(t, "LANEWISE", type, "!="),            \
+    COMPARE_LANES(t, "ORDER_LANES", type, "<"), COMPARE_LANES(t, "ORDER_LANES", type, ">"),        \
+    COMPARE_LANES(t, "ORDER_LANES", type, "<="), COMPARE_LANES(t, "ORDER_LANES", type, ">=")
+#define ROUND(how, t, type) LANES("ROUND_" how "(" type, "v", t, t)
+#define VECTOR_FLOAT_OPERATORS(first, t, type)                                                     \
+    [S(first)] = V1("ABSOLUTE_FLOATS(" type), V1("NEGATE_FLOATS(" type),                           \
+    [S((first) + 3)] = LANES("SQUARE_ROOTS(" type, "v", t, t),                                     \
+    LANES("LANEWISE(" type ", +", "vv", t, t), LANES("LANEWISE(" type ", -", "vv", t, t),          \
+    LANES("LANEWISE(" type ", *", "vv", t, t), LANES("DIVIDE_LANES(" type, "vv", t, t),            \
+    LANES("MINIMUM_LANES(" type, "vv", t, t), LANES("MAXIMUM_LANES(" type, "vv", t, t),            \
+    V2("PSEUDO_MINIMUM(" type), V2("PSEUDO_MAXIMUM(" type)
 
 static const opcode_t opcodes[OP_COUNT] = {
     [OP_NOP] = PLAIN("", ""),
@@ -94,41 +125,50 @@ static const opcode_t opcodes[OP_COUNT] = {
 
     /* Vectors: memory, then lanes. */
     [S(0x00)] = LOAD("v", 16, v128),
-    LOAD_VECTOR(8, u64, i16x8_load8x8), LOAD_VECTOR(8, u64, u16x8_load8x8),
-    LOAD_VECTOR(8, u64, i32x4_load16x4), LOAD_VECTOR(8, u64, u32x4_load16x4),
-    LOAD_VECTOR(8, u64, i64x2_load32x2), LOAD_VECTOR(8, u64, u64x2_load32x2),
-    LOAD_VECTOR(1, u8, v128_load8_splat), LOAD_VECTOR(2, u16, v128_load16_splat),
-    LOAD_VECTOR(4, u32, v128_load32_splat), LOAD_VECTOR(8, u64, v128_load64_splat),
+    LOAD_WIDENED(s8, 16), LOAD_WIDENED(u8, 16), LOAD_WIDENED(s16, 32), LOAD_WIDENED(u16, 32),
+    LOAD_WIDENED(s32, 64), LOAD_WIDENED(u32, 64),
+    LOAD_SPLAT(1, u8), LOAD_SPLAT(2, u16), LOAD_SPLAT(4, u32), LOAD_SPLAT(8, u64),
     STORE("v", 16, v128),
-    [S(0x0E)] = V2, PLAIN("i", "v"), PLAIN("i", "v"), PLAIN("i", "v"), PLAIN("I", "v"),
-    PLAIN("f", "v"), PLAIN("F", "v"),
-    [S(0x15)] = LANE("v", "i", 16), LANE("v", "i", 16), LANE("vi", "v", 16),
-    LANE("v", "i", 8), LANE("v", "i", 8), LANE("vi", "v", 8),
-    LANE("v", "i", 4), LANE("vi", "v", 4), LANE("v", "I", 2), LANE("vI", "v", 2),
-    LANE("v", "f", 4), LANE("vf", "v", 4), LANE("v", "F", 2), LANE("vF", "v", 2),
-    [S(0x23) ... S(0x40)] = V2,
-    [S(0x41)] = VECTOR_FLOAT_COMPARISONS('f', "f32x4"), VECTOR_FLOAT_COMPARISONS('F', "f64x2"),
-    [S(0x4D)] = V1, V2, V2, V2, V2, PLAIN("vvv", "v"), TEST,
     [S(0x54)] = LOAD_LANE(1, u8), LOAD_LANE(2, u16), LOAD_LANE(4, u32), LOAD_LANE(8, u64),
     STORE_LANE(1, u8), STORE_LANE(2, u16), STORE_LANE(4, u32), STORE_LANE(8, u64),
-    LOAD_VECTOR(4, u32, v128_load32_zero), LOAD_VECTOR(8, u64, v128_load64_zero),
-    [S(0x5E)] = LANES("v", 'F', 'f'), LANES("v", 'f', 'F'),
+    LOAD_FIRST_LANE(4, u32), LOAD_FIRST_LANE(8, u64),
+    [S(0x0E)] = V2("SWIZZLE("),
+    VECTOR("i", "SPLAT(u8"), VECTOR("i", "SPLAT(u16"), VECTOR("i", "SPLAT(u32"), VECTOR("I", "SPLAT(u64"),
+    VECTOR("f", "SPLAT_FLOAT(32"), VECTOR("F", "SPLAT_FLOAT(64"),
+    EXTRACT("i", s8, 16), EXTRACT("i", u8, 16), REPLACE("i", u8, 16),
+    EXTRACT("i", s16, 8), EXTRACT("i", u16, 8), REPLACE("i", u16, 8),
+    EXTRACT("i", u32, 4), REPLACE("i", u32, 4), EXTRACT("I", u64, 2), REPLACE("I", u64, 2),
+    EXTRACT("f", f32, 4), REPLACE("f", f32, 4), EXTRACT("F", f64, 2), REPLACE("F", f64, 2),
 
-    /* i8x16, i16x8, i32x4 and i64x2, with float rounding in their gaps. */
-    [S(0x60)] = V1, V1, V1, TEST, TEST, V2, V2, [S(0x67) ... S(0x6A)] = LANES("v", 'f', 'f'),
-    SHIFT, SHIFT, SHIFT, [S(0x6E) ... S(0x73)] = V2, LANES("v", 'F', 'F'), LANES("v", 'F', 'F'),
-    V2, V2, V2, V2, LANES("v", 'F', 'F'), V2, V1, V1, V1, V1,
-    [S(0x80)] = V1, V1, V2, TEST, TEST, V2, V2, V1, V1, V1, V1, SHIFT, SHIFT, SHIFT,
-    [S(0x8E) ... S(0x93)] = V2, LANES("v", 'F', 'F'), [S(0x95) ... S(0x99)] = V2,
-    [S(0x9B) ... S(0x9F)] = V2,
-    [S(0xA0)] = V1, V1, [S(0xA3)] = TEST, TEST, [S(0xA7)] = V1, V1, V1, V1, SHIFT, SHIFT, SHIFT, V2,
-    [S(0xB1)] = V2, [S(0xB5) ... S(0xBA)] = V2, [S(0xBC) ... S(0xBF)] = V2,
-    [S(0xC0)] = V1, V1, [S(0xC3)] = TEST, TEST, [S(0xC7)] = V1, V1, V1, V1, SHIFT, SHIFT, SHIFT, V2,
-    [S(0xD1)] = V2, [S(0xD5) ... S(0xDF)] = V2,
+    /* Their comparisons and bits. */
+    [S(0x23)] = VECTOR_COMPARISONS("8"), VECTOR_COMPARISONS("16"), VECTOR_COMPARISONS("32"),
+    VECTOR_FLOAT_COMPARISONS('f', "f32"), VECTOR_FLOAT_COMPARISONS('F', "f64"),
+    [S(0xD6)] = EACH("u64", "=="), EACH("u64", "!="), EACH("s64", "<"), EACH("s64", ">"),
+    EACH("s64", "<="), EACH("s64", ">="),
+    [S(0x4D)] = V1("~("), EACH("u32", "&"), V2("AND_NOT("), EACH("u32", "|"), EACH("u32", "^"),
+    VECTOR("vvv", "SELECT_BITS("), TEST("ANY_TRUE("),
 
-    VECTOR_FLOAT_OPERATORS(0xE0, 'f', "f32x4"), VECTOR_FLOAT_OPERATORS(0xEC, 'F', "f64x2"),
-    [S(0xF8)] = LANES("v", 'f', 0), LANES_BY("truncate_f32x4_to_unsigned(", "v", 'f', 0), V1, V1,
-    LANES("v", 'F', 0), LANES("v", 'F', 0), V1, V1,
+    /* Their integers. */
+    VECTOR_INTEGER_OPERATORS(0x60, "8"), VECTOR_INTEGER_OPERATORS(0x80, "16"),
+    VECTOR_INTEGER_OPERATORS(0xA0, "32"), VECTOR_INTEGER_OPERATORS(0xC0, "64"),
+    SMALL_INTEGER_OPERATORS(0x60, "8", "16"), SMALL_INTEGER_OPERATORS(0x80, "16", "32"),
+    WIDE_INTEGER_OPERATORS(0x80, "16", "8"), WIDE_INTEGER_OPERATORS(0xA0, "32", "16"),
+    WIDE_INTEGER_OPERATORS(0xC0, "64", "32"),
+    [S(0x62)] = V1("COUNT_BITS("), [S(0x82)] = V2("MULTIPLY_FRACTIONS("),
+    [S(0x7C)] = V1("ADD_PAIRS(s, 16"), V1("ADD_PAIRS(u, 16"), V1("ADD_PAIRS(s, 32"), V1("ADD_PAIRS(u, 32"),
+    [S(0xB6)] = EXTREMES("32"), V2("DOT_PRODUCT("),
+
+    /* Their floats and conversions. */
+    VECTOR_FLOAT_OPERATORS(0xE0, 'f', "f32"), VECTOR_FLOAT_OPERATORS(0xEC, 'F', "f64"),
+    [S(0x67)] = ROUND("UP", 'f', "f32"), ROUND("DOWN", 'f', "f32"), ROUND("TO_ZERO", 'f', "f32"),
+    ROUND("TO_EVEN", 'f', "f32"),
+    [S(0x74)] = ROUND("UP", 'F', "f64"), ROUND("DOWN", 'F', "f64"),
+    [S(0x7A)] = ROUND("TO_ZERO", 'F', "f64"), [S(0x94)] = ROUND("TO_EVEN", 'F', "f64"),
+    [S(0x5E)] = LANES("DEMOTE_LANES(", "v", 'F', 'f'), LANES("LANES_TO_f64(f32", "v", 'f', 'F'),
+    [S(0xF8)] = LANES("SATURATE_LANES_TO_s32(", "v", 'f', 0), LANES("SATURATE_LANES_TO_u32(", "v", 'f', 0),
+    V1("LANES_TO_f32(s32"), V1("LANES_TO_f32(u32"),
+    LANES("SATURATE_f64_LANES(s32", "v", 'F', 0), LANES("SATURATE_f64_LANES(u32", "v", 'F', 0),
+    V1("LANES_TO_f64(s32"), V1("LANES_TO_f64(u32"),
 };
 /* clang-format on */
 

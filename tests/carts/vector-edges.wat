@@ -1,4 +1,4 @@
-;; Where SIMDe's SSE code is wrong, and where a compiler forgets the sign of a zero.
+;; Where SSE differs from WebAssembly, and where a compiler forgets the sign of a zero.
 (module (memory (export "memory") 1)
   (data (i32.const 128) "\00\00\00\4f\01\00\00\4f\ff\ff\ff\4e\ff\ff\7f\4f"
                         "\00\00\00\4f\00\00\80\4f\00\00\40\4f\00\00\c0\7f"

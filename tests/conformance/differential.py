@@ -3,7 +3,7 @@
 
 Some come from Binaryen's wasm-opt -ttf. The rest come from the generators beside this file, which
 aim at cartc's tuning and at what C compilers get wrong. V8's NaN bits and depth limit are its own,
-so it is given only the modules that leave it no choice. The vectors need a WABT with SIMD on PATH.
+so it is given only the modules that leave it no choice.
 """
 import argparse
 import os
@@ -24,6 +24,7 @@ import float_expressions  # noqa: E402
 import nan_flows  # noqa: E402
 import repeated_accesses  # noqa: E402
 import vector_expressions  # noqa: E402
+import vector_instructions  # noqa: E402
 from scripting import HERE, export_name, link, parse_variant  # noqa: E402
 
 FEATURES = ["--mvp-features", "--enable-sign-ext", "--enable-bulk-memory", "--enable-multivalue",
@@ -68,7 +69,8 @@ Kind = namedtuple("Kind", "write share batch_size")
 KINDS = {
     "binaryen": Kind(from_binaryen, 150, 20),
     "floats": Kind(from_both_forms(float_expressions), 550, 200),
-    "vectors": Kind(from_both_forms(vector_expressions), 238, 200),
+    "vectors": Kind(from_both_forms(vector_expressions), 236, 200),
+    "lanes": Kind(from_both_forms(vector_instructions), 2, 2),
     "loops": Kind(from_text(counted_loops), 20, 20),
     "nans": Kind(from_both_forms(nan_flows), 20, 20),
     "accesses": Kind(from_text(repeated_accesses), 20, 20),

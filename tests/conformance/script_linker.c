@@ -1,6 +1,6 @@
 /* Builds any modules, with no console, through cartc's own stages and into script_player.c:
  *
- *     script_linker MANIFEST PLAYER.a OUTPUT CC LEVEL metered|unmetered
+ *     script_linker MANIFEST PLAYER.a OUTPUT CC LEVEL metered|unmetered [TARGET]
  *
  * A line of the manifest is `module FILE`, `unlinkable FILE` or `register NUMBER NAME`. Every
  * function and global is exported as NUMBER:HEX, from its module's number and its name. */
@@ -136,7 +136,7 @@ static bool build(linker_t *linker, char **argv)
                    .is_optimised = settings.optimisation};
     plan_make(&plan, &linker->program);
     link_request_t request = {0};
-    bool ok = toolchain_find(&toolchain, argv[4], NULL, linker->cache, &linker->problem) &&
+    bool ok = toolchain_find(&toolchain, argv[4], argv[7], linker->cache, &linker->problem) &&
               compile_guests(&settings, &plan, 1, NULL, &request.objects, &linker->problem);
     strings_add(&request.objects, argv[2]);
     ok = ok && link_game(&toolchain, &request, argv[3], &linker->problem);
@@ -149,7 +149,7 @@ static bool build(linker_t *linker, char **argv)
 int main(int argc, char **argv)
 {
     linker_t linker = {0};
-    if (argc != 7 || !(linker.cache = cache_open(&linker.problem))) {
+    if (argc < 7 || !(linker.cache = cache_open(&linker.problem))) {
         return STATUS_BAD_INPUT;
     }
     buffer_t manifest = {0};

@@ -127,19 +127,28 @@ class Expressions:
         return self.any_value([row for row in OPERATORS if row[0] == shape], depth)
 
 
-def function(generator, number):
-    floats = [row for row in OPERATORS if row[2][0][0] == "f"]
-    value = Expressions(generator).any_value(generator.choice([OPERATORS, OPERATORS, floats]),
-                                             generator.randint(1, 3))
-    return f"""(func (export "{number}") (local $at i32)
-      (loop (v128.store offset={RESULTS} (local.get $at) {value})
+def store(value):
+    return f"(v128.store offset={RESULTS} (local.get $at) {value})"
+
+
+def modules_of(generator, statements):
+    """Both forms of a module with an export for each statement, which runs it for every vector."""
+    tables = [edges.data_segment(i * TABLE_SIZE, lanes(generator, shape, VECTOR_COUNT + 1), width)
+              for i, (shape, width) in enumerate(SHAPES.items())]
+    functions = [f"""(func (export "{name}") (local $at i32)
+      (loop {statement}
         (br_if 0 (i32.ne (local.tee $at (i32.add (local.get $at) (i32.const 16)))
-                         (i32.const {16 * VECTOR_COUNT})))))"""
+                         (i32.const {16 * VECTOR_COUNT})))))""" for name, statement in statements]
+    return edges.both_forms(f"""(module (memory (export "memory") 1) {' '.join(tables)}
+                                {edges.CANONICAL_VECTORS} {' '.join(functions)})""")
+
+
+def random_value(generator):
+    floats = [row for row in OPERATORS if row[2][0][0] == "f"]
+    return Expressions(generator).any_value(generator.choice([OPERATORS, OPERATORS, floats]),
+                                            generator.randint(1, 3))
 
 
 def module_texts(generator):
-    tables = [edges.data_segment(i * TABLE_SIZE, lanes(generator, shape, VECTOR_COUNT + 1), width)
-              for i, (shape, width) in enumerate(SHAPES.items())]
-    functions = [function(generator, i) for i in range(EXPRESSION_COUNT)]
-    return edges.both_forms(f"""(module (memory (export "memory") 1) {' '.join(tables)}
-                                {edges.CANONICAL_VECTORS} {' '.join(functions)})""")
+    return modules_of(generator,
+                      [(i, store(random_value(generator))) for i in range(EXPRESSION_COUNT)])

@@ -2,7 +2,7 @@
 import sys
 
 from support import PROJECT, SHARED, Case, needs_programs, needs_shared
-from support.scenes import ScenesCase
+from support.arm import ARM, needs_arm
 
 SCRIPTS = PROJECT / "tests" / "conformance"
 
@@ -36,10 +36,10 @@ class Tuning(Case):
 
 
 @needs_programs("gcc", "clang", "node", "wasm-opt")
-class RandomModules(ScenesCase):
-    def assert_no_differences(self, kind, count):
+class RandomModules(Case):
+    def assert_no_differences(self, kind, count, *options):
         report = self.call(sys.executable, SCRIPTS / "differential.py", "--kind", kind, "--count",
-                           count).stdout
+                           count, *options).stdout
         self.assertRegex(report, r"[1-9]\d* of \d+ calls were compared with V8")
         self.assertRegex(report, f"{count} modules under .*: 0 differences")
 
@@ -49,5 +49,10 @@ class RandomModules(ScenesCase):
             self.assert_no_differences(kind, count)
 
     def test_vectors_do_too(self):
-        self.use_wabt_with_simd()
         self.assert_no_differences("vectors", 10)
+        self.assert_no_differences("lanes", 1)
+
+    @needs_arm
+    def test_vectors_do_on_arm(self):
+        for kind, count in ("vectors", 100), ("lanes", 1):
+            self.assert_no_differences(kind, count, f"--variant={ARM}-gcc-O2")

@@ -324,7 +324,6 @@ class Simd(ScenesCase):
     }
 
     def test_it_is_deterministic_and_in_snapshots(self):
-        self.use_wabt_with_simd()
         for build in ("--cc=gcc", "-O0"), ("--cc=clang", "-O2"):
             self.make(*build)
             self.assertEqual(self.said("double", "double", "make_nan", options=["--self-check"]),
@@ -333,11 +332,3 @@ class Simd(ScenesCase):
             if not (self.folder / "a").exists():
                 self.play("double", options=["--save-state=a"])
             self.assertEqual(self.said("double", "double", options=["--load-state=a"]), [4, 16])
-
-    def test_an_old_wasm2c_names_the_version_needed(self):
-        self.write("game.wat", self.source())
-        self.write_program("old/wasm2c", "echo 1.0.32")
-        self.cartc("check", "game.wat")
-        self.env["PATH"] = f"{self.folder}/old:{self.env['PATH']}"
-        self.assertRegex(self.cartc("build", "game.wat", status=4).stderr,
-                         "game.wat uses SIMD, which needs wasm2c 1.0.33 or later, .* is 1.0.32")

@@ -55,7 +55,7 @@ class Archive(PackagingCase):
         self.assertRegex("\n".join(headings), r"(?m)^SDL2 2\.\d+\.\d+.*, (with|as) ")
         names = {heading.split()[0] for heading in headings}
         self.assertLessEqual({"cartc", "SDL2", "libcbor", "xxhash"}, names)
-        self.assertFalse(names & {"expat", "libb64", "giflib", "SIMDe"})
+        self.assertFalse(names & {"expat", "libb64", "giflib"})
         arena = self.package(BUILD / "walker.wasm", "--title", "Bots", archive="bots.tar.gz")
         self.assertIn("expat", (heading.split()[0] for heading in licence_headings(arena)))
         table = self.package(BUILD / "outbreak.wasm", "--title", "Table", archive="table.tar.gz")

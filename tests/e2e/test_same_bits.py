@@ -50,7 +50,6 @@ class Floats(WordsCase):
 
 class Vectors(WordsCase):
     def test_conversions_and_orderings_are_exact(self):
-        self.use_wabt_with_simd()
         self.assert_words(CARTS / "vector-edges.wat", [
             0x80000000, 0x80000100, 0x7FFFFF80, 0xFFFFFF00, 0x80000000, 0xFFFFFFFF, 0xC0000000, 0,
             NAN, NEGATIVE_ZERO, 0, MINUS_ONE,

@@ -228,25 +228,9 @@ static bool add_library_licences(const package_t *package, const strings_t *carr
     return ok;
 }
 
-/* SIMDe is all headers, and each opens with its licence. */
-static bool add_simde_licence(buffer_t *text, const char *header, problem_t *problem)
-{
-    buffer_t source = {0};
-    bool ok = os_read_file(header, 16 * (size_t)LICENCE_LIMIT, &source, problem);
-    const char *end = strstr(buffer_text(&source), "*/");
-    if (ok && end) {
-        buffer_truncate(&source, (size_t)(end + 2 - buffer_text(&source)));
-        add_licence(text, bytes_of_text("SIMDe"), buffer_bytes(&source));
-    }
-    buffer_free(&source);
-    return ok;
-}
-
 bool document_licences(const package_t *package, const strings_t *carried, buffer_t *text,
                        problem_t *problem)
 {
     return add_licence_files(text, package->licences, problem) &&
-           add_library_licences(package, carried, text, problem) &&
-           (!package->game->uses_simd ||
-            add_simde_licence(text, package->toolchain->simde_header, problem));
+           add_library_licences(package, carried, text, problem);
 }

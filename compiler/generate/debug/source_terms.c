@@ -16,8 +16,8 @@ static bool is_taken(const char *symbol)
         "memset memcpy memmove ceil ceilf floor floorf trunc truncf rint "
         "rintf sqrt sqrtf fabs fabsf copysign copysignf "
         "cart counters callees data names exports modules memories tables slots segments "
-        "wrap_to_i32 truncate_f32x4_to_unsigned";
-    static const char *const families[] = {"guest_", "trace_", "cartc_", "simde_"};
+        "wrap_to_i32";
+    static const char *const families[] = {"guest_", "trace_", "cartc_"};
     static const char *const numbered[] = {"f_",    "b_",      "call_",  "cart_", "find_",
                                            "tail_", "resume_", "export", "start"};
     bool is_found = text_lists_word(words, symbol);

@@ -1,9 +1,7 @@
 """One Vectron cart that does many things, so that many tests can share a build."""
 import re
-import subprocess
-import unittest
 
-from support import OTHER_WABT, Case
+from support import Case
 
 BUTTONS = "a b start select up down left right".split()
 
@@ -16,13 +14,6 @@ SAY = """(func $say (param i32)
 
 def numbers_said(result):
     return [int(number) for number in re.findall(r"^ (-?\d+)$", result.stderr, re.MULTILINE)]
-
-
-def wabt_has_simd(path):
-    """Whether the wasm2c on that PATH is later than 1.0.32."""
-    answer = subprocess.run(["wasm2c", "--version"], env={"PATH": path}, capture_output=True,
-                            text=True).stdout
-    return tuple(map(int, re.findall(r"\d+", answer)[:3])) > (1, 0, 32)
 
 
 class ScenesCase(Case):
@@ -60,11 +51,3 @@ class ScenesCase(Case):
     def assert_trap(self, scene, kind, function=None):
         message = self.play(scene, status=3).stderr.splitlines()[-2]
         self.assertRegex(message, rf"\bframe 2\b.*{kind}.* in function {function or scene}$")
-
-    def use_wabt_with_simd(self):
-        """Puts such a release first on PATH, or skips the test."""
-        for path in self.env["PATH"], f"{OTHER_WABT}:{self.env['PATH']}":
-            if wabt_has_simd(path):
-                self.env["PATH"] = path
-                return
-        raise unittest.SkipTest("no wasm2c with SIMD is on PATH or in CARTC_OTHER_WABT")
