@@ -4,7 +4,8 @@
 #include <stdio.h>
 
 #include "api/caller.h"
-#include "base/os_program.h"
+#include "base/fatal.h"
+#include "base/text.h"
 
 void cartc_log(log_level_t level, const char *format, ...)
 {
@@ -31,8 +32,9 @@ static _Noreturn void stop(const trap_t *trap)
     if (guest_is_running()) {
         guest_trap_because(trap->kind, "%s", trap->detail);
     }
-    log_notice("%s", trap->detail);
-    exit(os_end_program(STATUS_SYSTEM));
+    buffer_t text = {0};
+    text_add_escaped(&text, bytes_of_text(trap->detail));
+    fatal_error(buffer_text(&text));
 }
 
 void cartc_refuse(const char *format, ...)

@@ -6,16 +6,13 @@
 #include <string.h>
 
 #include "base/bytes.h"
-#include "base/log.h"
-#include "base/os_program.h"
+#include "base/fatal.h"
 
 _Noreturn void alloc_failed(const char *what)
 {
-    char text[512];
-    snprintf(text, sizeof text, "%.256s: the system has too little %s\n", log_program_name(), what);
-    fputs(text, stderr);
-    os_keep_message(bytes_of_text(text));
-    exit(os_end_program(STATUS_SYSTEM));
+    char text[256];
+    snprintf(text, sizeof text, "the system has too little %s", what);
+    fatal_error(text);
 }
 
 void *alloc_zeroed(size_t count, size_t size)

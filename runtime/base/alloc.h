@@ -1,5 +1,5 @@
-/* Allocation. Running out of host memory ends the program with status 4, so that it can never
- * become something that a guest observes. Release everything with free(). */
+/* Allocation. Running out of host memory is a fatal_error, so that it can never become
+ * something that a guest observes. Release everything with free(). */
 #pragma once
 
 #include <stddef.h>

@@ -9,7 +9,7 @@
 
 typedef enum { OS_READ_ONLY, OS_READ_WRITE } os_access_t;
 
-/* Inaccessible address space that costs no memory. Exits with status 4 if there is none. */
+/* Inaccessible address space that costs no memory. To find none is a fatal_error. */
 uint8_t *os_reserve(size_t size);
 void os_release(uint8_t *start, size_t size);
 /* Pages count against the system's memory from when they are first made accessible. */
@@ -28,7 +28,10 @@ typedef void os_escape_t(void);
 #define OS_SETJMP(landing) setjmp(landing)
 #endif
 
-/* The handler runs on the thread that faulted, even if that has run out of stack. It returns false
- * if the fault is a bug in this program. Otherwise the access is retried, unless it sets `escape`.
- */
-void os_catch_faults(bool (*on_fault)(void *address, os_escape_t **escape));
+/* The handler runs on the thread that faulted, even if that has run out of stack. If it returns
+ * false, the fault goes to whoever handled faults before. Otherwise the access is retried, unless
+ * it sets `escape`. False if the system has no room for a handler. */
+bool os_catch_faults(bool (*on_fault)(void *address, os_escape_t **escape));
+/* Removes the handler, unless a later one may be passing faults on to it. Then it stays, and so
+ * does its code, even if the library that holds it is unloaded. */
+void os_release_faults(void);

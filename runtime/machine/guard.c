@@ -4,21 +4,17 @@
 
 #include "base/alloc.h"
 #include "base/os_memory.h"
+#include "base/spin_lock.h"
 #include "machine/pages.h"
-
-/* Committed only as it is used. ASan cannot unwind a stack that
- * is larger than 64 MiB. */
-#ifdef __SANITIZE_ADDRESS__
-#define STACK_SIZE ((size_t)60 << 20)
-#else
-#define STACK_SIZE ((size_t)GUEST_DEPTH_LIMIT * GUEST_STACK_PER_WEIGHT)
-#endif
 
 typedef struct {
     void (*run)(void *context);
     void *context;
 } thread_start_t;
 
+static spin_lock_t handler_lock;
+static atomic_bool catches_faults;
+static atomic_bool has_own_threads;
 static _Thread_local guest_t *volatile running;
 static _Thread_local jmp_buf landing;
 static _Thread_local uintptr_t stack_top;
@@ -55,20 +51,25 @@ static void escape_interrupted(void)
 
 static bool on_fault(void *address, os_escape_t **escape)
 {
+    /* In a library, a stranger's thread would have to allocate its thread-local variables. */
+    guest_t *owner = reservation_owner(address);
+    if (!owner && !has_own_threads) {
+        return false;
+    }
     guest_t *guest = running;
     bool was_in_host = guest && guest->core->in_host;
     if (guest) {
         guest->core->in_host = true;
     }
-    if (pages_note_write(address)) {
+    if (owner && pages_note_write(owner, address)) {
         if (guest) {
             guest->core->in_host = was_in_host;
         }
         return true;
     }
-    if (guest && reservation_holds(guest->reservation, address) && !was_in_host) {
+    if (guest && guest == owner && !was_in_host) {
         *escape = escape_out_of_bounds;
-    } else if (guest && stack_top - (uintptr_t)address < STACK_SIZE + OS_STACK_GUARD_SIZE) {
+    } else if (guest && stack_top - (uintptr_t)address < GUEST_STACK_SIZE + OS_STACK_GUARD_SIZE) {
         *escape = escape_out_of_stack;
     }
     return *escape != NULL;
@@ -87,10 +88,23 @@ static os_escape_t *on_interrupt(void *context)
 
 void guest_catch_faults(void)
 {
-    static atomic_bool installed;
-    if (!installed && !atomic_exchange(&installed, true)) {
-        os_catch_faults(on_fault);
+    if (catches_faults) {
+        return;
     }
+    spin_lock(&handler_lock);
+    catches_faults = catches_faults || os_catch_faults(on_fault);
+    spin_unlock(&handler_lock);
+    if (!catches_faults) {
+        alloc_failed("memory");
+    }
+}
+
+void guest_release_faults(void)
+{
+    spin_lock(&handler_lock);
+    os_release_faults();
+    catches_faults = false;
+    spin_unlock(&handler_lock);
 }
 
 static void run_thread(void *allocated)
@@ -104,10 +118,11 @@ static void run_thread(void *allocated)
 
 os_thread_t *guest_thread_start(void (*run)(void *context), void *context)
 {
+    has_own_threads = true;
     guest_catch_faults();
     thread_start_t *start = alloc_zeroed(1, sizeof *start);
     *start = (thread_start_t){run, context};
-    return os_thread_start(run_thread, start, STACK_SIZE);
+    return os_thread_start(run_thread, start, GUEST_STACK_SIZE);
 }
 
 void guest_interrupt(os_thread_t *thread)
@@ -135,6 +150,11 @@ bool guest_guard(guest_t *guest, guest_entry_t *action, uint64_t *values)
     action(guest->reservation->base, values);
     running = NULL;
     return true;
+}
+
+void guest_abandon_call(void)
+{
+    running = NULL;
 }
 
 guest_t *guest_running(void)

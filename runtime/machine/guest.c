@@ -24,7 +24,7 @@ guest_t *guest_new(const guest_code_t *code, const guest_config_t *config)
     guest->config = *config;
     guest->dropped = alloc_zeroed(code->segment_count, sizeof *guest->dropped);
     size_t header_size = sizeof(guest_core_t) + code->slot_count * sizeof(uint64_t);
-    guest->reservation = reservation_take(header_size, code->memory_count);
+    guest->reservation = reservation_take(guest, header_size, code->memory_count);
     guest->core = (guest_core_t *)guest->reservation->base - 1;
     *guest->core = (guest_core_t){
         .memories = alloc_zeroed(code->memory_count + 1, sizeof(guest_memory_t)),

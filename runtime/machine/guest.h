@@ -1,6 +1,7 @@
 /* Guest instances: making them, calling them, and reaching their memory.
  *
- * Guests run on a thread made by guest_thread_start, whose stack is sized for the depth limit. */
+ * Guests run on a stack that is sized for the depth limit: in a thread made by guest_thread_start,
+ * or during a visit (machine/visit.h). */
 #pragma once
 
 #include "base/bytes.h"

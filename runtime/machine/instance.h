@@ -4,6 +4,13 @@
 #include "machine/guest.h"
 #include "machine/reservation.h"
 
+/* Committed only as it is used. ASan cannot unwind a stack that is larger than 64 MiB. */
+#ifdef __SANITIZE_ADDRESS__
+#define GUEST_STACK_SIZE ((size_t)60 << 20)
+#else
+#define GUEST_STACK_SIZE ((size_t)GUEST_DEPTH_LIMIT * GUEST_STACK_PER_WEIGHT)
+#endif
+
 struct page_record;
 
 struct guest {
@@ -13,7 +20,6 @@ struct guest {
     guest_core_t *core;
     bool *dropped;                /* by segment */
     struct page_record **records; /* by memory and page; NULL until they are needed */
-    bool is_watched;              /* whether faults on its clean pages will be noticed */
     bool outlives_start;
     buffer_t scratch;
     trap_t trap;
@@ -33,7 +39,11 @@ static inline uint32_t guest_page_count(const guest_t *guest, uint32_t memory)
 guest_t *guest_running(void);
 /* Runs `action` so that a trap in it ends the guest, and returns whether it survived. */
 bool guest_guard(guest_t *guest, guest_entry_t *action, uint64_t *values);
+/* Before a jump out of whatever call is in progress. */
+void guest_abandon_call(void);
 void guest_catch_faults(void);
+/* Only once no guest is left to run. */
+void guest_release_faults(void);
 
 /* What lies between these two is never cut short by an interrupt. */
 guest_t *guest_enter_host(void);

@@ -1,7 +1,5 @@
 #include "machine/pages.h"
 
-#include <stdatomic.h>
-
 #include "base/alloc.h"
 #include "base/hash.h"
 #include "base/os_memory.h"
@@ -9,12 +7,6 @@
 enum {
     /* Stacks and globals are here. Looking at them again is cheaper than a fault each time. */
     ALWAYS_WRITABLE_PAGES = 4,
-    MOST_WATCHED_GUESTS = 256,
-};
-
-struct shared_page {
-    size_t owners;
-    uint8_t bytes[GUEST_PAGE_SIZE];
 };
 
 typedef struct page_record {
@@ -25,35 +17,7 @@ typedef struct page_record {
     bool matches_copy;
 } page_record_t;
 
-static _Atomic(guest_t *) watched[MOST_WATCHED_GUESTS];
-static atomic_size_t shared_page_count;
 static uint8_t zeros[GUEST_PAGE_SIZE]; /* not const, so that it takes no room in the file */
-
-shared_page_t *shared_page_keep(shared_page_t *page)
-{
-    if (page) {
-        page->owners++;
-    }
-    return page;
-}
-
-void shared_page_release(shared_page_t *page)
-{
-    if (page && !--page->owners) {
-        shared_page_count--;
-        free(page);
-    }
-}
-
-size_t shared_pages_size(void)
-{
-    return shared_page_count * sizeof(shared_page_t);
-}
-
-static const uint8_t *bytes_of_copy(const shared_page_t *copy)
-{
-    return copy ? copy->bytes : zeros;
-}
 
 static uint8_t *page_bytes(const guest_t *guest, uint32_t memory, uint32_t page)
 {
@@ -97,7 +61,7 @@ static void open_page(guest_t *guest, uint32_t memory, uint32_t page)
 static void mark_clean(guest_t *guest, uint32_t memory, uint32_t first)
 {
     page_record_t *records = guest->records[memory];
-    uint32_t count = guest->is_watched ? guest_page_count(guest, memory) : 0;
+    uint32_t count = guest->config.tracks_writes ? guest_page_count(guest, memory) : 0;
     uint32_t page = first > ALWAYS_WRITABLE_PAGES ? first : ALWAYS_WRITABLE_PAGES;
     for (; page < count; page++) {
         uint32_t start = page;
@@ -112,30 +76,15 @@ static void mark_clean(guest_t *guest, uint32_t memory, uint32_t first)
     }
 }
 
-static bool replace_watched(guest_t *old, guest_t *new)
-{
-    for (size_t i = 0; i < MOST_WATCHED_GUESTS; i++) {
-        guest_t *expected = old;
-        if (watched[i] == old && atomic_compare_exchange_strong(&watched[i], &expected, new)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 void pages_start_watching(guest_t *guest)
 {
     if (guest->code->memory_count) {
         records_of(guest, 0);
-        guest->is_watched = replace_watched(NULL, guest);
     }
 }
 
 void pages_forget(guest_t *guest)
 {
-    if (guest->is_watched) {
-        replace_watched(guest, NULL);
-    }
     for (uint32_t memory = 0; guest->records && memory < guest->code->memory_count; memory++) {
         open_whole_memory(guest, memory);
         for (uint32_t page = 0; page < guest_page_count(guest, memory); page++) {
@@ -171,22 +120,17 @@ void pages_resized(guest_t *guest, uint32_t memory, uint32_t old_count)
     mark_clean(guest, memory, old_count);
 }
 
-bool pages_note_write(const void *address)
+bool pages_note_write(guest_t *guest, const void *address)
 {
-    for (size_t i = 0; i < MOST_WATCHED_GUESTS; i++) {
-        guest_t *guest = watched[i];
-        if (guest && reservation_holds(guest->reservation, address)) {
-            size_t offset = (size_t)((const uint8_t *)address - guest->reservation->base);
-            uint32_t memory = (uint32_t)(offset / GUEST_MEMORY_STRIDE);
-            uint32_t page = (uint32_t)(offset % GUEST_MEMORY_STRIDE / GUEST_PAGE_SIZE);
-            if (page >= guest_page_count(guest, memory) || !guest->records[memory][page].is_clean) {
-                return false;
-            }
-            open_page(guest, memory, page);
-            return true;
-        }
+    size_t offset = (size_t)((const uint8_t *)address - guest->reservation->base);
+    uint32_t memory = (uint32_t)(offset / GUEST_MEMORY_STRIDE);
+    uint32_t page = (uint32_t)(offset % GUEST_MEMORY_STRIDE / GUEST_PAGE_SIZE);
+    if (!guest->config.tracks_writes || page >= guest_page_count(guest, memory) ||
+        !guest->records[memory][page].is_clean) {
+        return false;
     }
-    return false;
+    open_page(guest, memory, page);
+    return true;
 }
 
 static bool is_known_to_be(const page_record_t *record, const shared_page_t *copy)
@@ -225,20 +169,16 @@ bool pages_is_zero(const guest_t *guest, uint32_t memory, uint32_t page)
            !memcmp(page_bytes(guest, memory, page), zeros, sizeof zeros);
 }
 
-static bool needs_new_copy(page_record_t *record, const uint8_t *bytes)
-{
-    return !without_stale_facts(record)->matches_copy &&
-           memcmp(bytes, bytes_of_copy(record->copy), GUEST_PAGE_SIZE) != 0;
-}
-
 size_t pages_capture_size(guest_t *guest, uint32_t memory)
 {
     page_record_t *records = records_of(guest, memory);
-    size_t count = 0;
+    size_t size = 0;
     for (uint32_t page = 0; page < guest_page_count(guest, memory); page++) {
-        count += needs_new_copy(&records[page], page_bytes(guest, memory, page));
+        if (!without_stale_facts(&records[page])->matches_copy) {
+            size += shared_page_copy_size(page_bytes(guest, memory, page), records[page].copy);
+        }
     }
-    return count * sizeof(shared_page_t);
+    return size;
 }
 
 void pages_capture(guest_t *guest, uint32_t memory, shared_page_t **copies)
@@ -246,13 +186,10 @@ void pages_capture(guest_t *guest, uint32_t memory, shared_page_t **copies)
     page_record_t *records = records_of(guest, memory);
     for (uint32_t page = 0; page < guest_page_count(guest, memory); page++) {
         page_record_t *record = &records[page];
-        const uint8_t *bytes = page_bytes(guest, memory, page);
-        if (needs_new_copy(record, bytes)) {
-            shared_page_release(record->copy);
-            record->copy = alloc_resize(NULL, 1, sizeof *record->copy);
-            record->copy->owners = 1;
-            memcpy(record->copy->bytes, bytes, GUEST_PAGE_SIZE);
-            shared_page_count++;
+        if (!without_stale_facts(record)->matches_copy) {
+            shared_page_t *earlier = record->copy;
+            record->copy = shared_page_copy(page_bytes(guest, memory, page), earlier);
+            shared_page_release(earlier);
         }
         record->matches_copy = true;
         copies[page] = shared_page_keep(record->copy);
@@ -271,7 +208,7 @@ void pages_restore(guest_t *guest, uint32_t memory, shared_page_t *const *copies
         if (record->is_clean) {
             open_page(guest, memory, page);
         }
-        memcpy(page_bytes(guest, memory, page), bytes_of_copy(copies[page]), GUEST_PAGE_SIZE);
+        shared_page_read(copies[page], page_bytes(guest, memory, page));
         shared_page_t *replaced = record->copy;
         *record = (page_record_t){.copy = shared_page_keep(copies[page]), .matches_copy = true};
         shared_page_release(replaced);

@@ -4,13 +4,7 @@
 #pragma once
 
 #include "machine/instance.h"
-
-/* An immutable copy of a page. NULL stands for a page of zeros. */
-typedef struct shared_page shared_page_t;
-
-shared_page_t *shared_page_keep(shared_page_t *page);
-void shared_page_release(shared_page_t *page);
-size_t shared_pages_size(void);
+#include "machine/shared_page.h"
 
 void pages_start_watching(guest_t *guest);
 /* Leaves every page writable. */
@@ -18,7 +12,7 @@ void pages_forget(guest_t *guest);
 /* Call it once the memory has its new size. */
 void pages_resized(guest_t *guest, uint32_t memory, uint32_t old_count);
 /* From a fault handler: true if the address was in a clean page, which is now writable. */
-bool pages_note_write(const void *address);
+bool pages_note_write(guest_t *guest, const void *address);
 
 uint64_t pages_hash(guest_t *guest, uint32_t memory, uint64_t seed);
 bool pages_is_zero(const guest_t *guest, uint32_t memory, uint32_t page);

@@ -12,9 +12,10 @@ typedef struct {
 } reservation_t;
 
 /* The open part of each memory is zero and writable; the header holds anything. */
-reservation_t *reservation_take(size_t header_size, uint32_t memory_count);
+reservation_t *reservation_take(guest_t *owner, size_t header_size, uint32_t memory_count);
 /* Every open page must be writable. */
 void reservation_give_back(reservation_t *reservation);
+void reservation_empty_pool(void);
 
 static inline uint8_t *reservation_memory(const reservation_t *reservation, uint32_t memory)
 {
@@ -23,4 +24,5 @@ static inline uint8_t *reservation_memory(const reservation_t *reservation, uint
 
 /* What is added is zero and writable. */
 void reservation_resize(reservation_t *reservation, uint32_t memory, uint64_t size);
-bool reservation_holds(const reservation_t *reservation, const void *address);
+/* The guest whose memory or guard is there, or NULL. Safe in a fault handler on any thread. */
+guest_t *reservation_owner(const void *address);

@@ -22,11 +22,11 @@ void guest_sync(guest_t *guest, archive_t *archive);
 /* A page to store in a file: NULL if it is all zero, past the end, or a trapped guest's. */
 const uint8_t *guest_page_in_use(guest_t *guest, uint32_t memory, uint32_t page);
 
-/* All of a guest's state, in memory. Successive images share the pages that did not change. */
+/* All of a guest's state, in memory. Successive images share the parts that did not change. */
 typedef struct guest_image guest_image_t;
 
 guest_image_t *guest_capture(guest_t *guest);
-/* The bytes of the pages that have changed since the last capture, which the next must copy. */
+/* The bytes of the parts that have changed since the last capture, which the next must copy. */
 size_t guest_changed_size(guest_t *guest);
 /* Into any guest of the same code and memory limit, trapped or not. */
 void guest_restore(guest_t *guest, const guest_image_t *image);

@@ -115,7 +115,6 @@ static void tracking_writes_changes_no_hash_or_image(void **state)
             guest_config_t config = {.memory_limit = UINT32_MAX, .tracks_writes = i == 0};
             trial->guests[i] = guest_new(&code, &config);
         }
-        assert_true(trial->guests[0]->is_watched);
         for (uint32_t slot = 0; slot < IMAGE_COUNT; slot++) {
             capture(trial, slot);
         }

@@ -8,6 +8,7 @@ enum {
 };
 
 static bool (*fault_handler)(void *address, os_escape_t **escape);
+static void *registration;
 
 uint8_t *os_reserve(size_t size)
 {
@@ -68,10 +69,17 @@ static LONG CALLBACK on_exception(EXCEPTION_POINTERS *exception)
     return is_handled ? EXCEPTION_CONTINUE_EXECUTION : EXCEPTION_CONTINUE_SEARCH;
 }
 
-void os_catch_faults(bool (*on_fault)(void *address, os_escape_t **escape))
+bool os_catch_faults(bool (*on_fault)(void *address, os_escape_t **escape))
 {
     fault_handler = on_fault;
-    if (!AddVectoredExceptionHandler(TRUE, on_exception)) {
-        alloc_failed("memory");
+    registration = AddVectoredExceptionHandler(TRUE, on_exception);
+    return registration;
+}
+
+void os_release_faults(void)
+{
+    if (registration) {
+        RemoveVectoredExceptionHandler(registration);
+        registration = NULL;
     }
 }

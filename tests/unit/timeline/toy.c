@@ -55,11 +55,11 @@ static void step(void *game, bytes_t input, outcome_t *outcome)
         buffer_set(&toy->saved_game, input);
         toy->has_saved = true;
     }
-    /* The output depends on every page, and every page changes. */
+    /* The output depends on every page, and all of every page soon changes. */
     guest_memory_t *memory = guest_memory(toy->guest, 0);
     toy->frames++;
     for (size_t page = 0; page < memory->size / GUEST_PAGE_SIZE; page++) {
-        uint8_t *cell = memory->data + page * GUEST_PAGE_SIZE + toy->frames % 16 * 8;
+        uint8_t *cell = memory->data + page * GUEST_PAGE_SIZE + toy->frames % 16 * 4096;
         toy->stirred = hash64(input.data, input.size, toy->stirred ^ load_u64(cell));
         store_u64(cell, toy->stirred);
     }
