@@ -58,6 +58,14 @@ typedef enum {
     SCREEN_PIXELS, /* its own resolution, to be scaled without blur */
 } screen_kind_t;
 
+/* A picture of four colours, with four pixels to a byte and the leftmost in the lowest bits. */
+typedef struct {
+    uint32_t width;
+    uint32_t height;
+    const uint8_t *pixels;
+    const uint32_t *palette;
+} packed_screen_t;
+
 struct console {
     const char *name;
     const char *summary;
@@ -110,7 +118,8 @@ struct console {
     screen_kind_t screen;
     /* The game owns the canvas. `size` matters only to a vector screen. */
     const canvas_t *(*draw)(void *game, uint32_t size);
-    const char *text_extension; /* "svg" or "txt", for draw_as_text */
+    packed_screen_t (*packed_screen)(void *game); /* the same picture, if it is kept like that */
+    const char *text_extension;                   /* "svg" or "txt", for draw_as_text */
     void (*draw_as_text)(void *game, uint32_t size, buffer_t *text);
     void (*mix)(void *game, sound_frame_t *sound);
     /* Adds to the protocol's game_data. */

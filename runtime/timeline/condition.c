@@ -270,7 +270,7 @@ static reading_t calculate(int operation, const reading_t *left, const reading_t
     return operation >= DIVIDE && y == 0 ? (reading_t){0} : result;
 }
 
-bool condition_holds(condition_t *condition, game_t *game)
+const reading_t *condition_evaluate(condition_t *condition, game_t *game)
 {
     for (condition_term_t *term = condition->items; term < condition->items + condition->count;
          term++) {
@@ -284,7 +284,12 @@ bool condition_holds(condition_t *condition, game_t *game)
                 &condition->items[term->operands[1]].reading);
         }
     }
-    return is_surely(&condition->items[condition->count - 1].reading, true);
+    return &condition->items[condition->count - 1].reading;
+}
+
+bool condition_holds(condition_t *condition, game_t *game)
+{
+    return is_surely(condition_evaluate(condition, game), true);
 }
 
 void condition_describe_values(const condition_t *condition, buffer_t *text)

@@ -21,6 +21,8 @@ MUST_USE bool condition_parse(condition_t *condition, bytes_t *text, problem_t *
 MUST_USE bool condition_bind(condition_t *condition, const cart_t *cart, problem_t *problem);
 void condition_free(condition_t *condition);
 
+/* What it comes to, which may be any number or text. That lasts until it is next tried. */
+const reading_t *condition_evaluate(condition_t *condition, game_t *game);
 /* False too if it needs a value that is missing, or compares a number with text. */
 bool condition_holds(condition_t *condition, game_t *game);
 /* Appends what its values were when it was last tried, as in "level is 1, best is 7". */

@@ -87,7 +87,7 @@ uint64_t game_state_hash(game_t *game);
 void game_sync(game_t *game, archive_t *archive);
 
 /* A snapshot in memory, of a game that has not trapped. It goes back into the same game, even
- * after a restart. */
+ * after a restart, or into one whose start is alike. */
 typedef struct game_image game_image_t;
 
 game_image_t *game_capture(game_t *game);

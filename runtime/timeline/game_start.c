@@ -14,6 +14,18 @@ game_start_t game_start_copy(const game_start_t *start)
     return copy;
 }
 
+bool game_starts_are_alike(const game_start_t *left, const game_start_t *right)
+{
+    bool are_alike = left->seed == right->seed && left->behaviour == right->behaviour &&
+                     left->parameters.count == right->parameters.count;
+    for (size_t i = 0; are_alike && i < left->parameters.count; i++) {
+        const parameter_t *one = &left->parameters.items[i];
+        const parameter_t *other = &right->parameters.items[i];
+        are_alike = !strcmp(one->name, other->name) && bytes_equal(one->value, other->value);
+    }
+    return are_alike;
+}
+
 void game_start_free(game_start_t *start)
 {
     parameter_list_free(&start->parameters);

@@ -14,4 +14,6 @@ typedef struct {
 
 /* A start that is zeroed or copied owns all that it points to. */
 game_start_t game_start_copy(const game_start_t *start);
+/* Whether an image of a game with one can be restored into a game with the other. */
+bool game_starts_are_alike(const game_start_t *left, const game_start_t *right);
 void game_start_free(game_start_t *start);

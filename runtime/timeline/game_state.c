@@ -6,7 +6,7 @@
 #include "timeline/game.h"
 
 struct game_image {
-    buffer_t rest; /* all but the guests */
+    bytes_t rest; /* all but the guests */
     buffer_t saved_game;
     uint64_t first_frame;
     uint64_t save_count;
@@ -87,8 +87,11 @@ game_image_t *game_capture(game_t *game)
     for (size_t i = 0; i < count; i++) {
         image->guests[i] = guest_capture(api_host_guest(game->host, i));
     }
-    archive_t archive = archive_saving_to(&image->rest);
+    /* By way of the scratch space, so that it is allocated once. */
+    buffer_truncate(&game->scratch, 0);
+    archive_t archive = archive_saving_to(&game->scratch);
     sync_all_but_guests(game, &archive);
+    image->rest = bytes_copy(buffer_bytes(&game->scratch));
     return image;
 }
 
@@ -109,7 +112,7 @@ void game_restore(game_t *game, const game_image_t *image)
     game->start.first_frame = image->first_frame;
     game->save_count = image->save_count;
     buffer_set(&game->saved_game, buffer_bytes(&image->saved_game));
-    archive_t archive = archive_loading_from(buffer_bytes(&image->rest));
+    archive_t archive = archive_loading_from(image->rest);
     sync_all_but_guests(game, &archive);
     if (archive.error) { /* such as a class whose own code gave a field a value out of range */
         game->outcome = (outcome_t){.phase = GAME_TRAPPED, .trap.kind = TRAP_ABORT};
@@ -123,12 +126,12 @@ void game_image_free(game_image_t *image)
     for (size_t i = 0; i < image->guest_count; i++) {
         guest_image_free(image->guests[i]);
     }
-    buffer_free(&image->rest);
+    free((void *)image->rest.data);
     buffer_free(&image->saved_game);
     free(image);
 }
 
 size_t game_image_size(const game_image_t *image)
 {
-    return image->rest.capacity + image->saved_game.capacity;
+    return image->rest.size + image->saved_game.capacity;
 }

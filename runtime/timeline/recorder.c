@@ -13,7 +13,8 @@ enum {
 #define PATIENCE_NS (400 * NS_PER_MS)
 
 struct recorder {
-    os_output_t *output;
+    os_output_t *output; /* or else the next, which cannot be cut back */
+    buffer_t *memory;
     uint64_t header_size;
     os_thread_t *thread;
 
@@ -39,8 +40,10 @@ static void fail(recorder_t *recorder, const problem_t *problem)
 static void write_bytes(recorder_t *recorder, bytes_t bytes)
 {
     problem_t problem;
-    if (!recorder->has_failed &&
-        !os_output_write(recorder->output, recorder->now.offset, bytes, &problem)) {
+    if (recorder->memory) {
+        buffer_add_bytes(recorder->memory, bytes);
+    } else if (!recorder->has_failed &&
+               !os_output_write(recorder->output, recorder->now.offset, bytes, &problem)) {
         fail(recorder, &problem);
     }
 }
@@ -48,7 +51,7 @@ static void write_bytes(recorder_t *recorder, bytes_t bytes)
 /* Whatever is written next covers it, being at least as long. */
 static void write_for_now(recorder_t *recorder)
 {
-    if (os_output_is_seekable(recorder->output)) {
+    if (recorder->output && os_output_is_seekable(recorder->output)) {
         write_bytes(recorder, buffer_bytes(&recorder->chunks));
     }
     buffer_truncate(&recorder->chunks, 0);
@@ -117,18 +120,30 @@ static void keep_up(void *context)
     os_monitor_unlock(recorder->monitor);
 }
 
+static recorder_t *new_recorder(os_output_t *output, buffer_t *memory, const cart_t *cart)
+{
+    recorder_t *recorder = alloc_zeroed(1, sizeof *recorder);
+    recorder->output = output;
+    recorder->memory = memory;
+    container_add_header(&recorder->chunks, FILE_REPLAY, FILE_VERSION_2, cart);
+    write_for_good(recorder);
+    recorder->header_size = recorder->now.offset;
+    recorder->monitor = os_monitor_new();
+    return recorder;
+}
+
+recorder_t *recorder_in_memory(buffer_t *replay, const cart_t *cart)
+{
+    return new_recorder(NULL, replay, cart);
+}
+
 recorder_t *recorder_open(const char *path, const cart_t *cart, problem_t *problem)
 {
     os_output_t *output = os_output_open(path, problem);
     if (!output) {
         return NULL;
     }
-    recorder_t *recorder = alloc_zeroed(1, sizeof *recorder);
-    recorder->output = output;
-    container_add_header(&recorder->chunks, FILE_REPLAY, FILE_VERSION_2, cart);
-    write_for_good(recorder);
-    recorder->header_size = recorder->now.offset;
-    recorder->monitor = os_monitor_new();
+    recorder_t *recorder = new_recorder(output, NULL, cart);
     recorder->thread = os_thread_start(keep_up, recorder, 0);
     return recorder;
 }
@@ -216,6 +231,22 @@ void recorder_add_snapshot(recorder_t *recorder, game_t *replaced, const snapsho
     add_last_checkpoint(recorder, replaced);
     write_for_good(recorder);
     copy_snapshot(recorder, source);
+    recorder->now.checkpoint_frame = game->frame;
+    write_what_is_ready(recorder, game);
+    os_monitor_unlock(recorder->monitor);
+}
+
+void recorder_add_game(recorder_t *recorder, game_t *replaced, game_t *game)
+{
+    if (!lock(recorder)) {
+        return;
+    }
+    add_last_checkpoint(recorder, replaced);
+    write_for_good(recorder);
+    problem_t problem;
+    if (!snapshot_write_chunks(game, &recorder->chunks, &problem)) {
+        fail(recorder, &problem);
+    }
     recorder->now.checkpoint_frame = game->frame;
     write_what_is_ready(recorder, game);
     os_monitor_unlock(recorder->monitor);
@@ -323,11 +354,13 @@ bool recorder_close(recorder_t *recorder, game_t *game)
     recorder->is_closing = true;
     os_monitor_notify(recorder->monitor);
     os_monitor_unlock(recorder->monitor);
-    os_thread_join(recorder->thread);
 
-    problem_t problem;
-    if (!os_output_close(recorder->output, &problem)) {
-        fail(recorder, &problem);
+    if (recorder->output) {
+        os_thread_join(recorder->thread);
+        problem_t problem;
+        if (!os_output_close(recorder->output, &problem)) {
+            fail(recorder, &problem);
+        }
     }
     bool ok = !recorder->has_failed;
     os_monitor_free(recorder->monitor);

@@ -22,6 +22,8 @@ typedef struct {
 
 /* Follow it with recorder_add_boot or recorder_add_snapshot. */
 recorder_t *recorder_open(const char *path, const cart_t *cart, problem_t *problem);
+/* The same into a buffer, with no thread. The replay is there once the recorder is closed. */
+recorder_t *recorder_in_memory(buffer_t *replay, const cart_t *cart);
 /* False if any write failed. */
 MUST_USE bool recorder_close(recorder_t *recorder, game_t *game);
 
@@ -30,6 +32,8 @@ void recorder_add_boot(recorder_t *recorder, game_t *game);
  * read again, and left at the snapshot's end. */
 void recorder_add_snapshot(recorder_t *recorder, game_t *replaced, const snapshot_source_t *source,
                            const game_t *game);
+/* The same for a game that came from no file, and has not trapped. */
+void recorder_add_game(recorder_t *recorder, game_t *replaced, game_t *game);
 /* The frame that the game is about to run, whose input must last until it is added. */
 void recorder_announce_frame(recorder_t *recorder, game_t *game, const frame_t *frame);
 /* The frame that the game has just run. */

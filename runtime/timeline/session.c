@@ -1,25 +1,4 @@
-#include "timeline/session.h"
-
-#include "timeline/format/snapshot.h"
-#include "timeline/history.h"
-#include "timeline/saver.h"
-
-struct session {
-    session_config_t config;
-    game_t *game;
-    uint64_t position;
-    playback_t *playback;
-    recorder_t *recorder;
-    saver_t *saver;
-    history_t history;
-    bool is_seeking;
-    uint64_t destination;
-    buffer_t input;
-    controls_t handed_over; /* the last that a replay held */
-    game_start_t fresh_start;
-    game_image_t *last_state;
-    game_t *before_trap;
-};
+#include "timeline/session_inside.h"
 
 game_t *session_game(const session_t *session)
 {
@@ -69,10 +48,15 @@ game_t *session_game_before_trap(session_t *session)
     return session->before_trap;
 }
 
-static void adopt_loaded(session_t *session, game_t *game, const snapshot_source_t *source)
+void session_adopt(session_t *session, game_t *game, const snapshot_source_t *source)
 {
-    recorder_add_snapshot(session->recorder, session->game, source, game);
+    if (source) {
+        recorder_add_snapshot(session->recorder, session->game, source, game);
+    } else {
+        recorder_add_game(session->recorder, session->game, game);
+    }
     history_clear(&session->history);
+    keep_last_state(session, NULL);
     game_free(session->game);
     session->game = game;
 }
@@ -93,7 +77,7 @@ static void play_snapshot(session_t *session)
     history_clear(&session->history); /* to make room: a failure ends playback anyway */
     game_t *game = read_embedded_snapshot(session, &source, &problem);
     if (game) {
-        adopt_loaded(session, game, &source);
+        session_adopt(session, game, &source);
     } else {
         playback_break(session->playback, &problem);
     }
@@ -119,7 +103,7 @@ static void play_up_to_frame(session_t *session)
     }
 }
 
-static void remember(session_t *session)
+void session_remember(session_t *session)
 {
     bool is_far = session->is_seeking && session->destination > session->position + HISTORY_FRAMES;
     history_point_t *point =
@@ -139,10 +123,9 @@ static void store_save(session_t *session)
     }
 }
 
-static game_t *boot(session_t *session, problem_t *problem)
+game_t *session_boot(session_t *session, const game_start_t *start, problem_t *problem)
 {
     playback_t *playback = session->playback;
-    const game_start_t *start = playback ? &playback->replay.start : &session->config.start;
     game_t *game = game_new(&session->config.game, start, problem);
     if (!game) {
         return NULL;
@@ -191,7 +174,9 @@ static bool begin(session_t *session, problem_t *problem)
     container_t file = {0};
     snapshot_source_t source = {.file = &file};
     history_clear(&session->history);
-    game_t *game = boots ? boot(session, problem)
+    const game_start_t *start =
+        session->playback ? &session->playback->replay.start : &config->start;
+    game_t *game = boots ? session_boot(session, start, problem)
                    : is_embedded
                        ? read_embedded_snapshot(session, &source, problem)
                        : snapshot_read_file(config->snapshot_path, &config->game, &source, problem);
@@ -204,6 +189,7 @@ static bool begin(session_t *session, problem_t *problem)
     bool ok = game && open_recorder(session, problem);
     if (ok && boots) {
         recorder_add_boot(session->recorder, game);
+        session->past = config->keeps_past ? past_of_boot(game) : NULL;
     } else if (ok) {
         recorder_add_snapshot(session->recorder, NULL, &source, game);
     }
@@ -213,7 +199,7 @@ static bool begin(session_t *session, problem_t *problem)
     }
     if (ok) {
         store_save(session);
-        remember(session);
+        session_remember(session);
     }
     return ok;
 }
@@ -237,7 +223,9 @@ session_t *session_open(const session_config_t *config, problem_t *problem)
     if (session->playback && session->playback->report.has_hang && config->expect_hang) {
         config->expect_hang(config->context);
     }
-    if ((config->replay_path && !session->playback) || !begin(session, problem)) {
+    if ((config->replay_path && !session->playback) ||
+        !(config->state ? session_restore(session, config->state, problem)
+                        : begin(session, problem))) {
         session_close(session);
         return NULL;
     }
@@ -253,6 +241,7 @@ status_t session_close(session_t *session)
     history_clear(&session->history);
     keep_last_state(session, NULL);
     game_free(session->game);
+    past_release(session->past);
     game_start_free(&session->fresh_start);
     buffer_free(&session->input);
     free(session);
@@ -302,6 +291,7 @@ static bool run_frame(session_t *session, frame_t frame, bool has_run_before)
     }
     frame.external = game->external;
     history_add_frame(&session->history, &frame);
+    session->past = past_add_frame(session->past, &frame);
     recorder_add_frame(session->recorder, game, input);
     store_save(session);
     if (session->config.after_frame && !session->is_seeking) {
@@ -310,7 +300,7 @@ static bool run_frame(session_t *session, frame_t frame, bool has_run_before)
     if (session->playback) {
         play_up_to_frame(session);
     }
-    remember(session);
+    session_remember(session);
     return completed;
 }
 
@@ -379,33 +369,6 @@ bool session_step(session_t *session, const controls_t *controls)
 void session_note(session_t *session, bytes_t text)
 {
     recorder_add_note(session->recorder, text);
-}
-
-bool session_save_state(session_t *session, const char *path, problem_t *problem)
-{
-    if (session->game->outcome.phase == GAME_TRAPPED) {
-        return FAIL(problem, STATUS_BAD_INPUT,
-                    "%s: it is not written, since a game that has trapped or exited has no state",
-                    path);
-    }
-    return snapshot_write_file(session->game, path, problem);
-}
-
-bool session_load_state(session_t *session, const char *path, problem_t *problem)
-{
-    if (session->playback) {
-        return FAIL(problem, STATUS_BAD_INPUT, "%s: cannot load it while a replay is playing",
-                    path);
-    }
-    container_t file;
-    snapshot_source_t source = {.file = &file};
-    game_t *game = snapshot_read_file(path, &session->config.game, &source, problem);
-    if (game) {
-        adopt_loaded(session, game, &source);
-        remember(session);
-    }
-    container_close(&file);
-    return game;
 }
 
 /* Returns the frames that were played after the point, for the caller to free. */

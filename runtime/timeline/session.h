@@ -1,24 +1,28 @@
 /* One run of a game: the door by which input enters, and its recording, playback, rewinding and
- * saved game. Use a session on one thread only, made by guest_thread_start. */
+ * saved game. Use a session on one thread at a time, and one that can run guests. */
 #pragma once
 
 #include "timeline/playback.h"
 
 typedef struct session session_t;
+/* A game's whole state, in memory. It never changes, so any session of the cart may restore it. */
+typedef struct session_state session_state_t;
 
 /* Only `game.cart` is required. A session with nothing else costs little more than its guests. */
 typedef struct {
     game_config_t game;
     game_start_t start;
-    const char *snapshot_path; /* start from this, instead of `start` */
-    const char *replay_path;   /* play this back, which holds its own start */
-    bool takes_part_of_replay; /* see playback_open */
+    const char *snapshot_path;    /* start from this, instead of `start` */
+    const session_state_t *state; /* or from this, with no recording; needed only to open */
+    const char *replay_path;      /* play this back, which holds its own start */
+    bool takes_part_of_replay;    /* see playback_open */
     const char *record_path;
     bool record_is_optional;  /* failing to record is reported, but is not a failure */
     const char *save_path;    /* where what the cart stores is written; never during playback */
     bool compares_only_traps; /* in playback */
     bool can_seek;
-    bool mixes_unheard;    /* even in session_hurry, so that the mixer's phases come out the same */
+    bool mixes_unheard; /* even in session_hurry, so that the mixer's phases come out the same */
+    bool keeps_past;    /* for session_record_past; not with seeking, playback or snapshot files */
     bool keeps_last_state; /* for session_game_before_trap */
     /* Called around each frame, even one that traps, but not for those that a seek runs. */
     void (*before_frame)(void *context, uint64_t number);
@@ -74,6 +78,23 @@ void session_note(session_t *session, bytes_t text);
  * player_tools_t. */
 MUST_USE bool session_save_state(session_t *session, const char *path, problem_t *problem);
 MUST_USE bool session_load_state(session_t *session, const char *path, problem_t *problem);
+
+/* Like session_load_state, each of these three replaces the game, or changes nothing. */
+
+/* By one that boots with this seed, the same parameters, and the saved game that the run began
+ * with. */
+MUST_USE bool session_reset(session_t *session, uint64_t seed, problem_t *problem);
+MUST_USE bool session_restore(session_t *session, const session_state_t *state, problem_t *problem);
+/* By what a snapshot file would hold. */
+MUST_USE bool session_read_snapshot(session_t *session, bytes_t snapshot, problem_t *problem);
+
+/* Each fails for a game that has trapped. */
+session_state_t *session_capture(session_t *session, problem_t *problem);
+MUST_USE bool session_write_snapshot(session_t *session, buffer_t *snapshot, problem_t *problem);
+void session_state_free(session_state_t *state);
+
+/* Appends the replay that leads to where the game is, without whatever a restore has undone. */
+MUST_USE bool session_record_past(session_t *session, buffer_t *replay, problem_t *problem);
 
 /* The number of frames run, less those rewound. Unlike the game's frame, a load does not move it.
  */

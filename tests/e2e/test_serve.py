@@ -123,7 +123,7 @@ class Requests(CounterCase):
             ({**STEP, "args": []}, "'args'"),
             (command("dance"), "no command 'dance'"),
             (command("step", frame=2), "nearest is 'frames'"),
-            (command("step", duration=2), "'duration'; it takes 'frames' and 'input'"),
+            (command("step", duration=2), "'duration'; it takes 'frames', 'input' and 'values'"),
             *((command("step", frames=bad), "'frames'") for bad in ("2", -1, 1.5, True, 1e30)),
             (command("step", input=1), "'input'"),
             (command("step", input="a jump"), "jump"),
@@ -225,6 +225,58 @@ class Requests(CounterCase):
         result = self.call(game, "--serve", stdin=as_lines([STEP]))
         self.assertEqual(parse(result.stdout)["game_data"]["frame"], 1)
         self.assertEqual(result.stderr, "noise\nnoise\n")
+
+
+class States(CounterCase):
+    def test_slots_hold_states_and_the_recording_follows(self):
+        count = {"values": ["u8@0", "frame"]}
+        for recording in [], ["--record", "slots.replay"]:
+            responses = self.serve(self.game, [
+                command("step", frames=3), command("save_state", slot=65535),
+                command("step", frames=4, **count), command("save_state", slot=0),
+                command("step", input="start"), command("load_state", slot=65535),
+                command("step", **count), {"type": "reset", "seed": 9}, command("step", **count),
+                command("load_state", slot=0), command("step", **count)], "--stay", *recording)
+            self.assertEqual([each["values"] for each in responses if "values" in each],
+                             [[7, 6], [4, 3], [1, 0], [8, 7]])
+            self.assertEqual(responses[4]["trap"], "integer divide by zero")
+            self.assertEqual(responses[5]["game_data"], responses[0]["game_data"])
+            self.assertEqual(responses[9]["game_data"], responses[2]["game_data"])
+        self.verify("slots.replay")
+
+    def test_a_reset_is_a_run_with_that_seed(self):
+        game = self.build(BUILD / "outbreak.wasm", name="outbreak")
+        turn = command("pass")
+        first, second = self.serve(game, [CHECK, turn], "--seed", "7")
+        responses = self.serve(game, [
+            turn, command("save_state", slot=1), {"type": "reset", "seed": 7}, turn,
+            {"type": "reset"}, command("load_state", slot=1)], "--record", "resets.replay")
+        self.assertEqual(responses[2:5], [first, second, first])
+        self.assertNotEqual(responses[0]["game_data"], second["game_data"])
+        self.assertEqual(responses[5]["game_data"], responses[0]["game_data"])
+        self.call(game, "--verify", "resets.replay")
+
+    def test_a_table_game_lists_its_commands(self):
+        game = self.build(BUILD / "outbreak.wasm", name="outbreak")
+        [response] = self.serve(game, [{"type": "commands"}])
+        listed = {each["name"]: each for each in response["commands"]}
+        self.assertEqual(listed["move"]["args"], {"destination": "text"})
+        self.assertEqual(listed["pass"]["args"], {})
+        self.assertIn("destination", listed["move"]["help"].lower())
+        self.assertEqual(self.serve(self.game, [{"type": "commands"}])[0]["commands"], [])
+
+    def test_mistakes_change_nothing(self):
+        for request, words in [
+                (command("load_state", slot=3), "nothing has been saved"),
+                (command("save_state", slot=65536), "over the limit"),
+                (command("save_state", slot=1, path="x"), "not both"),
+                (command("step", values=["nobody"]), "nobody"),
+                (command("step", values="frame"), "is a list"),
+                ({"type": "reset", "sead": 1}, "only 'seed'"),
+                ({"type": "reset", "seed": -1}, "whole number")]:
+            before, response = self.serve(self.game, [STEP, request])
+            self.assertIn(words, response["error"])
+            self.assertEqual(response["game_data"], before["game_data"])
 
 
 class Endings(CounterCase):

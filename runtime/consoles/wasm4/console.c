@@ -188,6 +188,13 @@ static const canvas_t *draw(void *state, uint32_t size)
     return &game->canvas;
 }
 
+static packed_screen_t packed_screen(void *state)
+{
+    const wasm4_output_t *output = &((wasm4_t *)state)->output;
+    return (packed_screen_t){WASM4_SCREEN_SIZE, WASM4_SCREEN_SIZE, output->framebuffer,
+                             output->palette};
+}
+
 static void mix(void *state, sound_frame_t *sound)
 {
     wasm4_synth_mix(&((wasm4_t *)state)->synth, sound);
@@ -229,6 +236,7 @@ const console_t console_wasm4 = {
 
     .screen = SCREEN_PIXELS,
     .draw = draw,
+    .packed_screen = packed_screen,
     .mix = mix,
 
     .exploring = &exploring,

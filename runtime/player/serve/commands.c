@@ -1,14 +1,13 @@
 /* The commands of the control protocol. */
 #include <inttypes.h>
-#include <math.h>
 
 #include "base/nearest.h"
 #include "consoles/commands.h"
+#include "consoles/exploring.h"
 #include "player/data_folder.h"
 #include "player/output_guard.h"
 #include "player/serve/server.h"
 #include "timeline/tokens.h"
-#include "timeline/values.h"
 
 enum { PEEK_LIMIT = 65536 };
 
@@ -91,8 +90,10 @@ static bool step(server_t *server, const json_t *arguments, problem_t *problem)
 {
     player_t *player = server->player;
     const json_t *input = json_object_get(arguments, "input");
+    const json_t *values = json_object_get(arguments, "values");
     uint64_t frames = 1;
     if (!read_number(arguments, "frames", INT64_MAX, &frames, problem) ||
+        (values && !server_check_values(server, values, problem)) ||
         !read_input(server, input, problem)) {
         return false;
     }
@@ -110,6 +111,9 @@ static bool step(server_t *server, const json_t *arguments, problem_t *problem)
         }
         server->held.key = 0;
         server->held.restart = false;
+    }
+    if (values) {
+        server_add_values(server, values);
     }
     return true;
 }
@@ -131,22 +135,68 @@ static bool restart(server_t *server, const json_t *arguments, problem_t *proble
     return server_restart(server, problem);
 }
 
+bool server_reset(server_t *server, const json_t *request, problem_t *problem)
+{
+    session_t *session = server->player->session;
+    uint64_t seed = session_game(session)->start.seed;
+    if (json_object_size(request) != 1u + !!json_object_get(request, "seed")) {
+        return FAIL(problem, STATUS_BAD_INPUT, "a reset request takes only 'seed'");
+    }
+    if (!read_number(request, "seed", INT64_MAX, &seed, problem) ||
+        !session_reset(session, seed, problem)) {
+        return false;
+    }
+    server->held = (controls_t){0};
+    server_listen(server);
+    return true;
+}
+
 static bool screenshot(server_t *server, const json_t *arguments, problem_t *problem)
 {
     const char *path = read_output_path(server, arguments, problem);
     return path && server->player->parts->tools->screenshot(server->player, path, problem);
 }
 
+static session_state_t **find_slot(server_t *server, const json_t *arguments, problem_t *problem)
+{
+    uint64_t number = 0;
+    if (json_object_get(arguments, "path")) {
+        problem_set(problem, STATUS_BAD_INPUT, "it takes 'path' or 'slot', not both");
+        return NULL;
+    }
+    if (!server->slots) {
+        server->slots = alloc_zeroed(SLOT_COUNT, sizeof(session_state_t *));
+    }
+    return read_number(arguments, "slot", SLOT_COUNT - 1, &number, problem) ? &server->slots[number]
+                                                                            : NULL;
+}
+
 static bool save_state(server_t *server, const json_t *arguments, problem_t *problem)
 {
-    const char *path = read_output_path(server, arguments, problem);
-    return path && session_save_state(server->player->session, path, problem);
+    session_t *session = server->player->session;
+    if (!json_object_get(arguments, "slot")) {
+        const char *path = read_output_path(server, arguments, problem);
+        return path && session_save_state(session, path, problem);
+    }
+    session_state_t **slot = find_slot(server, arguments, problem);
+    session_state_t *state = slot ? session_capture(session, problem) : NULL;
+    if (state) {
+        session_state_free(*slot);
+        *slot = state;
+    }
+    return state;
 }
 
 static bool load_state(server_t *server, const json_t *arguments, problem_t *problem)
 {
-    const char *path = read_path(arguments, problem);
-    return path && session_load_state(server->player->session, path, problem);
+    session_t *session = server->player->session;
+    if (!json_object_get(arguments, "slot")) {
+        const char *path = read_path(arguments, problem);
+        return path && session_load_state(session, path, problem);
+    }
+    session_state_t **slot = find_slot(server, arguments, problem);
+    return slot && (*slot ? session_restore(session, *slot, problem)
+                          : FAIL(problem, STATUS_BAD_INPUT, "nothing has been saved in that slot"));
 }
 
 static const guest_memory_t *find_memory(const game_t *game, const json_t *arguments,
@@ -169,57 +219,27 @@ static const guest_memory_t *find_memory(const game_t *game, const json_t *argum
                : NULL;
 }
 
-/* A number that JSON cannot hold is given as text. */
-static json_t *reading_to_json(const reading_t *reading)
-{
-    if (reading->kind == READING_ABSENT || reading->kind == READING_TEXT) {
-        return reading->kind ? json_from_text(buffer_bytes(&reading->text)) : json_null();
-    }
-    if (reading->kind == READING_FLOAT ? isfinite(reading->real) : reading->integer <= INT64_MAX) {
-        return reading->kind == READING_FLOAT ? json_real(reading->real)
-                                              : json_integer((json_int_t)reading->integer);
-    }
-    buffer_t text = {0};
-    reading_describe(reading, &text);
-    json_t *string = json_from_text(buffer_bytes(&text));
-    buffer_free(&text);
-    return string;
-}
-
-static bool peek_values(server_t *server, game_t *game, const json_t *arguments, problem_t *problem)
+static bool peek_values(server_t *server, const json_t *arguments, problem_t *problem)
 {
     const json_t *names = json_object_get(arguments, "values");
-    bool ok = (json_is_array(names) && json_object_size(arguments) == 1) ||
-              FAIL(problem, STATUS_BAD_INPUT, "'values' is a list, and takes no other argument");
-    json_t *list = json_array();
-    reading_t reading = {0};
-    for (size_t i = 0; ok && i < json_array_size(names); i++) {
-        value_t value;
-        ok = value_find(game->config.cart, json_to_text(json_array_get(names, i)), &value, problem);
-        if (ok) {
-            value_read(&value, game, &reading);
-            json_array_append_new(list, reading_to_json(&reading));
-        }
+    if (!json_is_array(names) || json_object_size(arguments) != 1) {
+        return FAIL(problem, STATUS_BAD_INPUT, "'values' is a list, and takes no other argument");
     }
-    if (ok) {
-        json_object_set(server->response, "values", list);
+    if (!server_check_values(server, names, problem)) {
+        return false;
     }
-    json_decref(list);
-    buffer_free(&reading.text);
-    return ok;
+    server_add_values(server, names);
+    return true;
 }
 
 static bool peek(server_t *server, const json_t *arguments, problem_t *problem)
 {
     uint64_t address = 0;
     uint64_t length = 0;
-    session_t *session = server->player->session;
-    game_t *before_trap = session_game_before_trap(session);
-    game_t *game = before_trap ? before_trap : session_game(session);
     if (json_object_get(arguments, "values")) {
-        return peek_values(server, game, arguments, problem);
+        return peek_values(server, arguments, problem);
     }
-    const guest_memory_t *memory = find_memory(game, arguments, problem);
+    const guest_memory_t *memory = find_memory(server_game_to_read(server), arguments, problem);
     if (!memory || !require(arguments, "address", problem) ||
         !require(arguments, "length", problem) ||
         !read_number(arguments, "address", INT64_MAX, &address, problem) ||
@@ -241,10 +261,10 @@ static bool peek(server_t *server, const json_t *arguments, problem_t *problem)
 }
 
 static const command_t commands[] = {
-    {"step", step, {"frames", "input"}, false},
+    {"step", step, {"frames", "input", "values"}, false},
     {"screenshot", screenshot, {"path"}, false},
-    {"save_state", save_state, {"path"}, false},
-    {"load_state", load_state, {"path"}, false},
+    {"save_state", save_state, {"path", "slot"}, false},
+    {"load_state", load_state, {"path", "slot"}, false},
     {"peek", peek, {"address", "length", "seat", "memory", "values"}, false},
     {"restart", restart, {NULL}, true},
 };
@@ -307,6 +327,38 @@ static bool play_command(server_t *server, bytes_t name, json_t *arguments, prob
     }
     buffer_free(&input);
     return ok;
+}
+
+static json_t *kind_of_example(const json_t *example)
+{
+    const json_t *item = json_is_array(example) ? json_array_get(example, 0) : example;
+    const char *kind = json_is_string(item) ? "text" : json_is_integer(item) ? "integer" : "number";
+    return json_sprintf("%s%s", kind, item == example ? "" : " list");
+}
+
+void server_list_commands(server_t *server)
+{
+    const game_t *game = session_game(server->player->session);
+    json_t *declared = json_array();
+    if (game->console->commands) {
+        game->console->exploring->list_commands(game->state, declared);
+    }
+    json_t *list = json_array();
+    for (size_t i = 0; i < json_array_size(declared); i++) {
+        json_t *name = json_array_get(json_array_get(declared, i), 0);
+        json_t *arguments = json_array_get(json_array_get(declared, i), 1);
+        for (void *at = json_object_iter(arguments); at;
+             at = json_object_iter_next(arguments, at)) {
+            json_object_iter_set_new(arguments, at, kind_of_example(json_object_iter_value(at)));
+        }
+        buffer_t help = {0};
+        game->console->commands->help(game->state, json_to_text(name), &help);
+        json_array_append_new(list, json_pack("{sOsOso}", "name", name, "args", arguments, "help",
+                                              json_from_text(buffer_bytes(&help))));
+        buffer_free(&help);
+    }
+    json_object_set_new(server->response, "commands", list);
+    json_decref(declared);
 }
 
 bool server_run_command(server_t *server, bytes_t name, json_t *arguments, problem_t *problem)

@@ -1,38 +1,20 @@
 /* The control protocol: a JSON request on each line of standard input, and a response to each on
  * standard output. */
-#include <inttypes.h>
-
 #include "base/os_streams.h"
 #include "player/line_reader.h"
 #include "player/serve/server.h"
 #include "player/tools/screenshot.h"
+#include "timeline/game_data.h"
 
 static void set_text(json_t *object, const char *key, const char *text)
 {
     json_object_set_new_nocheck(object, key, json_from_text(bytes_of_text(text)));
 }
 
-/* As text, since many JSON readers would round 64 bits. */
-static void set_hash(json_t *object, const char *key, uint64_t hash)
-{
-    char text[17];
-    snprintf(text, sizeof text, "%016" PRIx64, hash);
-    set_text(object, key, text);
-}
-
 static void add_game_data(server_t *server)
 {
-    game_t *game = session_game(server->player->session);
-    json_t *data = json_object();
-    if (!game->console->commands) {
-        json_object_set_new_nocheck(data, "frame", json_integer((json_int_t)game->frame));
-        set_hash(data, "output_hash", game->output_hash);
-        set_hash(data, "state_hash", game_state_hash(game));
-    }
-    if (game->console->describe) {
-        game->console->describe(game->state, data);
-    }
-    json_object_set_new_nocheck(server->response, "game_data", data);
+    json_object_set_new_nocheck(server->response, "game_data",
+                                game_data_new(session_game(server->player->session)));
 }
 
 static void add_message(server_t *server)
@@ -145,6 +127,14 @@ static bool take_request(server_t *server, const json_t *request, problem_t *pro
             return false;
         }
         report(server);
+    } else if (bytes_equal_text(type, "reset")) {
+        if (!server_reset(server, request, problem)) {
+            return false;
+        }
+        report(server);
+    } else if (bytes_equal_text(type, "commands")) {
+        server_list_commands(server);
+        report(server);
     } else if (bytes_equal_text(type, "empty")) {
         set_text(server->response, "type", "empty");
     } else if (bytes_equal_text(type, "termination")) {
@@ -153,7 +143,7 @@ static bool take_request(server_t *server, const json_t *request, problem_t *pro
     } else {
         return FAIL(problem, STATUS_BAD_INPUT,
                     "there is no request type '%.64s'; there are empty, check, message, command, "
-                    "restart and termination",
+                    "commands, restart, reset and termination",
                     (const char *)type.data);
     }
     return true;
@@ -205,6 +195,10 @@ static status_t play(player_t *player, void *context)
         result = serve_line(&server, &reader, &problem);
     }
     line_reader_free(&reader);
+    for (size_t i = 0; server.slots && i < SLOT_COUNT; i++) {
+        session_state_free(server.slots[i]);
+    }
+    free(server.slots);
     buffer_free(&server.said);
     buffer_free(&server.text);
     return result == OS_STREAM_FAILED ? problem_report(&problem) : STATUS_OK;

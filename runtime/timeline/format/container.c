@@ -124,9 +124,14 @@ bool container_out_of_place(const container_t *file, problem_t *problem)
                              BYTES_ARGS(file->name));
 }
 
+static bool has_failed_to_read(const container_t *file)
+{
+    return file->stream && ferror(file->stream);
+}
+
 static bool stopped_short(container_t *file, problem_t *problem)
 {
-    file->is_cut_short = !ferror(file->stream);
+    file->is_cut_short = !has_failed_to_read(file);
     return FAIL(problem, STATUS_BAD_INPUT, "%s: %s", file->path,
                 file->is_cut_short ? "the file was cut short" : "the file cannot be read");
 }
@@ -134,6 +139,9 @@ static bool stopped_short(container_t *file, problem_t *problem)
 /* Drops what has been taken, and at most doubles the rest. False at the end of the file. */
 static bool read_more(container_t *file)
 {
+    if (!file->stream) {
+        return false;
+    }
     buffer_t *window = &file->window;
     size_t kept = window->size - file->taken;
     if (kept) {
@@ -195,7 +203,7 @@ static bool check_version(container_t *file, problem_t *problem)
 {
     cbor_cursor_t cursor = {.rest = unread(file)};
     if (!cursor.rest.size) {
-        return ferror(file->stream)
+        return has_failed_to_read(file)
                    ? stopped_short(file, problem)
                    : FAIL(problem, STATUS_BAD_INPUT, "%s: the file is empty", file->path);
     }
@@ -219,10 +227,8 @@ static bool check_version(container_t *file, problem_t *problem)
     return header.version || container_damaged(file, problem, "its header has no version");
 }
 
-bool container_open_stream(container_t *file, FILE *stream, const char *path, problem_t *problem)
+static bool read_header(container_t *file, problem_t *problem)
 {
-    *file = (container_t){.path = path, .stream = stream};
-    read_more(file);
     if (!check_version(file, problem)) {
         return false;
     }
@@ -237,6 +243,20 @@ bool container_open_stream(container_t *file, FILE *stream, const char *path, pr
     }
     file->taken = start.size - cursor.rest.size;
     return adopt_header(file, &header, problem);
+}
+
+bool container_open_stream(container_t *file, FILE *stream, const char *path, problem_t *problem)
+{
+    *file = (container_t){.path = path, .stream = stream};
+    read_more(file);
+    return read_header(file, problem);
+}
+
+bool container_open_bytes(container_t *file, bytes_t bytes, const char *name, problem_t *problem)
+{
+    *file = (container_t){.path = name};
+    buffer_add_bytes(&file->window, bytes);
+    return read_header(file, problem);
 }
 
 bool container_open(container_t *file, const char *path, problem_t *problem)

@@ -46,7 +46,7 @@ typedef struct {
     bytes_t name;
     bytes_t payload;
 
-    FILE *stream;
+    FILE *stream; /* NULL if the window holds it all */
     buffer_t window;
     uint64_t window_offset; /* in the file */
     size_t taken;           /* from the window */
@@ -57,6 +57,8 @@ typedef struct {
 MUST_USE bool container_open(container_t *file, const char *path, problem_t *problem);
 MUST_USE bool container_open_stream(container_t *file, FILE *stream, const char *path,
                                     problem_t *problem);
+MUST_USE bool container_open_bytes(container_t *file, bytes_t bytes, const char *name,
+                                   problem_t *problem);
 void container_close(container_t *file);
 
 /* Checks that the file is of this kind and for the cart's console. */

@@ -3,8 +3,12 @@
 
 #include "timeline/format/start.h"
 
-/* The game must not have trapped. */
+/* The game must not have trapped. Each fails if a reader would refuse the result for its size. */
 MUST_USE bool snapshot_write_file(game_t *game, const char *path, problem_t *problem);
+/* Appends what that file would hold. */
+MUST_USE bool snapshot_write_bytes(game_t *game, buffer_t *out, problem_t *problem);
+/* Appends it without the header and the end, for a replay. */
+MUST_USE bool snapshot_write_chunks(game_t *game, buffer_t *out, problem_t *problem);
 
 /* Where a snapshot's chunks lie in a file that is still open, for a recording to copy them. */
 typedef struct {
@@ -21,6 +25,9 @@ game_t *snapshot_read_file(const char *path, const game_config_t *config, snapsh
                            problem_t *problem);
 /* The file's current chunk is the snapshot chunk; afterwards it is the last page. */
 game_t *snapshot_read(snapshot_source_t *source, const game_config_t *config, problem_t *problem);
+
+/* The same for what snapshot_write_bytes gave. */
+game_t *snapshot_read_bytes(bytes_t bytes, const game_config_t *config, problem_t *problem);
 
 /* Reads past the pages that a snapshot chunk announces. */
 MUST_USE bool snapshot_skip_pages(container_t *file, uint64_t count, problem_t *problem);

@@ -111,17 +111,32 @@ static bool check_cart(const container_t *file, const cart_t *cart, problem_t *p
                            file->path, change);
 }
 
-game_t *snapshot_read_file(const char *path, const game_config_t *config, snapshot_source_t *source,
-                           problem_t *problem)
+static game_t *read_whole(snapshot_source_t *source, const game_config_t *config,
+                          problem_t *problem)
 {
     container_t *file = source->file;
-    bool is_ours = container_open(file, path, problem) &&
-                   container_expect(file, FILE_SNAPSHOT, config->cart, problem) &&
+    bool is_ours = container_expect(file, FILE_SNAPSHOT, config->cart, problem) &&
                    check_cart(file, config->cart, problem) && container_next(file, problem);
     game_t *game = is_ours ? snapshot_read(source, config, problem) : NULL;
     if (game && !(container_next(file, problem) && container_finish(file, problem))) {
         game_free(game);
         game = NULL;
     }
+    return game;
+}
+
+game_t *snapshot_read_file(const char *path, const game_config_t *config, snapshot_source_t *source,
+                           problem_t *problem)
+{
+    return container_open(source->file, path, problem) ? read_whole(source, config, problem) : NULL;
+}
+
+game_t *snapshot_read_bytes(bytes_t bytes, const game_config_t *config, problem_t *problem)
+{
+    container_t file;
+    game_t *game = container_open_bytes(&file, bytes, "the snapshot", problem)
+                       ? read_whole(&(snapshot_source_t){.file = &file}, config, problem)
+                       : NULL;
+    container_close(&file);
     return game;
 }
