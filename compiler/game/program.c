@@ -1,6 +1,6 @@
 #include "game/program.h"
 
-#include "wasm/code.h"
+#include "game/constants.h"
 
 static uint32_t current_number(const program_t *program)
 {
@@ -12,15 +12,60 @@ static program_module_t *current_module(const program_t *program)
     return &program->modules.items[current_number(program)];
 }
 
-static uint32_t add_type(program_t *program, signature_t signature)
+static type_t linked_type(const program_module_t *linked, type_t type)
 {
-    char *name = alloc_format("%s:%s", signature.parameters, signature.results);
-    uint32_t type = name_set_add(&program->type_names, bytes_of_text(name));
-    free(name);
-    if (type == program->types.count) {
-        ARRAY_PUSH(&program->types, signature);
-    }
+    type.heap = program_heap_type(linked, type.heap);
     return type;
+}
+
+/* Pushes a copy of one of the current module's types. */
+static void copy_type(program_t *program, defined_type_t type)
+{
+    const program_module_t *linked = current_module(program);
+    type_set_t *set = &program->defined_types;
+    uint32_t first_part = (uint32_t)set->parts.count;
+    for (uint32_t i = 0; i < type.field_count + type.result_count; i++) {
+        ARRAY_PUSH(&set->parts,
+                   linked_type(linked, type_set_part(&linked->module->types, &type, i)));
+    }
+    type.first_part = first_part;
+    type.parent = program_heap_type(linked, type.parent);
+    ARRAY_PUSH(&set->types, type);
+}
+
+static uint32_t close_group(program_t *program, uint32_t first, bytes_t label)
+{
+    first = type_set_close_group(&program->defined_types, first, label);
+    while (program->types.count < program->defined_types.types.count) {
+        ARRAY_PUSH(&program->types, (signature_t){"", ""});
+    }
+    return first;
+}
+
+static void add_types(program_t *program, program_module_t *linked)
+{
+    const module_t *module = linked->module;
+    const defined_type_t *own = module->types.types.items;
+    linked->heap_types = alloc_zeroed(module->types.types.count, sizeof *linked->heap_types);
+    for (size_t at = 0; at < module->types.types.count; at += own[at].group_size) {
+        uint32_t first = type_set_end(&program->defined_types);
+        for (uint32_t i = 0; i < own[at].group_size; i++) {
+            linked->heap_types[at + i] = first + i;
+        }
+        for (uint32_t i = 0; i < own[at].group_size; i++) {
+            copy_type(program, own[at + i]);
+        }
+        first = close_group(program, first, (bytes_t){0});
+        for (uint32_t i = 0; i < own[at].group_size; i++) {
+            linked->heap_types[at + i] = first + i;
+        }
+    }
+    linked->types = alloc_zeroed(module->signatures.count, sizeof *linked->types);
+    for (size_t i = 0; i < module->signatures.count; i++) {
+        linked->types[i] =
+            program_heap_type(linked, module->type_numbers.items[i]) - HEAP_FIRST_DEFINED;
+        program->types.items[linked->types[i]] = module->signatures.items[i];
+    }
 }
 
 program_module_t *program_begin_module(program_t *program, const module_t *module, const char *path)
@@ -29,13 +74,45 @@ program_module_t *program_begin_module(program_t *program, const module_t *modul
     for (size_t kind = 0; kind < ITEM_KIND_COUNT; kind++) {
         added.numbers[kind] = alloc_zeroed(module->items[kind].count, sizeof(uint32_t));
     }
-    added.types = alloc_zeroed(module->signatures.count, sizeof *added.types);
-    for (size_t i = 0; i < module->signatures.count; i++) {
-        added.types[i] = add_type(program, module->signatures.items[i]);
-    }
     program->uses_simd |= module->uses_simd;
+    program->has_heap |= module->needs_heap;
+    if (program->has_heap && !program->objects.size) {
+        memset(buffer_extend(&program->objects, HEAP_FIRST_OBJECT), 0, HEAP_FIRST_OBJECT);
+    }
     ARRAY_PUSH(&program->modules, added);
+    add_types(program, current_module(program));
     return current_module(program);
+}
+
+void program_abandon_module(program_t *program)
+{
+    program_module_t *linked = &program->modules.items[--program->modules.count];
+    for (size_t kind = 0; kind < ITEM_KIND_COUNT; kind++) {
+        free(linked->numbers[kind]);
+    }
+    free(linked->types);
+    free(linked->heap_types);
+}
+
+/* An exception is an object whose fields are its tag's parameters. A tag with no name is unique. */
+static void add_tag(program_t *program, uint32_t index, const bytes_t *name)
+{
+    program_module_t *linked = current_module(program);
+    uint32_t signature = linked->module->items[ITEM_TAG].items[index].signature;
+    defined_type_t type = *module_type(linked->module, signature);
+    type.kind = type.parent = HEAP_EXN;
+    uint32_t first = type_set_end(&program->defined_types);
+    copy_type(program, type);
+    buffer_t label = {0};
+    buffer_format(&label, name ? "%u:" : "%u", name ? linked->types[signature] : first);
+    buffer_add_bytes(&label, name ? *name : (bytes_t){0});
+    linked->numbers[ITEM_TAG][index] = close_group(program, first, buffer_bytes(&label));
+    buffer_free(&label);
+}
+
+void program_import_new_tag(program_t *program, const import_t *import)
+{
+    add_tag(program, import->index, &import->name);
 }
 
 static void add_function(program_t *program, uint32_t index, host_call_t host)
@@ -44,7 +121,7 @@ static void add_function(program_t *program, uint32_t index, host_call_t host)
     uint32_t type = linked->types[linked->module->items[ITEM_FUNCTION].items[index].signature];
     linked->numbers[ITEM_FUNCTION][index] = (uint32_t)program->functions.count;
     ARRAY_PUSH(&program->functions,
-               (program_function_t){current_number(program), index, type, host});
+               (program_function_t){current_number(program), index, type, .host = host});
 }
 
 static program_storages_t *storages(program_t *program, item_kind_t kind)
@@ -58,7 +135,8 @@ static void add_storage(program_t *program, item_kind_t kind, uint32_t index)
     const item_t *item = &linked->module->items[kind].items[index];
     program_storages_t *list = storages(program, kind);
     linked->numbers[kind][index] = (uint32_t)list->count;
-    ARRAY_PUSH(list, (program_storage_t){current_number(program), item->type, item->limits});
+    ARRAY_PUSH(list, (program_storage_t){current_number(program), item->type.letter, item->limits,
+                                         .full_type = linked_type(linked, item->type)});
 }
 
 void program_import_host_call(program_t *program, const import_t *import, host_call_t call)
@@ -74,40 +152,51 @@ void program_import_new_storage(program_t *program, const import_t *import)
 /* An item's type, whichever module it comes from. */
 typedef struct {
     item_kind_t kind;
-    signature_t signature;
-    char type;
-    bool is_mutable;
+    uint32_t signature; /* one of the program's types */
+    type_t type;
     limits_t limits;
 } item_type_t;
 
-static item_type_t declared_type(const module_t *module, item_kind_t kind, uint32_t index)
+static item_type_t declared_type(const program_module_t *linked, item_kind_t kind, uint32_t index)
 {
-    const item_t *item = &module->items[kind].items[index];
-    signature_t signature =
-        kind == ITEM_FUNCTION ? module_function_signature(module, index) : (signature_t){"", ""};
-    return (item_type_t){kind, signature, item->type, item->is_mutable, item->limits};
+    const item_t *item = &linked->module->items[kind].items[index];
+    bool has_signature = kind == ITEM_FUNCTION || kind == ITEM_TAG;
+    return (item_type_t){kind, has_signature ? linked->types[item->signature] : 0,
+                         linked_type(linked, item->type), item->limits};
 }
 
-static bool satisfies(item_type_t offered, item_type_t wanted)
+static bool satisfies(const program_t *program, item_type_t offered, item_type_t wanted)
 {
-    return offered.kind == wanted.kind && signature_equal(offered.signature, wanted.signature) &&
-           offered.type == wanted.type && offered.is_mutable == wanted.is_mutable &&
+    const type_set_t *set = &program->defined_types;
+    if (offered.kind == ITEM_FUNCTION && wanted.kind == ITEM_FUNCTION) {
+        return type_set_is_below(set, heap_type_of(offered.signature),
+                                 heap_type_of(wanted.signature));
+    }
+    offered.type.is_mutable |= offered.kind == ITEM_TABLE;
+    wanted.type.is_mutable |= wanted.kind == ITEM_TABLE;
+    return offered.kind == wanted.kind && offered.signature == wanted.signature &&
+           type_set_matches_field(set, offered.type, wanted.type) &&
            offered.limits.initial >= wanted.limits.initial &&
            (!wanted.limits.has_most ||
             (offered.limits.has_most && offered.limits.most <= wanted.limits.most));
 }
 
-static void describe_type(item_type_t item, buffer_t *text)
+static void describe_type(const program_t *program, item_type_t item, buffer_t *text)
 {
-    buffer_format(text, "a %s%s ", item.is_mutable ? "mutable " : "", item_kind_name(item.kind));
-    if (item.kind == ITEM_FUNCTION) {
-        signature_describe(item.signature, text);
+    type_name_t name = type_name(&program->defined_types, item.type);
+    buffer_format(text, "a %s%s ", item.type.is_mutable ? "mutable " : "",
+                  item_kind_name(item.kind));
+    if (item.kind == ITEM_FUNCTION || item.kind == ITEM_TAG) {
+        signature_describe(program->types.items[item.signature], text);
+        if (program->has_heap) { /* two types may then have the same letters */
+            buffer_format(text, " of type $func%u", item.signature);
+        }
     } else if (item.kind == ITEM_GLOBAL) {
-        buffer_add_text(text, value_type(item.type)->name);
+        buffer_add_text(text, name.text);
     } else {
         buffer_format(text, "of %u ", item.limits.initial);
         buffer_format(text, item.limits.has_most ? "to %u" : "or more", item.limits.most);
-        buffer_format(text, " %ss", item.kind == ITEM_TABLE ? value_type(item.type)->name : "page");
+        buffer_format(text, " %ss", item.kind == ITEM_TABLE ? name.text : "page");
     }
 }
 
@@ -121,66 +210,55 @@ bool program_import_export(program_t *program, const import_t *import, uint32_t 
         return false;
     }
     uint32_t number = source->numbers[export->kind][export->index];
-    item_type_t offered = declared_type(source->module, export->kind, export->index);
+    item_type_t offered = declared_type(source, export->kind, export->index);
     const program_storages_t *list = storages(program, export->kind);
     if ((export->kind == ITEM_TABLE || export->kind == ITEM_MEMORY) && number < list->count) {
         offered.limits = list->items[number].limits; /* it may itself be an import */
+    } else if (export->kind == ITEM_FUNCTION) {
+        offered.signature = program->functions.items[number].type;
     }
     program_module_t *linked = current_module(program);
-    item_type_t wanted = declared_type(linked->module, import->kind, import->index);
-    if (!satisfies(offered, wanted)) {
+    item_type_t wanted = declared_type(linked, import->kind, import->index);
+    if (!satisfies(program, offered, wanted)) {
         buffer_add_text(mistake, "is ");
-        describe_type(wanted, mistake);
+        describe_type(program, wanted, mistake);
         buffer_format(mistake, ", but %s exports ", source->path);
-        describe_type(offered, mistake);
+        describe_type(program, offered, mistake);
         return false;
     }
     linked->numbers[import->kind][import->index] = number;
     return true;
 }
 
-static uint64_t calculate(unsigned op, uint64_t left, uint64_t right)
+static constant_t evaluate(program_t *program, code_t *code, bytes_t expression, type_t type)
 {
-    unsigned which = op - (op >= OP_I64_ADD ? OP_I64_ADD : OP_I32_ADD);
-    uint64_t result = which == 0 ? left + right : which == 1 ? left - right : left * right;
-    return op >= OP_I64_ADD ? result : (uint32_t)result;
+    cursor_t in = cursor_over(expression);
+    return constant_evaluate(program, code, &in, type);
 }
 
-/* Every global that a constant expression can read is itself constant. */
-static program_global_t evaluate(const program_t *program, code_t *code, cursor_t *in, char type)
+static void add_table(program_t *program, code_t *code, uint32_t index)
 {
-    const program_module_t *linked = current_module(program);
-    code_decode_constant(code, linked->module, in, type);
-    program_global_t result = {.module = current_number(program), .type = type, .slot = NO_INDEX};
-    instruction_t *steps = code->instructions.items;
-    for (instruction_t *step = steps; step->op != OP_END; step++) {
-        if (step->op == OP_GLOBAL_GET) {
-            const uint64_t *bits =
-                program->globals.items[linked->numbers[ITEM_GLOBAL][step->index]].bits;
-            step->value = bits[0];
-            result.bits[1] = bits[1];
-        } else if (step->op == OP_REF_FUNC) {
-            step->value = reference_to(linked->numbers[ITEM_FUNCTION][step->index]);
-        } else if (step->op == OP_V128_CONST) {
-            result.bits[1] = load_u64(step->encoding.data + step->encoding.size - 8);
-        } else if (opcode(step->op)->takes) {
-            step->value =
-                calculate(step->op, steps[step->operands[0]].value, steps[step->operands[1]].value);
-        }
-        result.bits[0] = step->value;
+    const item_t *item = &current_module(program)->module->items[ITEM_TABLE].items[index];
+    add_storage(program, ITEM_TABLE, index);
+    if (item->code.size) {
+        program->tables.items[program->tables.count - 1].initial =
+            (uint32_t)evaluate(program, code, item->code, item->type).bits[0];
     }
-    return result;
 }
 
 static void add_global(program_t *program, code_t *code, uint32_t index)
 {
     program_module_t *linked = current_module(program);
     const item_t *item = &linked->module->items[ITEM_GLOBAL].items[index];
-    cursor_t in = cursor_over(item->code);
-    program_global_t global = evaluate(program, code, &in, item->type);
-    if (item->is_mutable) {
+    constant_t value = evaluate(program, code, item->code, item->type);
+    program_global_t global = {current_number(program),
+                               item->type.letter,
+                               NO_INDEX,
+                               {value.bits[0], value.bits[1]},
+                               linked_type(linked, item->type)};
+    if (item->type.is_mutable) {
         /* Slots go down in memory, so a vector starts in the later of its two. */
-        program->slot_count += slots_of(item->type);
+        program->slot_count += slots_of(global.type);
         global.slot = program->slot_count - 1;
     }
     linked->numbers[ITEM_GLOBAL][index] = (uint32_t)program->globals.count;
@@ -193,12 +271,13 @@ static void add_segment(program_t *program, code_t *code, const segment_t *segme
     const program_module_t *linked = current_module(program);
     program_segment_t added = {.module = current_number(program),
                                .holds_references = kind == ITEM_TABLE,
+                               .holds_functions = segment->type.letter == 'r',
                                .is_active = segment->mode == SEGMENT_ACTIVE,
                                .count = segment->mode == SEGMENT_DECLARATIVE ? 0 : segment->count,
                                .bytes = segment->contents.data};
     if (added.is_active) {
-        cursor_t in = cursor_over(segment->offset);
-        added.offset = (uint32_t)evaluate(program, code, &in, 'i').bits[0];
+        added.offset =
+            (uint32_t)evaluate(program, code, segment->offset, type_of_letter('i')).bits[0];
         added.target = linked->numbers[kind][segment->target];
     }
     if (added.holds_references) {
@@ -207,7 +286,7 @@ static void add_segment(program_t *program, code_t *code, const segment_t *segme
         for (uint32_t i = 0; i < added.count; i++) {
             added.references[i] =
                 segment->has_expressions
-                    ? (uint32_t)evaluate(program, code, &in, segment->type).bits[0]
+                    ? (uint32_t)constant_evaluate(program, code, &in, segment->type).bits[0]
                     : reference_to(linked->numbers[ITEM_FUNCTION][cursor_u32(&in)]);
         }
     }
@@ -225,6 +304,10 @@ void program_finish_module(program_t *program)
                 add_function(program, i, (host_call_t){0});
             } else if (kind == ITEM_GLOBAL) {
                 add_global(program, &code, i);
+            } else if (kind == ITEM_TABLE) {
+                add_table(program, &code, i);
+            } else if (kind == ITEM_TAG) {
+                add_tag(program, i, NULL);
             } else {
                 add_storage(program, kind, i);
             }
@@ -244,22 +327,27 @@ void program_finish_module(program_t *program)
 uint32_t program_memory_of(const program_t *program, uint32_t module)
 {
     const program_module_t *linked = &program->modules.items[module];
-    return linked->module->items[ITEM_MEMORY].count ? linked->numbers[ITEM_MEMORY][0]
-                                                    : (uint32_t)program->memories.count;
+    if (!linked->module->items[ITEM_MEMORY].count) {
+        return (uint32_t)program->memories.count;
+    }
+    const export_t *named = module_export(linked->module, bytes_of_text("memory"));
+    bool is_named =
+        named && named->kind == ITEM_MEMORY && !linked->module->import_counts[ITEM_MEMORY];
+    return linked->numbers[ITEM_MEMORY][is_named ? named->index : 0];
 }
 
 void program_free(program_t *program)
 {
-    for (size_t i = 0; i < program->modules.count; i++) {
-        for (size_t kind = 0; kind < ITEM_KIND_COUNT; kind++) {
-            free(program->modules.items[i].numbers[kind]);
-        }
-        free(program->modules.items[i].types);
+    while (program->modules.count) {
+        program_abandon_module(program);
     }
     for (size_t i = 0; i < program->segments.count; i++) {
         free(program->segments.items[i].references);
     }
-    name_set_free(&program->type_names);
+    type_set_free(&program->defined_types);
+    buffer_free(&program->objects);
+    free(program->families);
+    free(program->may_throw);
     free(program->modules.items);
     free(program->types.items);
     free(program->functions.items);

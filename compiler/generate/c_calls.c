@@ -1,6 +1,7 @@
 #include "generate/c_calls.h"
 
 #include "generate/c_text.h"
+#include "generate/features/c_heap.h"
 #include "generate/host_glue.h"
 
 /* Up to this many entries, a switch finds the callee, and the C compiler may inline it. */
@@ -123,11 +124,16 @@ void c_file_need_table_lookup(c_file_t *file, uint32_t table, uint32_t type)
         return;
     }
     c_file_begin_helper(file, (signature_t){"i", "i"}, "find_%u_%u", table, type);
-    buffer_format(&file->text,
-                  ") {\n  u32 reference = TABLE_ITEM(%u, TRAP_INDIRECT_CALL, a0);\n"
-                  "  TRAP_IF(callees[reference].type != %uu, TRAP_INDIRECT_CALL);\n"
-                  "  return reference;\n}\n",
-                  table, type + 1);
+    const program_t *program = file->plan->program;
+    buffer_t *out = &file->text;
+    buffer_format(out, ") {\n  u32 reference = TABLE_ITEM(%u, TRAP_INDIRECT_CALL, a0);\n", table);
+    if (program->has_heap && program->families[heap_type_of(type)].size > 1) {
+        buffer_format(out, "  TRAP_IF(!TEST(%s, 0, reference)",
+                      c_type_test(program, heap_type_of(type)).text);
+    } else {
+        buffer_format(out, "  TRAP_IF(callees[reference].type != %uu", type + 1);
+    }
+    buffer_add_text(out, ", TRAP_INDIRECT_CALL);\n  return reference;\n}\n");
 }
 
 /* False, with no cases, if the table may change or has too many entries of the type. */
@@ -143,7 +149,7 @@ static bool list_cases(c_file_t *file, uint32_t table, uint32_t type, buffer_t *
     uint32_t matches[MOST_SWITCH_CASES];
     size_t count = 0;
     for (uint32_t i = 0; i < size; i++) {
-        if (references[i] && program->functions.items[references[i] - 1].type == type) {
+        if (references[i] && program_function_suits(program, references[i] - 1, type)) {
             if (count == MOST_SWITCH_CASES) {
                 return false;
             }
@@ -188,6 +194,21 @@ void c_file_need_indirect_call(c_file_t *file, uint32_t table, uint32_t type)
     }
     buffer_add_text(out, "}\n");
     buffer_free(&cases);
+}
+
+void c_file_need_reference_call(c_file_t *file, uint32_t type)
+{
+    if (!c_file_is_new(file, "call_reference_%u", type)) {
+        return;
+    }
+    buffer_t *out = &file->text;
+    signature_t signature = file->plan->program->types.items[type];
+    c_file_begin_helper(file, signature, "call_reference_%u", type);
+    buffer_format(out, ", u32 reference) {\n  %s(", returning(signature));
+    c_add_function_cast(out, signature);
+    buffer_add_text(out, "callees[reference].code)");
+    c_add_arguments(out, signature.parameters);
+    buffer_add_text(out, ");\n}\n");
 }
 
 void c_file_need_tail_call(c_file_t *file, uint32_t type)

@@ -16,6 +16,9 @@ void c_file_begin(c_file_t *file, const plan_t *plan)
     buffer_add_text(&file->text, plan->program->uses_simd
                                      ? "#include \"machine/vector_instructions.h\"\n"
                                      : "#include \"machine/instructions.h\"\n");
+    if (plan->program->has_heap) {
+        buffer_add_text(&file->text, "#include \"machine/heap/instructions.h\"\n");
+    }
     buffer_format(&file->text,
                   "\nextern SHARED const callee_t callees[] __asm__(\"%s_callees\");\n",
                   plan->prefix);

@@ -2,6 +2,7 @@
 
 #include "generate/c_calls.h"
 #include "generate/c_text.h"
+#include "generate/features/c_heap.h"
 
 typedef struct {
     c_file_t file;
@@ -189,6 +190,9 @@ void glue_write(const plan_t *plan, generated_source_t *source)
     add_modules(&glue);
     add_storage(&glue.text, program);
     add_segments(&glue.text, program, &source->data);
+    if (program->has_heap) {
+        c_add_heap_spec(plan, &glue.text, &source->data);
+    }
     uint32_t counter_count =
         plan->first_counters ? plan->first_counters[program->functions.count] : 0;
     if (counter_count) {
@@ -197,12 +201,13 @@ void glue_write(const plan_t *plan, generated_source_t *source)
     buffer_format(&glue.text,
                   "const guest_code_t %s = {\n"
                   "  modules, memories, tables, slots, segments, exports, names,\n"
-                  "  %zu, %zu, %zu, %u, %zu, %zu, %zu, %u, %s, %u, %s\n};\n",
+                  "  %zu, %zu, %zu, %u, %zu, %zu, %zu, %u, %s, %u, %s%s\n};\n",
                   plan->prefix, program->modules.count, program->memories.count,
                   program->tables.count, program->slot_count, program->segments.count,
                   program->exports.count, program->functions.count, plan->tail_slot_count,
                   counter_count ? "counters" : "0", counter_count,
-                  plan->debugging.level ? "trace_trap" : "0");
+                  plan->debugging.level ? "trace_trap" : "0",
+                  program->has_heap ? ", &guest_heap" : "");
     c_file_define_inlined(plan, &glue.text);
     buffer_add_bytes(&source->c, buffer_bytes(&plan->debugging.variable_types));
     buffer_add_bytes(&source->c, buffer_bytes(&glue.file.text));

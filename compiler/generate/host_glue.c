@@ -7,10 +7,11 @@ static bool is_float(char type)
     return type == 'f' || type == 'F';
 }
 
-/* The signatures differ only where JavaScript would have let them: a missing argument is 0. */
+/* The signatures differ only where JavaScript would have let them: a missing argument is 0. So is
+ * an object, whose place in the heap must never show. */
 static void add_argument(buffer_t *out, const char *given, size_t position, char wanted)
 {
-    if (position >= strlen(given)) {
+    if (position >= strlen(given) || given[position] == 'e') {
         buffer_add_text(out, "0");
     } else {
         buffer_format(out,

@@ -1,6 +1,7 @@
 #include "generate/lower.h"
 
 #include "generate/c_calls.h"
+#include "generate/features/simplify.h"
 #include "generate/lowering.h"
 #include "machine/abi.h"
 
@@ -17,7 +18,7 @@ static uint32_t count_costs(const code_t *code, uint32_t *loop_costs)
             ARRAY_PUSH(&outer, account);
             account = op == OP_LOOP ? &loop_costs[i] : account;
         }
-        ++*account;
+        *account += !code->instructions.items[i].is_added;
         if (op == OP_END && outer.count) {
             account = outer.items[--outer.count];
         }
@@ -97,7 +98,7 @@ static void lower_function(unit_t *unit, uint32_t function)
                            .function = function,
                            .position = NO_INDEX,
                            .parameter_count = strlen(signature.parameters)};
-    code_decode_valid(&lowering.code, lowering.linked->module, original->index);
+    decode_simplified(&lowering.code, plan->program, function);
     flow_function_t analysed = plan_flow_function(plan, function, &lowering.code);
     lowering.nan_shows = flow_find_visible_nans(&analysed);
     lowering.is_inside = flow_find_safe_accesses(&lowering.code, first_memory_size(&lowering));

@@ -42,8 +42,32 @@ static void call_after_returning(lowering_t *lowering, uint32_t type)
     free(takes);
 }
 
+static void call_by_reference(lowering_t *lowering, const instruction_t *step)
+{
+    uint32_t type = lowering->linked->types[step->index];
+    lower_name(lowering);
+    lower_to(lowering, "r", "r", "AS_PRESENT(");
+    if (step->op == OP_LEAVE_CALL_REF) {
+        call_after_returning(lowering, type);
+        return;
+    }
+    signature_t signature = lowering->plan->program->types.items[type];
+    char *takes = alloc_format("%sr", signature.parameters);
+    c_file_need_reference_call(&lowering->unit->file, type);
+    lower_save_fuel(lowering);
+    lower_to(lowering, takes, signature.results, "call_reference_%u(%s", type,
+             context(lowering->plan->type_needs_depth[type]));
+    lower_reload_fuel(lowering);
+    lowering->is_named = false;
+    free(takes);
+}
+
 bool lower_call(lowering_t *lowering, const instruction_t *step)
 {
+    if (step->op == OP_CALL_REF || step->op == OP_LEAVE_CALL_REF) {
+        call_by_reference(lowering, step);
+        return true;
+    }
     if (step->op < OP_CALL || step->op > OP_RETURN_CALL_INDIRECT) {
         return false;
     }

@@ -166,7 +166,8 @@ void lower_instruction(lowering_t *lowering, size_t position)
         lower_to_i32(lowering, reference_to(lowering->linked->numbers[ITEM_FUNCTION][step->index]));
         break;
     default:
-        if (!lower_storage(lowering, step) && !lower_call(lowering, step)) {
+        if (!lower_storage(lowering, step) && !lower_call(lowering, step) &&
+            !lower_heap(lowering, step)) {
             lower_operator(lowering, step);
         }
     }

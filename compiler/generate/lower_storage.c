@@ -3,7 +3,8 @@
 
 static uint32_t memory_of(const lowering_t *lowering)
 {
-    return lowering->linked->numbers[ITEM_MEMORY][0];
+    const instruction_t *step = &lowering->code.instructions.items[lowering->position];
+    return lowering->linked->numbers[ITEM_MEMORY][step->memories[0]];
 }
 
 static void lower_access(lowering_t *lowering, const instruction_t *step)
@@ -91,6 +92,23 @@ static void lower_to_machine(lowering_t *lowering, const instruction_t *step)
     lower_reload_fuel(lowering);
 }
 
+/* The proofs have passed over it, so it can now be given its own opcode back. */
+static void lower_other_memory(lowering_t *lowering)
+{
+    instruction_t *step = &lowering->code.instructions.items[lowering->position];
+    lower_to(lowering, "", "", "TRACE_OTHER_MEMORY(%u", memory_of(lowering) + 1);
+    step->op = step->memory_op;
+    if (step->op == OP_MEMORY_COPY) {
+        lower_name(lowering);
+        lower_to(lowering, "iii", "", "MEMORY_TRANSFER(%u, %u", memory_of(lowering),
+                 lowering->linked->numbers[ITEM_MEMORY][step->memories[1]]);
+    } else {
+        lower_storage(lowering, step);
+    }
+    step->op = OP_OTHER_MEMORY;
+    lower_to(lowering, "", "", "TRACE_OTHER_MEMORY(0");
+}
+
 bool lower_storage(lowering_t *lowering, const instruction_t *step)
 {
     const program_module_t *linked = lowering->linked;
@@ -98,6 +116,9 @@ bool lower_storage(lowering_t *lowering, const instruction_t *step)
     case OP_GLOBAL_GET:
     case OP_GLOBAL_SET:
         lower_global(lowering, step);
+        break;
+    case OP_OTHER_MEMORY:
+        lower_other_memory(lowering);
         break;
     case OP_MEMORY_SIZE:
         lower_to(lowering, "", "i", "MEMORY_SIZE(%u", memory_of(lowering));

@@ -26,9 +26,7 @@ void lower_to_vector(lowering_t *lowering, uint64_t low, uint64_t high)
 
 uint32_t lowering_site(const lowering_t *lowering)
 {
-    uint32_t index = lowering->plan->program->functions.items[lowering->function].index;
-    const uint8_t *body = lowering->linked->module->items[ITEM_FUNCTION].items[index].code.data;
-    return (uint32_t)(lowering->code.instructions.items[lowering->position].encoding.data - body);
+    return lowering->code.instructions.items[lowering->position].site;
 }
 
 void lower_site(lowering_t *lowering)

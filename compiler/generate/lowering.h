@@ -63,9 +63,11 @@ void lower_debug_entry(lowering_t *lowering);
 void lower_debug_before(lowering_t *lowering);
 void lower_debug_after(lowering_t *lowering);
 
-/* lower_storage.c and lower_calls.c. Each returns false if the instruction is not of its kind. */
+/* lower_storage.c, lower_calls.c and features/lower_heap.c. Each returns false if the instruction
+ * is not of its kind. */
 bool lower_storage(lowering_t *lowering, const instruction_t *step);
 bool lower_call(lowering_t *lowering, const instruction_t *step);
+bool lower_heap(lowering_t *lowering, const instruction_t *step);
 
 /* lower_instruction.c */
 void lower_instruction(lowering_t *lowering, size_t position);

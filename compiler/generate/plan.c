@@ -2,11 +2,11 @@
 
 #include "generate/debug/counters.h"
 #include "generate/division.h"
+#include "generate/features/simplify.h"
 #include "machine/abi.h"
-#include "wasm/code.h"
 
 /* The call graph has a node for each function, then one for each type: an indirect call leads to
- * its type, and a type to every referenced function that has it. */
+ * its type, and a type to its subtypes and to every referenced function that has it. */
 typedef struct {
     plan_t *plan;
     graph_t graph;
@@ -42,14 +42,14 @@ static void survey_function(planner_t *planner, uint32_t number, code_t *code)
     const program_module_t *linked = &program->modules.items[function->module];
     const uint32_t *functions = linked->numbers[ITEM_FUNCTION];
     graph_node_t *node = &planner->graph.nodes[number];
-    code_decode_valid(code, linked->module, function->index);
-    planner->plan->functions[number].weight =
-        GUEST_CALL_WEIGHT + (uint32_t)code->locals.size + code->deepest_stack;
+    decode_simplified(code, program, number);
+    planner->plan->functions[number].weight = GUEST_CALL_WEIGHT + code->value_count;
     for (size_t i = 0; i < code->instructions.count; i++) {
         const instruction_t *step = &code->instructions.items[i];
         if (step->op == OP_CALL || step->op == OP_RETURN_CALL) {
             ARRAY_PUSH(&node->targets, functions[step->index]);
-        } else if (step->op == OP_CALL_INDIRECT || step->op == OP_RETURN_CALL_INDIRECT) {
+        } else if (step->op == OP_CALL_INDIRECT || step->op == OP_RETURN_CALL_INDIRECT ||
+                   step->op == OP_CALL_REF || step->op == OP_LEAVE_CALL_REF) {
             ARRAY_PUSH(&node->targets, type_node(planner, linked->types[step->index]));
         } else if (step->op == OP_REF_FUNC) {
             note_reference(planner, reference_to(functions[step->index]));
@@ -63,7 +63,7 @@ static void survey_function(planner_t *planner, uint32_t number, code_t *code)
             note_reference(planner, reference_to(functions[step->index]));
             note_tail_call(planner->plan, number,
                            program->functions.items[functions[step->index]].type);
-        } else if (step->op == OP_RETURN_CALL_INDIRECT) {
+        } else if (step->op == OP_RETURN_CALL_INDIRECT || step->op == OP_LEAVE_CALL_REF) {
             note_tail_call(planner->plan, number, linked->types[step->index]);
         }
     }
@@ -89,6 +89,26 @@ static void survey_segment(planner_t *planner, const program_segment_t *segment)
     }
 }
 
+static void survey_typed_references(planner_t *planner)
+{
+    const program_t *program = planner->plan->program;
+    for (uint32_t i = 0; i < program->functions.count; i++) {
+        note_reference(planner, program->functions.items[i].is_in_object ? reference_to(i) : 0);
+    }
+    for (uint32_t i = 0; i < program->types.count; i++) {
+        uint32_t parent = program_parent_type(program, i);
+        if (parent != NO_INDEX) {
+            ARRAY_PUSH(&planner->graph.nodes[type_node(planner, parent)].targets,
+                       type_node(planner, i));
+        }
+    }
+    for (size_t i = 0; i < program->tables.count; i++) {
+        const program_storage_t *table = &program->tables.items[i];
+        note_reference(planner, table->type == 'r' ? table->initial : 0);
+        planner->table_changes[i] |= table->initial != 0;
+    }
+}
+
 static void survey(planner_t *planner)
 {
     plan_t *plan = planner->plan;
@@ -100,6 +120,7 @@ static void survey(planner_t *planner)
         }
     }
     code_free(&code);
+    survey_typed_references(planner);
     for (size_t i = 0; i < program->globals.count; i++) {
         note_reference(
             planner, program->globals.items[i].type == 'r' ? program->globals.items[i].bits[0] : 0);
@@ -109,7 +130,7 @@ static void survey(planner_t *planner)
             alloc_zeroed(program->tables.items[i].limits.initial, sizeof(uint32_t));
     }
     for (size_t i = 0; i < program->segments.count; i++) {
-        if (program->segments.items[i].holds_references) {
+        if (program->segments.items[i].holds_functions) {
             survey_segment(planner, &program->segments.items[i]);
         }
     }
@@ -181,9 +202,7 @@ static void find_contracts(planner_t *planner)
         flow_function_t analysed = plan_flow_function(plan, number, &code);
         if (strpbrk(analysed.signature.parameters, "fF") ||
             strpbrk(analysed.signature.results, "fF")) {
-            const program_function_t *function = &program->functions.items[number];
-            code_decode_valid(&code, program->modules.items[function->module].module,
-                              function->index);
+            decode_simplified(&code, program, number);
             plan->contracts[number] =
                 flow_find_contract(&analysed, plan->functions[number].is_shared);
         }

@@ -1,221 +1,94 @@
-/* Each instruction's immediates and typing rule. The stacks that it works on are in decoder.c. */
+/* Goes through a body's instructions. Those for plain values are decoded here. */
 #include "wasm/decoder.h"
 
-static void apply(decoder_t *decoder, const char *takes, const char *gives)
+static type_t known_or(type_t type, type_t otherwise)
 {
-    decoder_pop_all(decoder, takes);
-    if (gives[0] && !gives[1]) {
-        decoder_push(decoder, gives[0]);
-    } else {
-        decoder_push_all(decoder, gives);
-    }
-}
-
-/* After a fault, a stand-in. */
-static const item_t *item_at(decoder_t *decoder, item_kind_t kind, uint32_t *index)
-{
-    static const item_t stand_in = {.type = 'i'};
-    const items_t *items = &decoder->module->items[kind];
-    *index = cursor_index(decoder->in, items->count, item_kind_name(kind));
-    return decoder->in->fault ? &stand_in : &items->items[*index];
-}
-
-static signature_t signature_at(const decoder_t *decoder, uint32_t index)
-{
-    return decoder->in->fault ? (signature_t){"", ""} : decoder->module->signatures.items[index];
-}
-
-static void open_block(decoder_t *decoder)
-{
-    enum { NO_RESULT = 0x40, CONTINUES = 0x80 };
-    cursor_t *in = decoder->in;
-    signature_t signature = {"", ""};
-    uint8_t first = cursor_left(in) ? *in->at : NO_RESULT;
-    decoder->current.index = NO_INDEX;
-    if (first == NO_RESULT) {
-        cursor_byte(in);
-    } else if (first > NO_RESULT && first < CONTINUES) {
-        decoder->current.type = cursor_value_type(in);
-        signature.results = decoder_single_type(decoder->current.type);
-    } else {
-        uint64_t index = (uint64_t)cursor_signed(in, 33);
-        cursor_require(in, index < decoder->module->signatures.count, "unknown block type");
-        decoder->current.index = (uint32_t)index;
-        signature = signature_at(decoder, (uint32_t)index);
-    }
-    if (decoder->current.op == OP_IF) {
-        decoder_pop(decoder, 'i', 0);
-    }
-    decoder_pop_all(decoder, signature.parameters);
-    decoder_open_block(decoder, decoder->current.op, signature);
-}
-
-static void close_block(decoder_t *decoder)
-{
-    block_t block = decoder_close_block(decoder);
-    if (decoder->current.op == OP_ELSE) {
-        cursor_require(decoder->in, block.op == OP_IF, "else without if");
-        decoder_open_block(decoder, OP_ELSE, block.signature);
-        return;
-    }
-    cursor_require(decoder->in,
-                   block.op != OP_IF ||
-                       !strcmp(block.signature.parameters, block.signature.results),
-                   "type mismatch: an if with a result has no else");
-    apply(decoder, "", block.signature.results);
-}
-
-static const char *read_label(decoder_t *decoder, uint32_t *depth)
-{
-    *depth = cursor_index(decoder->in, decoder->stacks->blocks.count, "label");
-    const block_t *block = decoder_block(decoder, *depth);
-    return block->op == OP_LOOP ? block->signature.parameters : block->signature.results;
-}
-
-static void decode_branch_table(decoder_t *decoder)
-{
-    uint32_t count = cursor_count(decoder->in, FUNCTION_SIZE_LIMIT, "labels") + 1;
-    decoder->current.index = (uint32_t)decoder->code->labels.count;
-    decoder->current.value = count;
-    decoder_pop(decoder, 'i', 0);
-    const char *previous = NULL;
-    for (uint32_t i = 0; i < count && !decoder->in->fault; i++) {
-        uint32_t depth;
-        const char *types = read_label(decoder, &depth);
-        ARRAY_PUSH(&decoder->code->labels, depth);
-        if (types != previous) {
-            cursor_require(decoder->in, !previous || strlen(previous) == strlen(types),
-                           "type mismatch: the labels of a br_table differ");
-            decoder_peek_all(decoder, types);
-        }
-        previous = types;
-    }
-    decoder_end_flow(decoder);
-}
-
-static const char *function_results(const decoder_t *decoder)
-{
-    return decoder->stacks->blocks.items[0].signature.results;
-}
-
-static void decode_call(decoder_t *decoder)
-{
-    instruction_t *call = &decoder->current;
-    signature_t callee;
-    if (call->op == OP_CALL || call->op == OP_RETURN_CALL) {
-        callee = signature_at(decoder, item_at(decoder, ITEM_FUNCTION, &call->index)->signature);
-    } else {
-        call->index = cursor_index(decoder->in, decoder->module->signatures.count, "type");
-        uint32_t table;
-        cursor_require(decoder->in, item_at(decoder, ITEM_TABLE, &table)->type == 'r',
-                       "type mismatch: the table does not hold functions");
-        call->value = table;
-        callee = signature_at(decoder, call->index);
-        decoder_pop(decoder, 'i', NO_INDEX);
-    }
-    if (call->op == OP_CALL || call->op == OP_CALL_INDIRECT) {
-        apply(decoder, callee.parameters, callee.results);
-        return;
-    }
-    cursor_require(decoder->in, !strcmp(callee.results, function_results(decoder)),
-                   "type mismatch: a tail call has other results than its caller");
-    decoder_pop_all(decoder, callee.parameters);
-    decoder_end_flow(decoder);
-}
-
-static bool decode_control(decoder_t *decoder)
-{
-    instruction_t *current = &decoder->current;
-    switch (current->op) {
-    case OP_BLOCK:
-    case OP_LOOP:
-    case OP_IF:
-        open_block(decoder);
-        return true;
-    case OP_ELSE:
-    case OP_END:
-        close_block(decoder);
-        return true;
-    case OP_BR_IF: {
-        const char *types = read_label(decoder, &current->index);
-        decoder_pop(decoder, 'i', strlen(types));
-        decoder_pop_all(decoder, types);
-        decoder_push_all(decoder, types);
-        return true;
-    }
-    case OP_BR_TABLE:
-        decode_branch_table(decoder);
-        return true;
-    case OP_CALL ... OP_RETURN_CALL_INDIRECT:
-        decode_call(decoder);
-        return true;
-    case OP_BR:
-        decoder_pop_all(decoder, read_label(decoder, &current->index));
-        break;
-    case OP_RETURN:
-        decoder_pop_all(decoder, function_results(decoder));
-        break;
-    case OP_UNREACHABLE:
-        break;
-    default:
-        return false;
-    }
-    decoder_end_flow(decoder);
-    return true;
-}
-
-static char known_or(char type, char otherwise)
-{
-    return (char)(type == ANY_TYPE ? otherwise : type);
+    return type.letter == ANY_TYPE ? otherwise : type;
 }
 
 static void decode_select(decoder_t *decoder)
 {
-    char declared = ANY_TYPE;
-    if (decoder->current.op == OP_SELECT_TYPED) {
+    bool is_typed = decoder->current.op == OP_SELECT_TYPED;
+    type_t declared = type_of_letter(ANY_TYPE);
+    if (is_typed) {
         cursor_require(decoder->in, cursor_u32(decoder->in) == 1, "select needs exactly one type");
-        declared = cursor_value_type(decoder->in);
+        declared = read_value_type(decoder->in, decoder->module);
     }
-    decoder_pop(decoder, 'i', 2);
-    char second = decoder_pop(decoder, declared, 1);
-    char first = decoder_pop(decoder, known_or(second, declared), 0);
-    char found = known_or(first, second);
-    cursor_require(decoder->in, declared != ANY_TYPE || !is_reference(found),
+    decoder_pop(decoder, type_of_letter('i'), 2);
+    type_t second = decoder_pop(decoder, declared, 1);
+    type_t found = known_or(decoder_pop(decoder, known_or(declared, second), 0), second);
+    cursor_require(decoder->in, is_typed || (!found.heap && found.letter != ANY_REFERENCE),
                    "type mismatch: selecting a reference needs its type");
     decoder_push(decoder, known_or(declared, found));
 }
 
+static type_t type_of_local(const decoder_t *decoder, uint32_t local)
+{
+    char letter = (char)decoder->code->locals.data[local];
+    const local_run_t *run = decoder->stacks->local_runs.items;
+    for (size_t count = decoder->stacks->local_runs.count; is_reference(letter) && count > 1;
+         count -= count / 2) {
+        run += run[count / 2].first <= local ? count / 2 : 0;
+    }
+    return is_reference(letter) ? run->type : type_of_letter(letter);
+}
+
+static type_t read_local(decoder_t *decoder)
+{
+    struct decoder_stacks *stacks = decoder->stacks;
+    uint32_t local = cursor_index(decoder->in, decoder->code->locals.size, "local");
+    decoder->current.index = local;
+    type_t type = decoder->in->fault ? type_of_letter('i') : type_of_local(decoder, local);
+    if (type_has_default(type) || local < decoder->parameter_count) {
+        return type;
+    }
+    if (!stacks->is_set) {
+        stacks->is_set = alloc_zeroed(FUNCTION_LOCAL_LIMIT, sizeof(bool));
+    }
+    if (!stacks->is_set[local]) {
+        cursor_require(decoder->in, decoder->current.op != OP_LOCAL_GET,
+                       "a local that cannot be null is read before it is set");
+        stacks->is_set[local] = true;
+        ARRAY_PUSH(&stacks->set_locals, local);
+    }
+    return type;
+}
+
+static type_t read_global(decoder_t *decoder)
+{
+    type_t type = decoder_read_item(decoder, ITEM_GLOBAL, &decoder->current.index)->type;
+    cursor_require(decoder->in, !decoder->is_constant || !type.is_mutable,
+                   "a constant expression may read only an immutable global");
+    cursor_require(decoder->in, decoder->current.op == OP_GLOBAL_GET || type.is_mutable,
+                   "an immutable global is set");
+    return type;
+}
+
 static void decode_variable(decoder_t *decoder)
 {
-    instruction_t *current = &decoder->current;
-    const buffer_t *locals = &decoder->code->locals;
-    char type;
-    if (current->op <= OP_LOCAL_TEE) {
-        current->index = cursor_index(decoder->in, locals->size, "local");
-        type = (char)(decoder->in->fault ? 'i' : locals->data[current->index]);
-    } else {
-        const item_t *global = item_at(decoder, ITEM_GLOBAL, &current->index);
-        bool is_fixed =
-            !global->is_mutable && current->index < decoder->module->import_counts[ITEM_GLOBAL];
-        cursor_require(decoder->in, !decoder->is_constant || is_fixed,
-                       "a constant expression may read only an imported, immutable global");
-        cursor_require(decoder->in, current->op == OP_GLOBAL_GET || global->is_mutable,
-                       "an immutable global is set");
-        type = global->type;
-    }
-    if (current->op != OP_LOCAL_GET && current->op != OP_GLOBAL_GET) {
+    uint16_t op = decoder->current.op;
+    type_t type = op <= OP_LOCAL_TEE ? read_local(decoder) : read_global(decoder);
+    if (op != OP_LOCAL_GET && op != OP_GLOBAL_GET) {
         decoder_pop(decoder, type, 0);
     }
-    if (current->op != OP_LOCAL_SET && current->op != OP_GLOBAL_SET) {
+    if (op != OP_LOCAL_SET && op != OP_GLOBAL_SET) {
         decoder_push(decoder, type);
     }
 }
 
-static void decode_bits(decoder_t *decoder, size_t size, char type)
+static void decode_bits(decoder_t *decoder, size_t size, char letter)
 {
     bytes_t bits = cursor_bytes(decoder->in, size);
     memcpy(&decoder->current.value, bits.data, bits.size < 8 ? bits.size : 8);
-    decoder_push(decoder, type);
+    decoder_push(decoder, type_of_letter(letter));
+}
+
+static void decode_function_reference(decoder_t *decoder)
+{
+    const item_t *function = decoder_read_item(decoder, ITEM_FUNCTION, &decoder->current.index);
+    cursor_require(decoder->in, function->is_declared || decoder->is_constant,
+                   "ref.func names a function that no segment or export declares");
+    decoder_push(decoder, decoder_reference_to(decoder, function->signature, false));
 }
 
 static bool decode_value(decoder_t *decoder)
@@ -224,7 +97,7 @@ static bool decode_value(decoder_t *decoder)
     cursor_t *in = decoder->in;
     switch (current->op) {
     case OP_DROP:
-        decoder_pop(decoder, ANY_TYPE, 0);
+        decoder_pop(decoder, type_of_letter(ANY_TYPE), 0);
         break;
     case OP_SELECT:
     case OP_SELECT_TYPED:
@@ -235,11 +108,11 @@ static bool decode_value(decoder_t *decoder)
         break;
     case OP_I32_CONST:
         current->value = (uint32_t)cursor_signed(in, 32);
-        decoder_push(decoder, 'i');
+        decoder_push(decoder, type_of_letter('i'));
         break;
     case OP_I64_CONST:
         current->value = (uint64_t)cursor_signed(in, 64);
-        decoder_push(decoder, 'I');
+        decoder_push(decoder, type_of_letter('I'));
         break;
     case OP_F32_CONST:
         decode_bits(decoder, 4, 'f');
@@ -254,118 +127,18 @@ static bool decode_value(decoder_t *decoder)
         for (int lane = 0; lane < 16; lane++) {
             cursor_require(in, cursor_byte(in) < 32, "there is no such lane");
         }
-        apply(decoder, "vv", "v");
+        decoder_apply_letters(decoder, "vv", "v", (type_t){0});
         break;
     case OP_REF_NULL:
-        decoder_push(decoder, cursor_reference_type(in));
+        decoder_push(decoder,
+                     decoder_reference(decoder, read_heap_type(in, decoder->module), true));
         break;
-    case OP_REF_IS_NULL: {
-        char type = decoder_pop(decoder, ANY_TYPE, 0);
-        cursor_require(in, type == ANY_TYPE || is_reference(type),
-                       "type mismatch: a reference was expected");
-        decoder_push(decoder, 'i');
+    case OP_REF_IS_NULL:
+        decoder_pop_reference(decoder, 0);
+        decoder_push(decoder, type_of_letter('i'));
         break;
-    }
     case OP_REF_FUNC:
-        cursor_require(in,
-                       item_at(decoder, ITEM_FUNCTION, &current->index)->is_declared ||
-                           decoder->is_constant,
-                       "ref.func names a function that no segment or export declares");
-        decoder_push(decoder, 'r');
-        break;
-    default:
-        return false;
-    }
-    return true;
-}
-
-static void require_memory(decoder_t *decoder, bool is_first)
-{
-    if (!is_first) {
-        cursor_fail(decoder->in, FAULT_UNSUPPORTED, "several memories in one module");
-    }
-    cursor_require(decoder->in, decoder->module->items[ITEM_MEMORY].count, "unknown memory 0");
-}
-
-static void read_memory_index(decoder_t *decoder)
-{
-    require_memory(decoder, !cursor_byte(decoder->in));
-}
-
-static void read_data_index(decoder_t *decoder)
-{
-    uint32_t count = decoder->module->data_count;
-    cursor_require(decoder->in, count != NO_INDEX, "the data count section is missing");
-    decoder->current.index = cursor_index(decoder->in, count, "data segment");
-}
-
-static char read_element_index(decoder_t *decoder)
-{
-    const segments_t *elements = &decoder->module->elements;
-    decoder->current.index = cursor_index(decoder->in, elements->count, "element segment");
-    return (char)(decoder->in->fault ? 'r' : elements->items[decoder->current.index].type);
-}
-
-static char read_table_index(decoder_t *decoder)
-{
-    return item_at(decoder, ITEM_TABLE, &decoder->current.index)->type;
-}
-
-static void decode_table_transfer(decoder_t *decoder, char first_type)
-{
-    uint32_t table;
-    cursor_require(decoder->in, item_at(decoder, ITEM_TABLE, &table)->type == first_type,
-                   "type mismatch: the elements do not suit the table");
-    decoder->current.value = table;
-    apply(decoder, "iii", "");
-}
-
-static bool decode_storage(decoder_t *decoder)
-{
-    switch (decoder->current.op) {
-    case OP_MEMORY_SIZE:
-    case OP_MEMORY_GROW:
-        read_memory_index(decoder);
-        apply(decoder, decoder->current.op == OP_MEMORY_GROW ? "i" : "", "i");
-        break;
-    case OP_MEMORY_INIT:
-    case OP_MEMORY_COPY:
-    case OP_MEMORY_FILL:
-        if (decoder->current.op == OP_MEMORY_INIT) {
-            read_data_index(decoder);
-        } else if (decoder->current.op == OP_MEMORY_COPY) {
-            read_memory_index(decoder);
-        }
-        read_memory_index(decoder);
-        apply(decoder, "iii", "");
-        break;
-    case OP_DATA_DROP:
-        read_data_index(decoder);
-        break;
-    case OP_ELEM_DROP:
-        read_element_index(decoder);
-        break;
-    case OP_TABLE_INIT:
-        decode_table_transfer(decoder, read_element_index(decoder));
-        break;
-    case OP_TABLE_COPY:
-        decode_table_transfer(decoder, read_table_index(decoder));
-        break;
-    case OP_TABLE_GET:
-        apply(decoder, "i", (char[]){read_table_index(decoder), 0});
-        break;
-    case OP_TABLE_SET:
-        apply(decoder, (char[]){'i', read_table_index(decoder), 0}, "");
-        break;
-    case OP_TABLE_GROW:
-        apply(decoder, (char[]){read_table_index(decoder), 'i', 0}, "i");
-        break;
-    case OP_TABLE_SIZE:
-        read_table_index(decoder);
-        apply(decoder, "", "i");
-        break;
-    case OP_TABLE_FILL:
-        apply(decoder, (char[]){'i', read_table_index(decoder), 'i', 0}, "");
+        decode_function_reference(decoder);
         break;
     default:
         return false;
@@ -375,123 +148,204 @@ static bool decode_storage(decoder_t *decoder)
 
 static void decode_fixed(decoder_t *decoder, const opcode_t *row)
 {
-    enum { NAMES_MEMORY = 0x40 };
-    cursor_t *in = decoder->in;
     if (row->access_size) {
-        uint32_t alignment = cursor_u32(in);
-        require_memory(decoder, alignment / NAMES_MEMORY != 1);
-        cursor_require(in, alignment < 8 && 1u << alignment <= row->access_size,
-                       "an alignment is larger than its access");
-        decoder->current.value = cursor_u32(in);
+        decode_access(decoder, row);
     }
     if (row->lane_count) {
-        decoder->current.lane = cursor_byte(in);
-        cursor_require(in, decoder->current.lane < row->lane_count, "there is no such lane");
+        decoder->current.lane = cursor_byte(decoder->in);
+        cursor_require(decoder->in, decoder->current.lane < row->lane_count,
+                       "there is no such lane");
     }
-    apply(decoder, row->takes, row->gives);
+    decoder_apply_letters(decoder, row->takes, row->gives, (type_t){0});
 }
 
-static void refuse_opcode(cursor_t *in, unsigned op)
+/* The instructions of proposals that cartc lacks. A prefix of 0 is none. */
+static const struct {
+    uint8_t prefix;
+    uint32_t first;
+    uint32_t last;
+    const char *feature;
+} proposals[] = {
+    {0, 0xFE, 0xFE, FEATURE_THREADS},
+    {0, 0xE0, 0xE6, FEATURE_STACK_SWITCHING},
+    {PREFIX_HEAP, 0x1F, 0x1F, FEATURE_THREADS},
+    {PREFIX_HEAP, 0x20, 0x26, FEATURE_DESCRIPTORS},
+    {PREFIX_HEAP, 0x80, 0xB7, FEATURE_STRINGS},
+    {PREFIX_MISC, 0x13, 0x16, "wide arithmetic"},
+    {PREFIX_MISC, 0x30, 0x31, "half-precision floats"},
+    {PREFIX_SIMD, 0x100, 0x113, "relaxed SIMD, which is not deterministic"},
+    {PREFIX_SIMD, 0x120, 0x14F, "half-precision floats"},
+};
+
+static void refuse_opcode(cursor_t *in, uint8_t prefix, uint32_t number)
 {
-    if ((op >= 0x06 && op <= 0x0A) || op == 0x18 || op == 0x19 || op == 0x1F) {
-        cursor_fail(in, FAULT_UNSUPPORTED, "exception handling");
-    } else if (op == 0x14 || op == 0x15 || (op >= 0xD3 && op <= 0xD6) || op == 0xFB) {
-        cursor_fail(in, FAULT_UNSUPPORTED, "garbage collection or typed references");
-    } else if (op == 0xFE) {
-        cursor_fail(in, FAULT_UNSUPPORTED, FEATURE_THREADS);
+    for (size_t i = 0; i < COUNT_OF(proposals); i++) {
+        if (proposals[i].prefix == prefix && number >= proposals[i].first &&
+            number <= proposals[i].last) {
+            cursor_fail(in, FAULT_UNSUPPORTED, "%s", proposals[i].feature);
+        }
     }
     cursor_fail(in, FAULT_INVALID, "unknown instruction");
 }
 
-static uint16_t read_opcode(cursor_t *in)
+static uint16_t read_after_prefix(cursor_t *in, uint8_t prefix, unsigned first, unsigned last)
 {
-    enum { LAST_RELAXED = 0x113 };
+    uint32_t number = cursor_u32(in);
+    if (number > last - first) {
+        refuse_opcode(in, prefix, number);
+    }
+    return (uint16_t)(in->fault ? OP_NOP : first + number);
+}
+
+static uint16_t read_opcode(decoder_t *decoder)
+{
+    cursor_t *in = decoder->in;
     uint8_t first = cursor_byte(in);
-    if (first != PREFIX_MISC && first != PREFIX_SIMD) {
+    switch (first) {
+    case PREFIX_HEAP:
+        return read_after_prefix(in, first, OP_HEAP, OP_I31_GET_U);
+    case PREFIX_MISC:
+        return read_after_prefix(in, first, OP_MISC, OP_TABLE_FILL);
+    case PREFIX_SIMD:
+        return read_after_prefix(in, first, OP_SIMD, OP_COUNT - 1);
+    case PREFIX_OWN:
+        return decoder->is_simplified ? (uint16_t)(OP_OWN + cursor_byte(in)) : first;
+    default:
         return first;
     }
-    uint32_t number = cursor_u32(in);
-    if (first == PREFIX_SIMD && number > UINT8_MAX && number <= LAST_RELAXED) {
-        cursor_fail(in, FAULT_UNSUPPORTED, "relaxed SIMD, which is not deterministic");
-    }
-    cursor_require(in, number <= UINT8_MAX, "unknown instruction");
-    return (uint16_t)((first == PREFIX_MISC ? OP_MISC : OP_SIMD) + (uint8_t)number);
 }
 
 static bool is_constant(unsigned op)
 {
-    return op == OP_END || op == OP_GLOBAL_GET || (op >= OP_I32_CONST && op <= OP_F64_CONST) ||
-           (op >= OP_I32_ADD && op <= OP_I32_MUL) || (op >= OP_I64_ADD && op <= OP_I64_MUL) ||
-           op == OP_REF_NULL || op == OP_REF_FUNC || op == OP_V128_CONST;
+    switch (op) {
+    case OP_END:
+    case OP_GLOBAL_GET:
+    case OP_I32_CONST ... OP_F64_CONST:
+    case OP_I32_ADD ... OP_I32_MUL:
+    case OP_I64_ADD ... OP_I64_MUL:
+    case OP_REF_NULL:
+    case OP_REF_FUNC:
+    case OP_STRUCT_NEW ... OP_STRUCT_NEW_DEFAULT:
+    case OP_ARRAY_NEW ... OP_ARRAY_NEW_FIXED:
+    case OP_ANY_CONVERT_EXTERN ... OP_REF_I31:
+    case OP_V128_CONST:
+        return true;
+    default:
+        return false;
+    }
+}
+
+static bool is_for_heap(unsigned op)
+{
+    return (op >= OP_TRY && op <= OP_THROW_REF) || op == OP_TRY_TABLE || op == OP_CALL_REF ||
+           op == OP_RETURN_CALL_REF || (op >= OP_REF_EQ && op <= OP_BR_ON_NON_NULL) ||
+           (op >= OP_HEAP && op < OP_OWN);
 }
 
 static void decode_instruction(decoder_t *decoder)
 {
     cursor_t *in = decoder->in;
+    instruction_t *current = &decoder->current;
     const uint8_t *start = in->at;
     const block_t *block = decoder_block(decoder, 0);
     decoder->is_reachable = !block->is_dead && !block->has_branched;
-    uint16_t op = read_opcode(in);
-    decoder->current = (instruction_t){op, .operands = {NO_INDEX, NO_INDEX}, .user = NO_INDEX};
+    uint16_t op = read_opcode(decoder);
+    *current = (instruction_t){op, .operands = {NO_INDEX, NO_INDEX}, .user = NO_INDEX,
+                               .site = (uint32_t)(start - decoder->start)};
     decoder->code->uses_simd |= op >= OP_SIMD;
+    decoder->code->needs_heap |= is_for_heap(op);
     if (!cursor_require(in, !decoder->is_constant || is_constant(op),
                         "a constant expression was expected")) {
         return;
     }
     if (opcode(op)->takes) {
         decode_fixed(decoder, opcode(op));
-    } else if (!decode_value(decoder) && !decode_control(decoder) && !decode_storage(decoder)) {
-        refuse_opcode(in, op);
+    } else if (!decode_value(decoder) && !decode_control(decoder) && !decode_storage(decoder) &&
+               !decode_heap(decoder)) {
+        refuse_opcode(in, 0, op);
+    }
+    if (current->memories[0] || current->memories[1]) {
+        current->memory_op = op;
+        current->op = OP_OTHER_MEMORY;
     }
     if (decoder->is_reachable) {
-        decoder->current.encoding = (bytes_t){start, (size_t)(in->at - start)};
-        ARRAY_PUSH(&decoder->code->instructions, decoder->current);
+        current->encoding = (bytes_t){start, (size_t)(in->at - start)};
+        ARRAY_PUSH(&decoder->code->instructions, *current);
     }
 }
 
-static decoder_t begin(code_t *code, const module_t *module, cursor_t *in, const char *results)
+static decoder_t begin(code_t *code, const module_t *module, cursor_t *in)
 {
     if (!code->stacks) {
         code->stacks = alloc_zeroed(1, sizeof *code->stacks);
     }
-    code->instructions.count = code->labels.count = code->deepest_stack = 0;
-    code->stacks->operands.count = code->stacks->blocks.count = 0;
-    code->uses_simd = false;
+    code->instructions.count = code->labels.count = code->catches.count = 0;
+    code->stacks->operands.count = code->stacks->blocks.count = code->stacks->local_runs.count = 0;
+    code->uses_simd = code->needs_heap = false;
     buffer_truncate(&code->locals, 0);
-    decoder_t decoder = {code, module, in, code->stacks, .is_reachable = true};
-    decoder_open_block(&decoder, OP_BLOCK, (signature_t){"", results});
-    return decoder;
+    return (decoder_t){code, module, in, code->stacks, in->at, .is_reachable = true};
 }
 
-static void decode_to_end(decoder_t *decoder)
+static void decode_to_end(decoder_t *decoder, types_t results)
 {
+    decoder_open_block(decoder, OP_BLOCK, (types_t){0}, results);
     while (decoder->stacks->blocks.count && !decoder->in->fault) {
         decode_instruction(decoder);
     }
 }
 
-void code_decode(code_t *code, const module_t *module, uint32_t function, cursor_t *in)
+static void add_locals(decoder_t *decoder, type_t type, uint32_t count)
 {
-    signature_t signature = module_function_signature(module, function);
-    decoder_t decoder = begin(code, module, in, signature.results);
-    buffer_add_text(&code->locals, signature.parameters);
+    code_t *code = decoder->code;
+    code->uses_simd |= type.letter == 'v';
+    if (decoder->is_simplified ||
+        cursor_limit(decoder->in, code->locals.size + count, FUNCTION_LOCAL_LIMIT, "locals")) {
+        if (count && type.heap) {
+            ARRAY_PUSH(&decoder->stacks->local_runs,
+                       (local_run_t){(uint32_t)code->locals.size, type});
+        }
+        memset(buffer_extend(&code->locals, count), type.letter, count);
+    }
+}
+
+static void decode_body(decoder_t *decoder, uint32_t function)
+{
+    cursor_t *in = decoder->in;
+    uint32_t type = decoder->module->items[ITEM_FUNCTION].items[function].signature;
+    types_t parameters = decoder_parameters(decoder, type);
+    types_t results = decoder_results(decoder, type);
+    decoder->parameter_count = parameters.count;
+    for (uint32_t i = 0; i < parameters.count; i++) {
+        add_locals(decoder, types_at(parameters, i), 1);
+    }
     for (uint32_t left = cursor_u32(in); left && !in->fault; left--) {
         uint32_t count = cursor_u32(in);
-        char type = cursor_value_type(in);
-        code->uses_simd |= type == 'v';
-        if (cursor_limit(in, code->locals.size + count, FUNCTION_LOCAL_LIMIT, "locals")) {
-            memset(buffer_extend(&code->locals, count), type, count);
-        }
+        add_locals(decoder, read_value_type(in, decoder->module), count);
     }
-    decode_to_end(&decoder);
+    decode_to_end(decoder, results);
     cursor_require(in, in->at == in->end, "a function goes on after its end");
 }
 
-void code_decode_constant(code_t *code, const module_t *module, cursor_t *in, char type)
+void code_decode(code_t *code, const module_t *module, uint32_t function, cursor_t *in)
 {
-    decoder_t decoder = begin(code, module, in, decoder_single_type(type));
+    decoder_t decoder = begin(code, module, in);
+    decode_body(&decoder, function);
+    code->value_count = (uint32_t)code->locals.size + decoder.deepest_stack;
+}
+
+void code_decode_simplified(code_t *code, const module_t *module, uint32_t function)
+{
+    cursor_t in = cursor_over(buffer_bytes(&code->simplified));
+    decoder_t decoder = begin(code, module, &in);
+    decoder.is_simplified = true;
+    decode_body(&decoder, function);
+}
+
+void code_decode_constant(code_t *code, const module_t *module, cursor_t *in, type_t type)
+{
+    decoder_t decoder = begin(code, module, in);
     decoder.is_constant = true;
-    decode_to_end(&decoder);
+    decode_to_end(&decoder, single_type(type));
 }
 
 void code_free(code_t *code)
@@ -499,10 +353,15 @@ void code_free(code_t *code)
     if (code->stacks) {
         free(code->stacks->operands.items);
         free(code->stacks->blocks.items);
+        free(code->stacks->local_runs.items);
+        free(code->stacks->set_locals.items);
+        free(code->stacks->is_set);
     }
     free(code->stacks);
     free(code->instructions.items);
     free(code->labels.items);
+    free(code->catches.items);
     buffer_free(&code->locals);
+    buffer_free(&code->simplified);
     *code = (code_t){0};
 }

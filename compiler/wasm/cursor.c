@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "base/text.h"
-#include "wasm/module.h"
 
 void cursor_fail(cursor_t *cursor, fault_kind_t kind, const char *format, ...)
 {
@@ -105,28 +104,4 @@ bytes_t cursor_name(cursor_t *cursor)
     bytes_t name = cursor_bytes(cursor, cursor_u32(cursor));
     cursor_require(cursor, text_is_utf8(name), "a name is not UTF-8");
     return name;
-}
-
-char cursor_value_type(cursor_t *cursor)
-{
-    uint8_t code = cursor_byte(cursor);
-    for (const value_type_t *type = value_types; type->letter; type++) {
-        if (type->code == code) {
-            return type->letter;
-        }
-    }
-    if (code == 0x69 || code == 0x74) {
-        cursor_fail(cursor, FAULT_UNSUPPORTED, "exception handling");
-    } else if (code >= 0x63 && code <= 0x73) {
-        cursor_fail(cursor, FAULT_UNSUPPORTED, "garbage collection or typed references");
-    }
-    cursor_fail(cursor, FAULT_INVALID, "unknown value type 0x%02x", code);
-    return 'i';
-}
-
-char cursor_reference_type(cursor_t *cursor)
-{
-    char type = cursor_value_type(cursor);
-    cursor_require(cursor, is_reference(type), "a reference type was expected");
-    return type;
 }

@@ -6,8 +6,11 @@
 
 typedef enum { FAULT_NONE, FAULT_INVALID, FAULT_UNSUPPORTED, FAULT_LIMIT } fault_kind_t;
 
-/* Both a memory and an instruction can ask for it. */
+/* Both a type and an instruction can ask for these. */
 #define FEATURE_THREADS "threads, which are not deterministic"
+#define FEATURE_STACK_SWITCHING "stack switching"
+#define FEATURE_STRINGS "string references"
+#define FEATURE_DESCRIPTORS "custom descriptors"
 
 typedef struct {
     const uint8_t *at;
@@ -50,6 +53,3 @@ uint32_t cursor_count(cursor_t *cursor, uint32_t most, const char *things);
 /* An index below `count`. */
 uint32_t cursor_index(cursor_t *cursor, size_t count, const char *thing);
 bytes_t cursor_name(cursor_t *cursor);
-/* A value type's letter; see module.h. */
-char cursor_value_type(cursor_t *cursor);
-char cursor_reference_type(cursor_t *cursor);

@@ -38,7 +38,7 @@ void signature_describe(signature_t signature, buffer_t *text)
 
 const char *item_kind_name(item_kind_t kind)
 {
-    static const char *const names[] = {"function", "table", "memory", "global"};
+    static const char *const names[] = {"function", "table", "memory", "global", "tag"};
     return names[kind];
 }
 
@@ -75,6 +75,8 @@ void module_free(module_t *module)
         free(module->items[kind].items);
     }
     free(module->signatures.items);
+    free(module->type_numbers.items);
+    type_set_free(&module->types);
     free(module->imports.items);
     free(module->exports.items);
     free(module->elements.items);

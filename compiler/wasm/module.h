@@ -1,10 +1,11 @@
 /* A valid WebAssembly module. It points into the bytes that it was read from.
  *
  * A value type is a letter: i, I, f and F for i32, i64, f32 and f64, as in api/table.h; v for v128;
- * r for funcref and e for externref. A list of types is a string. */
+ * r for a reference to a function and e for any other. A list of types is a string. What a letter
+ * leaves out of a reference's type is in types.h. */
 #pragma once
 
-#include "wasm/name_set.h"
+#include "wasm/types.h"
 
 /* Mostly those of the JavaScript API, so that what runs in a browser builds. */
 enum {
@@ -18,6 +19,9 @@ enum {
     /* wasm2c indents for each loop and if, and the C compiler recurses for each if. */
     FUNCTION_INDENT_LIMIT = 1000,
     TABLE_COUNT_LIMIT = 100,
+    MEMORY_COUNT_LIMIT = 100,
+    FIELD_COUNT_LIMIT = 10000, /* and the elements of an array.new_fixed */
+    SUBTYPE_DEPTH_LIMIT = 63,
     MEMORY_PAGE_LIMIT = 65536,
 };
 
@@ -46,7 +50,14 @@ bool signature_equal(signature_t left, signature_t right);
 void signature_describe(signature_t signature, buffer_t *text);
 
 /* In the order of their codes. */
-typedef enum { ITEM_FUNCTION, ITEM_TABLE, ITEM_MEMORY, ITEM_GLOBAL, ITEM_KIND_COUNT } item_kind_t;
+typedef enum {
+    ITEM_FUNCTION,
+    ITEM_TABLE,
+    ITEM_MEMORY,
+    ITEM_GLOBAL,
+    ITEM_TAG,
+    ITEM_KIND_COUNT
+} item_kind_t;
 
 const char *item_kind_name(item_kind_t kind);
 
@@ -56,14 +67,13 @@ typedef struct {
     bool has_most;
 } limits_t;
 
-/* A function, table, memory or global, imported or not. */
+/* A function, table, memory, global or tag, imported or not. */
 typedef struct {
-    uint32_t signature; /* of a function */
-    char type;          /* of a global, or of a table's elements */
-    bool is_mutable;
-    bool is_declared; /* a function that ref.func may name */
+    uint32_t signature; /* of a function or a tag */
+    type_t type;        /* of a global, or of a table's elements */
+    bool is_declared;   /* a function that ref.func may name */
     limits_t limits;
-    bytes_t code; /* a function's body or a global's initial value */
+    bytes_t code; /* a function's body; or the initial value of a global, and of some tables */
     bytes_t name; /* from the name section */
     bytes_t export_name;
 } item_t;
@@ -88,7 +98,7 @@ typedef struct {
     bytes_t offset;
     bytes_t contents; /* data; or elements, still encoded */
     uint32_t count;
-    char type; /* of the elements */
+    type_t type; /* of the elements */
     bool has_expressions;
 } segment_t;
 
@@ -107,8 +117,10 @@ typedef struct {
     bytes_t file;
     ARRAY_OF(section_t) sections;
     name_set_t type_lists;
-    name_set_t own_names; /* any that have replaced those of the name section */
-    ARRAY_OF(signature_t) signatures;
+    name_set_t own_names;             /* any that have replaced those of the name section */
+    ARRAY_OF(signature_t) signatures; /* by type index; empty for a struct or an array */
+    ARRAY_OF(uint32_t) type_numbers;  /* by type index, in `types` */
+    type_set_t types;
     items_t items[ITEM_KIND_COUNT]; /* the imported ones first */
     uint32_t import_counts[ITEM_KIND_COUNT];
     ARRAY_OF(import_t) imports;
@@ -119,6 +131,7 @@ typedef struct {
     uint32_t start;      /* or NO_INDEX */
     uint32_t data_count; /* as declared before the code; or NO_INDEX */
     bool uses_simd;
+    bool needs_heap; /* it has exceptions, objects or typed references */
     bool has_names;
 } module_t;
 
@@ -129,6 +142,11 @@ void module_free(module_t *module);
 static inline signature_t module_function_signature(const module_t *module, uint32_t function)
 {
     return module->signatures.items[module->items[ITEM_FUNCTION].items[function].signature];
+}
+
+static inline const defined_type_t *module_type(const module_t *module, uint32_t index)
+{
+    return type_set_at(&module->types, module->type_numbers.items[index]);
 }
 
 /* From the name section, or else that of an export; empty if it has neither. */

@@ -5,7 +5,8 @@
 #include <stdint.h>
 
 /* An opcode with a prefix is numbered from that prefix's base. */
-enum { PREFIX_MISC = 0xFC, PREFIX_SIMD = 0xFD, OP_MISC = 0x100, OP_SIMD = 0x200, OP_COUNT = 0x300 };
+enum { PREFIX_HEAP = 0xFB, PREFIX_MISC = 0xFC, PREFIX_SIMD = 0xFD, PREFIX_OWN = 0xFF };
+enum { OP_MISC = 0x100, OP_HEAP = 0x140, OP_OWN = 0x180, OP_SIMD = 0x200, OP_COUNT = 0x300 };
 
 /* Those that code refers to by name. */
 enum {
@@ -15,7 +16,12 @@ enum {
     OP_LOOP,
     OP_IF,
     OP_ELSE,
-    OP_END = 0x0B,
+    OP_TRY,
+    OP_CATCH,
+    OP_THROW,
+    OP_RETHROW,
+    OP_THROW_REF,
+    OP_END,
     OP_BR,
     OP_BR_IF,
     OP_BR_TABLE,
@@ -24,10 +30,15 @@ enum {
     OP_CALL_INDIRECT,
     OP_RETURN_CALL,
     OP_RETURN_CALL_INDIRECT,
-    OP_DROP = 0x1A,
+    OP_CALL_REF,
+    OP_RETURN_CALL_REF,
+    OP_DELEGATE = 0x18,
+    OP_CATCH_ALL,
+    OP_DROP,
     OP_SELECT,
     OP_SELECT_TYPED,
-    OP_LOCAL_GET = 0x20,
+    OP_TRY_TABLE = 0x1F,
+    OP_LOCAL_GET,
     OP_LOCAL_SET,
     OP_LOCAL_TEE,
     OP_GLOBAL_GET,
@@ -79,6 +90,10 @@ enum {
     OP_REF_NULL = 0xD0,
     OP_REF_IS_NULL,
     OP_REF_FUNC,
+    OP_REF_EQ,
+    OP_REF_AS_NON_NULL,
+    OP_BR_ON_NULL,
+    OP_BR_ON_NON_NULL,
     OP_MEMORY_INIT = OP_MISC + 8,
     OP_DATA_DROP,
     OP_MEMORY_COPY,
@@ -89,6 +104,48 @@ enum {
     OP_TABLE_GROW,
     OP_TABLE_SIZE,
     OP_TABLE_FILL,
+    OP_STRUCT_NEW = OP_HEAP,
+    OP_STRUCT_NEW_DEFAULT,
+    OP_STRUCT_GET,
+    OP_STRUCT_GET_S,
+    OP_STRUCT_GET_U,
+    OP_STRUCT_SET,
+    OP_ARRAY_NEW,
+    OP_ARRAY_NEW_DEFAULT,
+    OP_ARRAY_NEW_FIXED,
+    OP_ARRAY_NEW_DATA,
+    OP_ARRAY_NEW_ELEM,
+    OP_ARRAY_GET,
+    OP_ARRAY_GET_S,
+    OP_ARRAY_GET_U,
+    OP_ARRAY_SET,
+    OP_ARRAY_LEN,
+    OP_ARRAY_FILL,
+    OP_ARRAY_COPY,
+    OP_ARRAY_INIT_DATA,
+    OP_ARRAY_INIT_ELEM,
+    OP_REF_TEST,
+    OP_REF_TEST_NULL,
+    OP_REF_CAST,
+    OP_REF_CAST_NULL,
+    OP_BR_ON_CAST,
+    OP_BR_ON_CAST_FAIL,
+    OP_ANY_CONVERT_EXTERN,
+    OP_EXTERN_CONVERT_ANY,
+    OP_REF_I31,
+    OP_I31_GET_S,
+    OP_I31_GET_U,
+    /* These are cartc's own, and all but the last are only in simplified code; see code.h. An
+     * exception is *raised* from when it is thrown until a handler takes it. */
+    OP_RAISE = OP_OWN, /* of a tag, with its values */
+    OP_RAISE_REF,
+    OP_IS_RAISED,
+    OP_RAISED_IS_OTHER, /* than of a tag */
+    OP_RAISED_VALUES,   /* of a tag */
+    OP_TAKE_RAISED,
+    OP_LEAVE_CALL_REF, /* the call of a return_call_ref, which a return must follow */
+    /* Any instruction that names a memory other than the first. So no proof mistakes it. */
+    OP_OTHER_MEMORY,
     OP_V128_CONST = OP_SIMD + 0x0C,
     OP_SHUFFLE,
 };

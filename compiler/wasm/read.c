@@ -1,8 +1,9 @@
 /* The read stage: a module's sections, decoded and validated. */
 #include "base/text.h"
 #include "wasm/code.h"
+#include "wasm/read_types.h"
 
-enum { HEADER_SIZE = 8, SECTION_TAG = 13, MOST_SECTIONS_KEPT = 1000 };
+enum { HEADER_SIZE = 8, MOST_SECTIONS_KEPT = 1000 };
 
 typedef struct {
     cursor_t in;
@@ -12,37 +13,29 @@ typedef struct {
     uint32_t current_function; /* for messages; or NO_INDEX */
 } reader_t;
 
-static const char *read_types(reader_t *reader)
+static void read_types(reader_t *reader)
 {
-    char letters[FUNCTION_VALUE_LIMIT];
-    uint32_t count = cursor_count(&reader->in, FUNCTION_VALUE_LIMIT, "parameters or results");
-    for (uint32_t i = 0; i < count; i++) {
-        letters[i] = cursor_value_type(&reader->in);
-        reader->module->uses_simd |= letters[i] == 'v';
-    }
-    name_set_t *lists = &reader->module->type_lists;
-    return name_set_text(lists, name_set_add(lists, (bytes_t){(uint8_t *)letters, count}));
+    read_type_group(&reader->in, reader->module);
 }
 
-static void read_signature(reader_t *reader)
+/* Of something that outlasts a call. */
+static type_t note_type(reader_t *reader, type_t type)
 {
-    uint8_t form = cursor_byte(&reader->in);
-    if (form == 0x5E || form == 0x5F || (form >= 0x4E && form <= 0x50)) {
-        cursor_fail(&reader->in, FAULT_UNSUPPORTED, "garbage collection");
-    }
-    cursor_require(&reader->in, form == 0x60, "a function type was expected");
-    const char *parameters = read_types(reader);
-    signature_t signature = {parameters, read_types(reader)};
-    ARRAY_PUSH(&reader->module->signatures, signature);
+    reader->module->uses_simd |= type.letter == 'v';
+    reader->module->needs_heap |= needs_heap(type);
+    return type;
 }
 
 static limits_t read_limits(cursor_t *in, uint32_t largest)
 {
-    enum { HAS_MOST = 1, SHARED = 2, WIDE = 4 };
+    enum { HAS_MOST = 1, SHARED = 2, WIDE = 4, HAS_PAGE_SIZE = 8 };
     uint8_t flags = cursor_byte(in);
-    cursor_require(in, flags <= (HAS_MOST | SHARED | WIDE), "unknown kind of limits");
-    if (flags & (SHARED | WIDE)) {
-        cursor_fail(in, FAULT_UNSUPPORTED, flags & SHARED ? FEATURE_THREADS : "64-bit memory");
+    cursor_require(in, flags < 2 * HAS_PAGE_SIZE, "unknown kind of limits");
+    if (flags > HAS_MOST) {
+        cursor_fail(in, FAULT_UNSUPPORTED,
+                    flags & SHARED ? FEATURE_THREADS
+                    : flags & WIDE ? "64-bit memory"
+                                   : "custom page sizes");
     }
     limits_t limits = {.initial = cursor_u32(in), .has_most = flags & HAS_MOST};
     limits.most = limits.has_most ? cursor_u32(in) : largest;
@@ -52,28 +45,36 @@ static limits_t read_limits(cursor_t *in, uint32_t largest)
     return limits;
 }
 
+static uint32_t read_tag_type(reader_t *reader)
+{
+    cursor_t *in = &reader->in;
+    cursor_require(in, !cursor_byte(in), "unknown kind of tag");
+    uint32_t type = read_type_index(in, reader->module, HEAP_FUNC);
+    cursor_require(in, in->fault || !module_type(reader->module, type)->result_count,
+                   "a tag has results");
+    reader->module->needs_heap = true;
+    return type;
+}
+
 static item_t *read_item(reader_t *reader, item_kind_t kind)
 {
     cursor_t *in = &reader->in;
     items_t *items = &reader->module->items[kind];
     item_t item = {0};
     if (kind == ITEM_FUNCTION) {
-        item.signature = cursor_index(in, reader->module->signatures.count, "type");
+        item.signature = read_type_index(in, reader->module, HEAP_FUNC);
     } else if (kind == ITEM_TABLE) {
         cursor_limit(in, items->count + 1, TABLE_COUNT_LIMIT, "tables");
-        item.type = cursor_reference_type(in);
+        item.type = note_type(reader, read_reference_type(in, reader->module));
         item.limits = read_limits(in, UINT32_MAX);
     } else if (kind == ITEM_MEMORY) {
-        if (items->count) {
-            cursor_fail(in, FAULT_UNSUPPORTED, "several memories in one module");
-        }
+        cursor_limit(in, items->count + 1, MEMORY_COUNT_LIMIT, "memories");
         item.limits = read_limits(in, MEMORY_PAGE_LIMIT);
+    } else if (kind == ITEM_GLOBAL) {
+        item.type = note_type(reader, read_value_type(in, reader->module));
+        item.type.is_mutable = read_mutability(in);
     } else {
-        item.type = cursor_value_type(in);
-        reader->module->uses_simd |= item.type == 'v';
-        uint8_t mutability = cursor_byte(in);
-        cursor_require(in, mutability <= 1, "a global is neither mutable nor constant");
-        item.is_mutable = mutability;
+        item.signature = read_tag_type(reader);
     }
     ARRAY_PUSH(items, item);
     return &items->items[items->count - 1];
@@ -82,9 +83,6 @@ static item_t *read_item(reader_t *reader, item_kind_t kind)
 static item_kind_t read_kind(cursor_t *in)
 {
     uint8_t kind = cursor_byte(in);
-    if (kind == ITEM_KIND_COUNT) {
-        cursor_fail(in, FAULT_UNSUPPORTED, "exception handling");
-    }
     return cursor_require(in, kind < ITEM_KIND_COUNT, "unknown kind of import or export")
                ? (item_kind_t)kind
                : ITEM_FUNCTION;
@@ -107,10 +105,11 @@ static void declare_function(reader_t *reader, uint32_t function)
     }
 }
 
-static bytes_t read_constant(reader_t *reader, char type)
+static bytes_t read_constant(reader_t *reader, type_t type)
 {
     const uint8_t *start = reader->in.at;
     code_decode_constant(&reader->code, reader->module, &reader->in, type);
+    reader->module->needs_heap |= reader->code.needs_heap;
     for (size_t i = 0; i < reader->code.instructions.count; i++) {
         if (reader->code.instructions.items[i].op == OP_REF_FUNC) {
             declare_function(reader, reader->code.instructions.items[i].index);
@@ -127,10 +126,21 @@ static void read_function(reader_t *reader)
 static void read_table(reader_t *reader)
 {
     enum { HAS_INITIAL_VALUE = 0x40 };
-    if (cursor_left(&reader->in) && *reader->in.at == HAS_INITIAL_VALUE) {
-        cursor_fail(&reader->in, FAULT_UNSUPPORTED, "garbage collection or typed references");
+    cursor_t *in = &reader->in;
+    bool has_value = cursor_left(in) && *in->at == HAS_INITIAL_VALUE && cursor_byte(in);
+    cursor_require(in, !has_value || !cursor_byte(in), "unknown kind of table");
+    item_t *table = read_item(reader, ITEM_TABLE);
+    if (has_value) {
+        table->code = read_constant(reader, table->type);
+        reader->module->needs_heap = true;
     }
-    read_item(reader, ITEM_TABLE);
+    cursor_require(in, has_value || table->type.is_nullable,
+                   "type mismatch: a table that cannot hold null has no initial value");
+}
+
+static void read_tag(reader_t *reader)
+{
+    read_item(reader, ITEM_TAG);
 }
 
 static void read_memory(reader_t *reader)
@@ -184,7 +194,7 @@ static segment_t read_segment_place(reader_t *reader, uint32_t flags, item_kind_
                          .target = flags & HAS_TARGET ? cursor_u32(&reader->in) : 0};
     cursor_require(&reader->in, segment.target < reader->module->items[kind].count,
                    "a segment is for an unknown memory or table");
-    segment.offset = read_constant(reader, 'i');
+    segment.offset = read_constant(reader, type_of_letter('i'));
     return segment;
 }
 
@@ -195,15 +205,16 @@ static void read_elements(reader_t *reader)
     cursor_require(in, flags < 2 * HAS_EXPRESSIONS, "unknown kind of element segment");
     segment_t segment = read_segment_place(reader, flags, ITEM_TABLE);
     segment.has_expressions = flags & HAS_EXPRESSIONS;
-    segment.type = 'r';
+    segment.type = type_set_reference(&reader->module->types, HEAP_FUNC, segment.has_expressions);
     if (flags & (NOT_ACTIVE | HAS_TARGET) && segment.has_expressions) {
-        segment.type = cursor_reference_type(in);
+        segment.type = note_type(reader, read_reference_type(in, reader->module));
     } else if (flags & (NOT_ACTIVE | HAS_TARGET)) {
         cursor_require(in, !cursor_byte(in), "unknown kind of element");
     }
     if (segment.mode == SEGMENT_ACTIVE && !in->fault) {
         const item_t *table = &reader->module->items[ITEM_TABLE].items[segment.target];
-        cursor_require(in, table->type == segment.type, "elements do not suit their table's type");
+        cursor_require(in, type_set_matches(&reader->module->types, segment.type, table->type),
+                       "elements do not suit their table's type");
     }
     segment.count = cursor_count(in, MODULE_ITEM_LIMIT, "elements in a segment");
     const uint8_t *start = in->at;
@@ -249,6 +260,7 @@ static void read_body(reader_t *reader)
     code_decode(&reader->code, module, function, &reader->in);
     reader->in.end = section_end;
     module->uses_simd |= reader->code.uses_simd;
+    module->needs_heap |= reader->code.needs_heap;
     reader->current_function = reader->in.fault ? function : NO_INDEX;
 }
 
@@ -258,11 +270,12 @@ static const struct {
     void (*read)(reader_t *reader);
     const char *things; /* NULL if it is not a vector */
 } sections[] = {
-    {1, read_signature, "types"},
+    {1, read_types, "types"},
     {2, read_import, "imports"},
     {3, read_function, "functions"},
     {4, read_table, "tables"},
     {5, read_memory, "memories"},
+    {13, read_tag, "tags"},
     {6, read_global, "globals"},
     {7, read_export, "exports"},
     {8, read_start, NULL},
@@ -310,9 +323,6 @@ static void read_known_section(reader_t *reader, uint8_t id, size_t *next)
     cursor_t *in = &reader->in;
     while (*next < COUNT_OF(sections) && sections[*next].id != id) {
         ++*next;
-    }
-    if (id == SECTION_TAG) {
-        cursor_fail(in, FAULT_UNSUPPORTED, "exception handling");
     }
     if (!cursor_require(in, *next < COUNT_OF(sections), "a section is unknown or out of order")) {
         return;

@@ -12,6 +12,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "machine/heap/layout.h"
 #include "machine/trap.h"
 
 #define GUEST_PAGE_SIZE ((size_t)65536)
@@ -40,13 +41,15 @@ typedef struct {
     uint64_t size;
 } guest_memory_t;
 
-/* A reference is 0 for null, or else 1 + the function's number across all the modules. */
+/* A reference to a function is 0 for null, or else 1 + its number across all the modules. The
+ * other kinds are in heap/layout.h. */
 typedef struct {
     uint32_t *items;
     uint32_t size;
 } guest_table_t;
 
 typedef struct {
+    heap_core_t heap;
     guest_memory_t *memories; /* one more than the guest has: the last is always empty */
     guest_table_t *tables;
     void *const *hosts;
@@ -127,6 +130,7 @@ typedef struct {
     uint64_t *counters; /* only in a build that measures coverage */
     uint32_t counter_count;
     void (*on_trap)(guest_t *guest); /* only in a traced build */
+    const heap_spec_t *heap;         /* NULL if it needs none */
 } guest_code_t;
 
 /* What guest code calls. Each acts on the guest that is running on this thread. */

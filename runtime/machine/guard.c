@@ -146,8 +146,14 @@ bool guest_guard(guest_t *guest, guest_entry_t *action, uint64_t *values)
         }
         return false;
     }
+    if (guest->code->heap) {
+        guest_heap_begin_call(guest);
+    }
     running = guest;
     action(guest->reservation->base, values);
+    if (guest->code->heap) {
+        guest_heap_end_call(guest);
+    }
     running = NULL;
     return true;
 }

@@ -48,6 +48,9 @@ guest_t *guest_new(const guest_code_t *code, const guest_config_t *config)
     for (uint32_t i = 0; i < code->slot_count; i++) {
         *guest_slot(guest, i) = code->slots[i].initial;
     }
+    if (code->heap) {
+        guest_heap_create(guest);
+    }
     return guest;
 }
 
@@ -57,6 +60,7 @@ void guest_free(guest_t *guest)
         return;
     }
     pages_forget(guest);
+    guest_heap_destroy(guest);
     for (uint32_t i = 0; i < guest->code->table_count; i++) {
         free(guest->core->tables[i].items);
     }

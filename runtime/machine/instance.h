@@ -2,6 +2,7 @@
 #pragma once
 
 #include "machine/guest.h"
+#include "machine/heap/heap.h"
 #include "machine/reservation.h"
 
 /* Committed only as it is used. ASan cannot unwind a stack that is larger than 64 MiB. */
@@ -23,6 +24,7 @@ struct guest {
     bool outlives_start;
     buffer_t scratch;
     trap_t trap;
+    heap_t heap;
 };
 
 static inline uint64_t *guest_slot(const guest_t *guest, uint32_t index)

@@ -33,6 +33,7 @@ typedef double f64;
 #else
 #define TRACE_LEAVE()
 #define TRACE_ACCESS(start, count)
+#define TRACE_OTHER_MEMORY(number)
 #define CHECK_STORE(start, count)
 #endif
 
@@ -113,6 +114,12 @@ typedef struct {
     REQUIRE_RANGE(memory, (to) > (from) ? (to) : (from), count); \
     CHARGE((count) / GUEST_BYTES_PER_FUEL);                      \
     __builtin_memmove(PLACE(memory, 0, to), PLACE(memory, 0, from), count)
+#define MEMORY_TRANSFER(memory, source, to, from, count) \
+    REQUIRE_RANGE(memory, to, count);                    \
+    TRACE_OTHER_MEMORY((source) + 1);                    \
+    REQUIRE_RANGE(source, from, count);                  \
+    CHARGE((count) / GUEST_BYTES_PER_FUEL);              \
+    __builtin_memmove(PLACE(memory, 0, to), PLACE(source, 0, from), count)
 
 /* Counted loops. `trips` becomes 0 if the loop would wrap round, leave memory or run out of fuel.
  */

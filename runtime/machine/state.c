@@ -78,6 +78,9 @@ static void sync_fields(guest_t *guest, archive_t *archive, bool is_trusted)
     if (kind != TRAP_NONE) {
         return;
     }
+    if (guest->code->heap && !archive_is_loading(archive)) {
+        guest_heap_collect(guest);
+    }
     sync_memory_sizes(guest, archive, is_trusted);
     sync_globals(guest, archive);
     for (uint32_t i = 0; i < guest->code->table_count; i++) {
@@ -85,6 +88,9 @@ static void sync_fields(guest_t *guest, archive_t *archive, bool is_trusted)
     }
     for (uint32_t i = 0; i < guest->code->segment_count; i++) {
         archive_bool(archive, &guest->dropped[i]);
+    }
+    if (guest->code->heap) {
+        guest_heap_sync(guest, archive, is_trusted);
     }
 }
 
@@ -144,7 +150,7 @@ guest_image_t *guest_capture(guest_t *guest)
 
 size_t guest_changed_size(guest_t *guest)
 {
-    size_t size = 0;
+    size_t size = guest_heap_size(guest);
     for (uint32_t i = 0; i < live_memory_count(guest); i++) {
         size += pages_capture_size(guest, i);
     }

@@ -14,9 +14,9 @@ typedef struct {
 
 guest_hashes_t guest_hash(guest_t *guest);
 
-/* Everything but the contents of memory: any trap, memory sizes, globals, tables and dropped
- * segments. Loading checks every value, and needs a guest fresh from guest_new, whose memories it
- * leaves zeroed for the caller to fill through guest_memory. */
+/* Everything but the contents of memory: any trap, memory sizes, globals, tables, dropped
+ * segments and any heap. Loading checks every value, and needs a guest fresh from guest_new, whose
+ * memories it leaves zeroed for the caller to fill through guest_memory. */
 void guest_sync(guest_t *guest, archive_t *archive);
 
 /* A page to store in a file: NULL if it is all zero, past the end, or a trapped guest's. */

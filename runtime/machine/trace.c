@@ -62,7 +62,8 @@ void trace_trap(guest_t *guest)
     if (trap.kind == TRAP_MEMORY_BOUNDS && call->size) {
         buffer_add_text(&text, " of ");
         add_access(&text, call);
-        buffer_format(&text, ", in a memory of %" PRIu64, guest->core->memories[call->memory].size);
+        uint32_t memory = call->other_memory ? call->other_memory - 1 : call->memory;
+        buffer_format(&text, ", in a memory of %" PRIu64, guest->core->memories[memory].size);
     }
     tell(guest, (trace_event_t){.kind = TRACE_TRAP}, &text);
     cartc_debugger_stop();
@@ -112,7 +113,7 @@ void trace_stack_overflow(uint32_t pointer, uint32_t end, const char *file, unsi
 void trace_null_store(const char *file, unsigned line)
 {
     guest_t *guest = guest_enter_host();
-    if (is_new(guest, TRACE_NULL_STORE)) {
+    if (!guest->core->call->other_memory && is_new(guest, TRACE_NULL_STORE)) {
         buffer_t text = {0};
         buffer_add_text(&text, "a store of ");
         add_access(&text, guest->core->call);

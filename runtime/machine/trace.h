@@ -15,6 +15,7 @@ typedef volatile struct guest_call {
     uint32_t site;      /* the instruction, as an offset in the function's body */
     uint32_t size;      /* of that instruction's access to memory; 0 if it makes none */
     uint64_t address;
+    uint32_t other_memory; /* 1 + the one that it accesses, if that is not its module's first */
 } guest_call_t;
 
 /* The file that a build with -g gives to a function whose source is not known. */
@@ -39,6 +40,7 @@ extern bool trace_wants_stop;
 
 /* What traced code calls. */
 void trace_trap(guest_t *guest);
+void trace_raise(void);
 void trace_stop(void);
 void trace_stack_overflow(uint32_t pointer, uint32_t end, const char *file, unsigned line);
 void trace_null_store(const char *file, unsigned line);

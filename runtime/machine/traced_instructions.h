@@ -21,6 +21,9 @@
 #define TRACE_ACCESS(start, count)               \
     call.address = (start), call.size = (count); \
     TRACE_IN_ORDER()
+#define TRACE_OTHER_MEMORY(number) \
+    call.other_memory = (number);  \
+    TRACE_IN_ORDER()
 
 /* With -g, generated code is given the lines of the cart's source. */
 #if HAS_SOURCE_LINES

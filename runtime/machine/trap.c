@@ -24,6 +24,12 @@ const char *trap_kind_name(trap_kind_t kind)
         [TRAP_EXIT] = "exit",
         [TRAP_INTERRUPTED] = "interrupted",
         [TRAP_DIVERGED] = "external call that is not in the replay",
+        [TRAP_UNCAUGHT] = "uncaught exception",
+        [TRAP_NULL_REFERENCE] = "null reference",
+        [TRAP_BAD_CAST] = "failed cast",
+        [TRAP_ARRAY_BOUNDS] = "out of bounds array access",
+        [TRAP_ALLOCATION] = "too much allocated in one frame",
+        [TRAP_HEAP_FULL] = "out of memory for objects",
     };
     return names[kind];
 }

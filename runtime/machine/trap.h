@@ -20,6 +20,12 @@ typedef enum {
     TRAP_EXIT,         /* proc_exit(0): an ending, not a fault */
     TRAP_INTERRUPTED,  /* by guest_interrupt; in a replay, a frame that hung */
     TRAP_DIVERGED,     /* playback has no result for this external call */
+    TRAP_UNCAUGHT,
+    TRAP_NULL_REFERENCE,
+    TRAP_BAD_CAST,
+    TRAP_ARRAY_BOUNDS,
+    TRAP_ALLOCATION, /* in one call from the console */
+    TRAP_HEAP_FULL,
     TRAP_KIND_COUNT,
 } trap_kind_t;
 

@@ -9,6 +9,7 @@
 #include "base/os_files.h"
 #include "base/text.h"
 #include "game/inputs.h"
+#include "game/whole_program.h"
 #include "native/compile.h"
 #include "native/link.h"
 
@@ -53,7 +54,9 @@ static bool bind_to_grown_memory(linker_t *linker, input_t *input)
     if (!input->module.import_counts[ITEM_MEMORY]) {
         return false;
     }
-    input->module.items[ITEM_MEMORY].items[0].limits.initial = 0;
+    for (uint32_t i = 0; i < input->module.import_counts[ITEM_MEMORY]; i++) {
+        input->module.items[ITEM_MEMORY].items[i].limits.initial = 0;
+    }
     printf("%s imports a memory that has grown\n", input->path);
     return bind_imports(linker, input);
 }
@@ -98,11 +101,7 @@ static bool add_module(linker_t *linker, bytes_t file, bool should_link)
         export_all(linker, linked);
         return true;
     }
-    for (size_t kind = 0; kind < ITEM_KIND_COUNT; kind++) {
-        free(linked->numbers[kind]);
-    }
-    free(linked->types);
-    linker->program.modules.count--;
+    program_abandon_module(&linker->program);
     return bound ? FAIL(&linker->problem, STATUS_BAD_INPUT, "%s should not link", path)
                  : !should_link;
 }
@@ -134,6 +133,7 @@ static bool build(linker_t *linker, char **argv)
     plan_t plan = {.prefix = "guest",
                    .is_metered = !strcmp(argv[6], "metered"),
                    .is_optimised = settings.optimisation};
+    whole_program_survey(&linker->program);
     plan_make(&plan, &linker->program);
     link_request_t request = {0};
     bool ok = toolchain_find(&toolchain, argv[4], argv[7], linker->cache, &linker->problem) &&

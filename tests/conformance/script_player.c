@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <zlib.h>
 
-#include "machine/guest.h"
+#include "machine/state.h"
 
 enum { MOST_SLOTS = 2000 };
 
@@ -53,6 +53,22 @@ static void call(guest_t *instance)
     answer(instance, guest_call(instance, export, values), values, count);
 }
 
+/* Collects the heap, as a snapshot does, and makes sure that it would load. */
+static void exercise_heap(guest_t *instance, const guest_config_t *config)
+{
+    buffer_t state = {0};
+    archive_t archive = archive_saving_to(&state);
+    guest_sync(instance, &archive);
+    guest_t *copy = guest_new(&guest, config);
+    archive = archive_loading_from(buffer_bytes(&state));
+    guest_sync(copy, &archive);
+    if (archive.error || guest_hash(copy).globals != guest_hash(instance).globals) {
+        printf("its state does not load: %s\n", archive.error ? archive.error : "it has changed");
+    }
+    guest_free(copy);
+    buffer_free(&state);
+}
+
 static void play(void *unused)
 {
     (void)unused;
@@ -73,6 +89,9 @@ static void play(void *unused)
                    crc32_z(0, memory->data, memory->size), INT64_MAX - guest_fuel(instance));
         } else {
             call(instance);
+        }
+        if (guest.heap) {
+            exercise_heap(instance, &config);
         }
         fflush(stdout);
     }

@@ -1,7 +1,6 @@
 #!/usr/bin/env python3
 """Runs files of the WebAssembly core test suite through cartc's compiler and machine."""
 import argparse
-import json
 import os
 import re
 import subprocess
@@ -12,11 +11,13 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 sys.dont_write_bytecode = True
+import wast  # noqa: E402
 from scripting import BUILD, HERE, PROJECT, export_name, link, parse_variant  # noqa: E402
 
 # The suite's wording, where cartc has another.
 TRAPS = {"unreachable": "unreachable executed", "undefined": "bad indirect call",
-         "uninitialized": "bad indirect call", "indirect": "bad indirect call"}
+         "uninitialized": "bad indirect call", "indirect": "bad indirect call",
+         "null": "null reference", "cast": "failed cast"}
 LANE_BITS = {"i8": 8, "i16": 16, "i32": 32, "f32": 32, "i64": 64, "f64": 64}
 # Where the suite allows any NaN, cartc promises this one, which neg may then give a sign.
 CANONICAL_NAN = {32: 0x7FC00000, 64: 0x7FF8000000000000}
@@ -24,6 +25,21 @@ CANONICAL_NAN = {32: 0x7FC00000, 64: 0x7FF8000000000000}
 READER_REFUSAL = re.compile("not a valid module|unsupported WebAssembly|over the limit|is empty|"
                             "not a WebAssembly module|is truncated|unknown WebAssembly version|"
                             "is a component")
+
+
+# The lines at which the older suite refuses what a later feature allows. They must be accepted.
+OUTDATED = {
+    "now valid, with several memories": {
+        "binary.wast": [877, 897, 916, 935, 974, 993, 1011, 1029],
+        "imports.wast": [483, 487, 491], "memory.wast": [10, 11]},
+    "now valid, since constants may read a module's own globals": {
+        "data.wast": [85, 89], "elem.wast": [152, 156], "global.wast": [347, 352, 356]},
+}
+# The kinds of reference that a result may have to be, as far as its bits tell.
+REFERENCE_TESTS = {"null": lambda bits: bits == 0, "i31": lambda bits: bits % 2 == 1,
+                   "struct": lambda bits: bits and bits % 4 == 0,
+                   "array": lambda bits: bits and bits % 4 == 0,
+                   "eq": lambda bits: bits and bits % 4 != 2, "func": bool, "extern": bool}
 
 
 def bits_of(text, width):
@@ -39,17 +55,25 @@ def slots_of(value, convert=bits_of):
         width = LANE_BITS[value["lane_type"]]
         whole = sum(convert(lane, width) << i * width for i, lane in enumerate(value["value"]))
         return [whole % (1 << 64), whole >> 64]
-    if value["type"].endswith("ref"):
-        return [convert("0" if value["value"] == "null" else str(int(value["value"]) + 1), 32)]
+    if value["type"] == "kind":
+        return [value["value"]]
+    if value["type"].endswith("ref"):  # a host's value; see machine/heap/layout.h
+        return [convert("0" if value["value"] == "null" else str(4 * int(value["value"]) + 2), 32)]
     return [convert(value["value"], LANE_BITS[value["type"]])]
 
 
-def without_nan_signs(answer, command):
+def general_form(word, mask):
+    if isinstance(mask, str):
+        return mask if REFERENCE_TESTS[mask](int(word)) else word
+    return str(int(word) & ~mask)
+
+
+def generalised(answer, command):
+    """Without the signs of NaNs, and with its kind for a reference that need only be of a kind."""
     if command["type"] != "assert_return" or not answer.startswith("ok "):
         return answer
     masks = [slot for value in command["expected"] for slot in slots_of(value, free_bits_of)]
-    return " ".join(["ok", *(str(int(word) & ~mask)
-                             for word, mask in zip(answer.split()[1:], masks))])
+    return " ".join(["ok", *map(general_form, answer.split()[1:], masks)])
 
 
 def trap_answer(text):
@@ -59,7 +83,7 @@ def trap_answer(text):
 class Script:
     """A .wast file as a manifest, and as commands with the answers that they must get."""
 
-    def __init__(self, commands):
+    def __init__(self, name, commands):
         self.manifest = [f"module {HERE / 'spectest.wat'}", "register 0 spectest"]
         self.exchanges = []
         self.refusals = []
@@ -68,7 +92,10 @@ class Script:
         self.named = {}
         for command in commands:
             is_text = command.get("module_type") == "text"
-            self.counts["left out, about the text format" if is_text else command["type"]] += 1
+            command["outdated"] = next((why for why, files in OUTDATED.items()
+                                        if command["line"] in files.get(name, [])), None)
+            self.counts["left out, about the text format" if is_text else
+                        command["outdated"] or command["type"]] += 1
             if not is_text:
                 self.add(command)
 
@@ -100,6 +127,8 @@ class Script:
         answer = " ".join(map(str, ["ok", *results]))
         if "text" in command:
             answer = trap_answer(command["text"])
+        elif command["type"] == "assert_exception":
+            answer = "trap uncaught exception"
         self.exchanges.append((command, request, answer))
 
 
@@ -107,8 +136,10 @@ def refusal_failures(script, folder):
     for command in script.refusals:
         result = subprocess.run([BUILD / "cartc", "check", command["filename"]], cwd=folder,
                                 capture_output=True, text=True)
-        if result.returncode != 2 or not READER_REFUSAL.search(result.stderr):
-            yield f"{command['line']}: not refused ({command['text']}): {result.stderr.strip()}"
+        is_refused = result.returncode == 2 and READER_REFUSAL.search(result.stderr)
+        if bool(is_refused) == bool(command["outdated"]):
+            verdict = "refused" if is_refused else "not refused"
+            yield f"{command['line']}: {verdict} ({command['text']}): {result.stderr.strip()}"
 
 
 def run_failures(script, folder, variant):
@@ -123,7 +154,7 @@ def run_failures(script, folder, variant):
     if result.returncode or len(answers) != len(script.exchanges):
         yield f"1: status {result.returncode} after {len(answers)} answers: {result.stderr}"
     for (command, _, expected), answer in zip(script.exchanges, answers):
-        if without_nan_signs(answer, command) != expected:
+        if generalised(answer, command) != expected:
             yield f"{command['line']}: expected '{expected}' but got '{answer}'"
 
 
@@ -131,9 +162,7 @@ def run_file(path, variants):
     """Returns the counts of each kind of command, and the failures."""
     with tempfile.TemporaryDirectory(prefix="cartc-spec-") as name:
         folder = Path(name)
-        subprocess.run(["wast2json", "--no-check", "--enable-tail-call", path.resolve(), "-o",
-                        "script.json"], cwd=folder, check=True)
-        script = Script(json.loads((folder / "script.json").read_text())["commands"])
+        script = Script(path.name, wast.convert(path, folder))
         failures = [f"{path.name}:{failure}" for failure in refusal_failures(script, folder)]
         for variant in variants:
             failures += [f"{variant}: {path.name}:{failure}"

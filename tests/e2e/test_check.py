@@ -148,13 +148,15 @@ class Files(CheckCase):
                 ("threads.*not deterministic", "(memory 1 1 shared)"),
                 ("threads.*not deterministic", binary.cart(b"\xfe\x03\0")),
                 ("relaxed SIMD.*not deterministic", binary.cart(b"\xfd\x80\x02")),
-                ("several memories", "(memory 1) (memory 1)"),
+                ("threads", HEADER + section(binary.TYPES, [b"\x65\x5f\0"])),
                 ("64-bit memory", "(memory i64 1)"),
-                ("exception handling", "(tag)"),
-                ("exception handling", binary.cart(b"\x06\x40\x0b")),
-                ("garbage collection or typed references",  # a table with a first value
-                 HEADER + section(binary.TABLES, [b"\x40\0\x70\0\1\xd0\x70\x0b"])),
-                ("garbage collection", HEADER + section(binary.TYPES, [b"\x5f\0"]))):
+                ("64-bit memory", HEADER + section(binary.TABLES, [b"\x70\x04\0"])),
+                *(("wide arithmetic", binary.cart(bytes([0xfc, code]))) for code in range(19, 23)),
+                ("custom page sizes", HEADER + section(binary.MEMORIES, [b"\x08\0\0"])),
+                ("stack switching", HEADER + section(binary.TYPES, [b"\x5d\0"])),
+                ("half-precision floats", binary.cart(b"\xfd\xa0\x02")),
+                ("string references", binary.cart(b"\xfb\x80\x01")),
+                ("custom descriptors", HEADER + section(binary.TYPES, [b"\x4d\0\x5f\0"]))):
             with self.subTest(feature):
                 self.assertRegex(self.check(source), f"unsupported WebAssembly feature: {feature}")
 
@@ -186,7 +188,8 @@ class Limits(CheckCase):
                     binary.LOOP + (binary.BLOCK + binary.IF_GLOBAL) * (n - 1) +
                     binary.END * (2 * n - 1))),
                 (1000, "parameters", lambda n: f"(func (param {'i32 ' * n})) {UPDATE}"),
-                (100, "tables", lambda n: "(table 0 funcref)" * n + UPDATE)):
+                (100, "tables", lambda n: "(table 0 funcref)" * n + UPDATE),
+                (100, "memories", lambda n: "(memory 0)" * n + UPDATE)):
             with self.subTest(things):
                 self.check(make(most), status=0)
                 self.assertIn(f"over the limit of {most} {things}", self.check(make(most + 1)))

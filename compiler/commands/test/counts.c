@@ -2,6 +2,7 @@
 
 #include "base/os_files.h"
 #include "generate/debug/counters.h"
+#include "generate/features/simplify.h"
 
 void counts_add_file(counts_t *counts, const char *path)
 {
@@ -41,8 +42,7 @@ coverage_tally_t counts_tally(const counts_t *counts, const design_t *design)
         for (size_t i = 0; i < program->functions.count; i++) {
             const program_function_t *function = &program->functions.items[i];
             if (!function->host.member) {
-                code_decode_valid(&code, program->modules.items[function->module].module,
-                                  function->index);
+                decode_simplified(&code, program, (uint32_t)i);
                 tally_function(counts, &code, &next, &tally);
             }
         }

@@ -6,6 +6,7 @@
 #include "base/os_files.h"
 #include "base/text.h"
 #include "generate/debug/counters.h"
+#include "generate/features/simplify.h"
 #include "wasm/debug/demangle.h"
 #include "wasm/debug/locator.h"
 
@@ -40,23 +41,22 @@ typedef struct {
     ARRAY_OF(probe_t) probes;
 } reporter_t;
 
-static void list_probes(reporter_t *reporter, const module_t *module)
+static void list_probes(reporter_t *reporter, const program_t *program,
+                        const program_module_t *linked)
 {
+    const module_t *module = linked->module;
     code_t code = {0};
     const items_t *functions = &module->items[ITEM_FUNCTION];
     reporter->sites.count = reporter->probes.count = 0;
     for (uint32_t index = module->import_counts[ITEM_FUNCTION]; index < functions->count; index++) {
-        code_decode_valid(&code, module, index);
+        decode_simplified(&code, program, linked->numbers[ITEM_FUNCTION][index]);
         ARRAY_PUSH(&reporter->sites, (code_site_t){index, 0});
         ARRAY_PUSH(&reporter->probes,
                    (probe_t){{reporter->next_counter, .begins_block = true}, true});
         counted_t *counted = counters_assign(&code, &reporter->next_counter);
         for (size_t i = 0; i < code.instructions.count; i++) {
             if (counted[i].block != NO_INDEX) {
-                const uint8_t *start = code.instructions.items[i].encoding.data;
-                ARRAY_PUSH(
-                    &reporter->sites,
-                    (code_site_t){index, (uint32_t)(start - functions->items[index].code.data)});
+                ARRAY_PUSH(&reporter->sites, (code_site_t){index, code.instructions.items[i].site});
                 ARRAY_PUSH(&reporter->probes, (probe_t){.counted = counted[i]});
             }
         }
@@ -199,11 +199,12 @@ static bool add_listing(reporter_t *reporter, const char *path, problem_t *probl
     return ok;
 }
 
-static bool add_module(reporter_t *reporter, const program_module_t *linked, const cache_t *cache,
-                       const char *listing, problem_t *problem)
+static bool add_module(reporter_t *reporter, const program_t *program,
+                       const program_module_t *linked, const cache_t *cache, const char *listing,
+                       problem_t *problem)
 {
     locator_open(&reporter->locator, linked->module, linked->path, cache);
-    list_probes(reporter, linked->module);
+    list_probes(reporter, program, linked);
     bool has_source = add_source(reporter);
     reporter->has_source |= has_source;
     if (!has_source) {
@@ -266,7 +267,8 @@ bool coverage_report(const counts_t *counts, design_t *design, const cache_t *ca
         for (size_t i = 0; ok && i < program->modules.count; i++) {
             char *listing = alloc_format("%s/%s.%zu.txt", real_folder ? real_folder : folder,
                                          path_name(path), guest + i);
-            ok = add_module(&reporter, &program->modules.items[i], cache, listing, problem);
+            ok =
+                add_module(&reporter, program, &program->modules.items[i], cache, listing, problem);
             free(listing);
         }
     }

@@ -1,6 +1,7 @@
 #include "game/check/checker.h"
+#include "game/whole_program.h"
 
-enum { MOST_MISTAKES = 100 };
+enum { MOST_MISTAKES = 100, MOST_MEMORIES = 1000 /* each reserves 8 GiB of addresses */ };
 
 bool checker_has_room(const checker_t *checker)
 {
@@ -71,7 +72,7 @@ const api_member_t *checker_find_member(const api_class_t *owner, api_member_kin
 static void check_initial_sizes(checker_t *checker)
 {
     const program_t *program = checker->program;
-    uint64_t bytes = 0;
+    uint64_t bytes = program->has_heap ? program->objects.size - HEAP_FIRST_OBJECT : 0;
     for (size_t i = 0; i < program->memories.count; i++) {
         const program_storage_t *memory = &program->memories.items[i];
         bytes += memory->limits.initial * GUEST_PAGE_SIZE;
@@ -97,6 +98,21 @@ static void check_initial_sizes(checker_t *checker)
     }
 }
 
+static void check_whole_program(checker_t *checker)
+{
+    const program_t *program = checker->program;
+    const char *path = program->modules.items[program->modules.count - 1].path;
+    if (program->memories.count > MOST_MEMORIES) {
+        checker_report(checker, path, "the modules have %zu memories, over the limit of %d",
+                       program->memories.count, MOST_MEMORIES);
+    }
+    if (program->has_too_many_objects) {
+        checker_report(checker, path,
+                       "its constant expressions make objects that are over the limit of %d MiB",
+                       CONSTANT_OBJECTS_LIMIT >> 20);
+    }
+}
+
 void check_guest(const check_rules_t *rules, const input_t *const *inputs, size_t count,
                  program_t *program, findings_t *findings)
 {
@@ -113,9 +129,11 @@ void check_guest(const check_rules_t *rules, const input_t *const *inputs, size_
     }
     checker_bind_exports(&checker);
     if (findings->mistake_count == earlier_mistakes) {
+        whole_program_survey(program);
         checker_warn_of_idle_exports(&checker);
     }
     check_initial_sizes(&checker);
+    check_whole_program(&checker);
     finish_warnings(&checker);
 }
 

@@ -43,9 +43,10 @@ static void bind_export(checker_t *checker, const api_member_t *member, uint32_t
     } else if (kind == ITEM_FUNCTION) {
         bind_signature(checker->rules->console, member,
                        module_function_signature(module, export->index), &bound, &mistake);
-    } else if (kind == ITEM_GLOBAL && module->items[kind].items[export->index].type != 'i') {
-        buffer_format(&mistake, "is %s, but should be i32",
-                      value_type(module->items[kind].items[export->index].type)->name);
+    } else if (kind == ITEM_GLOBAL && module->items[kind].items[export->index].type.letter != 'i') {
+        buffer_format(
+            &mistake, "is %s, but should be i32",
+            type_name(&module->types, module->items[kind].items[export->index].type).text);
     }
     if (mistake.size) {
         checker_report(checker, linked->path, "export %s %s", member->name, buffer_text(&mistake));

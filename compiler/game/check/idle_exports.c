@@ -42,7 +42,7 @@ static bool *find_used_functions(const program_t *program)
     }
     for (size_t i = 0; i < program->segments.count; i++) {
         const program_segment_t *segment = &program->segments.items[i];
-        for (size_t j = 0; segment->holds_references && j < segment->count; j++) {
+        for (size_t j = 0; segment->holds_functions && j < segment->count; j++) {
             if (segment->references[j]) {
                 is_used[segment->references[j] - reference_to(0)] = true;
             }

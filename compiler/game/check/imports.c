@@ -150,7 +150,7 @@ static bool imports_memory(const module_t *module)
     return module->import_counts[ITEM_MEMORY];
 }
 
-/* Modules that each import a memory from the host share one. */
+/* Modules that each import their first memory from the host share one. */
 static void bind_memory(binder_t *binder, const import_t *import)
 {
     program_t *program = binder->checker->program;
@@ -200,6 +200,8 @@ static void bind_placeholder(program_t *program, program_module_t *linked, const
     } else if (import->kind == ITEM_GLOBAL) {
         linked->numbers[ITEM_GLOBAL][import->index] = (uint32_t)program->globals.count;
         ARRAY_PUSH(&program->globals, (program_global_t){.slot = NO_INDEX});
+    } else if (import->kind == ITEM_TAG) {
+        program_import_new_tag(program, import);
     } else {
         program_import_new_storage(program, import);
     }
@@ -235,9 +237,15 @@ static void bind_import(binder_t *binder, const import_t *import)
             buffer_format(&binder->mistake, "; %s", add_the_file);
         }
         bind_placeholder(program, binder->linked, import);
-    } else if (import->kind == ITEM_MEMORY) {
+    } else if (import->kind == ITEM_MEMORY && !import->index) {
         bind_memory(binder, import);
+    } else if (import->kind == ITEM_TAG) {
+        program_import_new_tag(program, import);
     } else {
+        const items_t *items = &binder->linked->module->items[import->kind];
+        if (!type_has_default(items->items[import->index].type)) {
+            buffer_add_text(&binder->mistake, "cannot hold null, so the host cannot make it");
+        }
         program_import_new_storage(program, import);
     }
 }

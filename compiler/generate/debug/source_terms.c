@@ -127,9 +127,7 @@ static code_sites_t list_sites(const module_t *module)
         code_decode_valid(&code, module, index);
         ARRAY_PUSH(&sites, (code_site_t){index, 0});
         for (size_t i = 0; i < code.instructions.count; i++) {
-            const uint8_t *start = code.instructions.items[i].encoding.data;
-            ARRAY_PUSH(&sites,
-                       (code_site_t){index, (uint32_t)(start - functions->items[index].code.data)});
+            ARRAY_PUSH(&sites, (code_site_t){index, code.instructions.items[i].site});
         }
     }
     code_free(&code);
