@@ -1,7 +1,6 @@
 /* What AssemblyScript's standard library imports. */
-#include "api/caller.h"
 #include "api/declare.h"
-#include "api/toolchain_imports.h"
+#include "api/wasi.h"
 #include "base/text.h"
 
 /* A string is UTF-16, and its size in bytes comes just before it. A bad one reads as empty, since
@@ -47,6 +46,37 @@ static void trace(api_caller_t *caller, api_pointer_t message, uint32_t count, d
     api_caller_log(caller, LOG_LOG, buffer_bytes(text));
 }
 
+static void log_string(api_caller_t *caller, log_level_t level, api_pointer_t text)
+{
+    api_caller_log(caller, level, buffer_bytes(read_string(text)));
+}
+
+static void check(api_caller_t *caller, bool condition, api_pointer_t message)
+{
+    if (!condition) {
+        const char *reason = buffer_text(read_string(message));
+        buffer_t *text = api_call_scratch();
+        buffer_format(text, "Assertion failed%s%s", *reason ? ": " : "", reason);
+        api_caller_log(caller, LOG_ERROR, buffer_bytes(text));
+    }
+}
+
+/* To the microsecond. */
+static double milliseconds(api_caller_t *caller)
+{
+    uint64_t microseconds = wasi_now(caller) / 1000;
+    return (double)microseconds / 1000;
+}
+
+/* A timer that remembered its start would be state for snapshots to hold, though no guest sees it.
+ */
+static void log_time(api_caller_t *caller, api_pointer_t label)
+{
+    buffer_t *text = read_string(label);
+    buffer_format(text, ": at %.3f ms", milliseconds(caller));
+    api_caller_log(caller, LOG_LOG, buffer_bytes(text));
+}
+
 /* clang-format off */
 CARTC_CLASS(assemblyscript, "env", api_caller_t, "What AssemblyScript's library imports.",
     METHOD(abort, abort_guest, VOID, "Ends the guest with a message.",
@@ -57,4 +87,23 @@ CARTC_CLASS(assemblyscript, "env", api_caller_t, "What AssemblyScript's library 
            ARG(POINTER(utf16), message, "The text."), ARG(U32, count, "Of numbers."),
            ARG(F64, first, "A number."), ARG(F64, second, "A number."), ARG(F64, third, "A number."),
            ARG(F64, fourth, "A number."), ARG(F64, fifth, "A number.")))
+
+CARTC_CLASS(assemblyscript_console, "env", api_caller_t, "JavaScript's console.",
+    INLINE(error, VOID, "Logs.", BODY(log_string(self, LOG_ERROR, text);), ARG(POINTER(utf16), text, "Any.")),
+    INLINE(warn, VOID, "Logs.", BODY(log_string(self, LOG_WARN, text);), ARG(POINTER(utf16), text, "Any.")),
+    INLINE(log, VOID, "Logs.", BODY(log_string(self, LOG_LOG, text);), ARG(POINTER(utf16), text, "Any.")),
+    INLINE(info, VOID, "Logs.", BODY(log_string(self, LOG_INFO, text);), ARG(POINTER(utf16), text, "Any.")),
+    INLINE(debug, VOID, "Logs.", BODY(log_string(self, LOG_DEBUG, text);), ARG(POINTER(utf16), text, "Any.")),
+    METHOD(assert, check, VOID, "Logs an error unless a condition holds.",
+           ARG(BOOL, condition, "Any."), ARG(POINTER(utf16), message, "What is wrong.")),
+    METHOD(time, log_time, VOID, "Logs the clock.", ARG(POINTER(utf16), label, "Any.")),
+    METHOD(timeLog, log_time, VOID, "Logs the clock.", ARG(POINTER(utf16), label, "Any.")),
+    METHOD(timeEnd, log_time, VOID, "Logs the clock.", ARG(POINTER(utf16), label, "Any.")))
+
+CARTC_CLASS(assemblyscript_date, "env", api_caller_t, "JavaScript's Date.",
+    INLINE(now, RETURNS(F64, "Whole milliseconds."), "Reads WASI's clock.",
+           BODY(return (double)(uint64_t)milliseconds(self);)))
+
+CARTC_CLASS(assemblyscript_performance, "env", api_caller_t, "JavaScript's performance.",
+    METHOD(now, milliseconds, RETURNS(F64, "Milliseconds."), "Reads WASI's clock."))
 /* clang-format on */

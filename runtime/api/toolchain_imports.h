@@ -8,3 +8,8 @@ extern const api_class_t cartc_class_wasi;
  * member of the right name and signature. */
 extern const api_class_t cartc_class_wasi_rest;
 extern const api_class_t cartc_class_assemblyscript;
+/* A guest imports the members of these as console.NAME, Date.NAME and performance.NAME. */
+extern const api_class_t cartc_class_assemblyscript_console;
+extern const api_class_t cartc_class_assemblyscript_date;
+extern const api_class_t cartc_class_assemblyscript_performance;
+extern const api_class_t cartc_class_emscripten_standalone;

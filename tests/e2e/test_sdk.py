@@ -208,3 +208,41 @@ class StandardLibraries(GuestCase):
         self.assertRegex(log[2], r"on purpose.*cart\.ts")
         self.assertEqual(self.play(game), log[:1])
         self.assertNotEqual(self.play(game, "--seed", 1), log[:1])
+
+    @needs_programs("asc")
+    def test_assemblyscript_console_and_clocks(self):
+        source = self.write("cart.ts", """
+            let frame = 0;
+            export function update(): void {
+              trace("clocks", 2, <f64>Date.now(), performance.now());
+              if (frame++ != 1) return;
+              console.error("e"); console.warn("w"); console.log("Zoë"); console.info("i");
+              console.debug("d"); console.assert(true, "fine"); console.assert(false, "no");
+              console.time("t"); console.timeLog("t"); console.timeEnd("t");
+            }""")
+        game = self.build(self.compile_assemblyscript(source), "--console", "vectron")
+        self.assertEqual(self.play(game, "--log-level=debug", "--self-check", frames=3), [
+            "clocks 0, 0", "clocks 16, 16.666", "error: e", "warn: w", "Zoë", "info: i", "debug: d",
+            "error: Assertion failed: no", *["t: at 16.666 ms"] * 3, "clocks 33, 33.333"])
+
+
+class Emscripten(GuestCase):
+    def cart(self, *imports, body=""):
+        lines = "".join(f'(import "env" "{name}" (func (param i32)))' for name in imports)
+        return f'(module {lines} (memory 1) (func (export "update") {body}))'
+
+    def test_a_cart_may_say_that_its_memory_has_grown(self):
+        cart = self.cart("emscripten_notify_memory_growth", body="(call 0 (i32.const 0))")
+        self.assertEqual(self.play(self.build_wat(cart), frames=2), [])
+
+    def test_unwinding_through_javascript_is_refused_once_with_the_flags_to_use(self):
+        for imports in (("invoke_vii", "_emscripten_throw_longjmp"),
+                        ("__cxa_find_matching_catch_2", "invoke_v", "__resumeException")):
+            said = self.cartc("check", self.write("a.wat", self.cart(*imports)), status=2).stderr
+            self.assertRegex(said, f"env.{imports[0]} .*-sSUPPORT_LONGJMP=wasm.*-fwasm-exceptions")
+            self.assertEqual(said.count("env."), 1)
+
+    def test_other_names_are_only_unknown(self):
+        for name in "invoke_spell", "console.table", "log", "now":
+            said = self.cartc("check", self.write("a.wat", self.cart(name)), status=2).stderr
+            self.assertIn(f"env.{name} is unknown to", said)

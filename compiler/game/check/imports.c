@@ -15,7 +15,17 @@ static const char rest_of_wasi[] =
 typedef struct {
     const api_class_t *owner;
     size_t slot;
+    const char *prefix; /* what comes before a member's name in its import, if anything */
 } offer_t;
+
+static const offer_t toolchain_offers[] = {
+    {&cartc_class_wasi, GUEST_HOST_TOOLCHAIN, NULL},
+    {&cartc_class_assemblyscript, GUEST_HOST_TOOLCHAIN, NULL},
+    {&cartc_class_assemblyscript_console, GUEST_HOST_TOOLCHAIN, "console."},
+    {&cartc_class_assemblyscript_date, GUEST_HOST_TOOLCHAIN, "Date."},
+    {&cartc_class_assemblyscript_performance, GUEST_HOST_TOOLCHAIN, "performance."},
+    {&cartc_class_emscripten_standalone, GUEST_HOST_TOOLCHAIN, NULL},
+};
 
 typedef struct {
     checker_t *checker;
@@ -23,6 +33,7 @@ typedef struct {
     ARRAY_OF(offer_t) offers; /* the console's first, so that its names win */
     ARRAY_OF(const api_member_t *) console_imports;
     bool imports_toolchain_support;
+    bool needs_javascript;
     buffer_t mistake; /* the rest of a sentence that starts with the import's name */
 } binder_t;
 
@@ -50,6 +61,33 @@ static const api_member_t *find_in_rest_of_wasi(bytes_t name, signature_t found)
     return api_find(owner, API_MEMBER_FUNCTION, "unsupported");
 }
 
+static bool take_prefix(bytes_t *name, const char *prefix)
+{
+    size_t size = prefix ? strlen(prefix) : 0;
+    if (size && (name->size < size || memcmp(name->data, prefix, size) != 0)) {
+        return false;
+    }
+    *name = (bytes_t){name->data + size, name->size - size};
+    return true;
+}
+
+/* By default, Emscripten has JavaScript unwind the stack for it. */
+static bool unwinds_through_javascript(const import_t *import)
+{
+    static const char others[] =
+        "_emscripten_throw_longjmp emscripten_longjmp saveSetjmp testSetjmp getTempRet0 "
+        "setTempRet0 __resumeException llvm_eh_typeid_for __cxa_throw __cxa_rethrow "
+        "__cxa_begin_catch __cxa_end_catch __cxa_uncaught_exceptions";
+    char *name = alloc_format("%.*s", BYTES_ARGS(import->name));
+    bytes_t rest = bytes_of_text(name);
+    bool is_one =
+        take_prefix(&rest, "invoke_")
+            ? rest.size && strspn((const char *)rest.data, "vijfd") == rest.size
+            : take_prefix(&rest, "__cxa_find_matching_catch_") || text_lists_word(others, name);
+    free(name);
+    return is_one && bytes_equal_text(import->module, "env");
+}
+
 static const char add_the_file[] =
     "if another module exports it, add that module's file to the command";
 
@@ -68,6 +106,7 @@ static void suggest(binder_t *binder, const import_t *import)
         const api_class_t *owner = binder->offers.items[i].owner;
         bool is_same_module = bytes_equal_text(import->module, owner->module);
         bool is_wanted = is_same_module || binder->offers.items[i].slot != GUEST_HOST_TOOLCHAIN;
+        is_wanted &= !binder->offers.items[i].prefix;
         is_known_module |= is_same_module;
         for (const api_member_t *member = owner->members;
              is_wanted && member->kind != API_MEMBER_END; member++) {
@@ -117,15 +156,16 @@ static host_call_t find_host_call(binder_t *binder, const import_t *import)
 {
     for (size_t i = 0; i < binder->offers.count; i++) {
         offer_t offer = binder->offers.items[i];
-        if (!bytes_equal_text(import->module, offer.owner->module)) {
+        bytes_t name = import->name;
+        if (!bytes_equal_text(import->module, offer.owner->module) ||
+            !take_prefix(&name, offer.prefix)) {
             continue;
         }
-        const api_member_t *member =
-            checker_find_member(offer.owner, API_MEMBER_FUNCTION, import->name);
+        const api_member_t *member = checker_find_member(offer.owner, API_MEMBER_FUNCTION, name);
         if (member) {
             return accept_member(binder, import, offer, member);
         }
-        if (checker_find_member(offer.owner, API_MEMBER_NO_SETTER, import->name)) {
+        if (checker_find_member(offer.owner, API_MEMBER_NO_SETTER, name)) {
             buffer_format(&binder->mistake, "is the setter of a read-only property of the class %s",
                           offer.owner->name);
             return (host_call_t){0};
@@ -136,6 +176,18 @@ static host_call_t find_host_call(binder_t *binder, const import_t *import)
         signature_t found = module_function_signature(binder->linked->module, import->index);
         return (host_call_t){find_in_rest_of_wasi(import->name, found), GUEST_HOST_TOOLCHAIN,
                              false};
+    }
+    if (unwinds_through_javascript(import)) {
+        /* There are many such imports, and one remedy. */
+        buffer_add_text(
+            &binder->mistake,
+            binder->needs_javascript
+                ? ""
+                : "belongs to Emscripten's setjmp or exceptions, which need JavaScript; "
+                  "to use WebAssembly's own, compile and link with "
+                  "-sSUPPORT_LONGJMP=wasm for setjmp, or -fwasm-exceptions for C++");
+        binder->needs_javascript = true;
+        return (host_call_t){0};
     }
     buffer_format(&binder->mistake, "is unknown to the %s console",
                   binder->checker->rules->console->name);
@@ -305,13 +357,14 @@ void checker_bind_imports(checker_t *checker)
     const check_rules_t *rules = checker->rules;
     program_t *program = checker->program;
     binder_t binder = {checker, .linked = &program->modules.items[program->modules.count - 1]};
-    ARRAY_PUSH(&binder.offers, (offer_t){rules->console->api, GUEST_HOST_CONSOLE});
+    ARRAY_PUSH(&binder.offers, (offer_t){rules->console->api, GUEST_HOST_CONSOLE, NULL});
     for (size_t i = 0; i < rules->hosts->classes.count; i++) {
-        offer_t offer = {rules->hosts->classes.items[i], GUEST_HOST_FIRST_CLASS + i};
+        offer_t offer = {rules->hosts->classes.items[i], GUEST_HOST_FIRST_CLASS + i, NULL};
         ARRAY_PUSH(&binder.offers, offer);
     }
-    ARRAY_PUSH(&binder.offers, (offer_t){&cartc_class_wasi, GUEST_HOST_TOOLCHAIN});
-    ARRAY_PUSH(&binder.offers, (offer_t){&cartc_class_assemblyscript, GUEST_HOST_TOOLCHAIN});
+    for (size_t i = 0; i < COUNT_OF(toolchain_offers); i++) {
+        ARRAY_PUSH(&binder.offers, toolchain_offers[i]);
+    }
 
     size_t earlier_mistakes = checker->findings->mistake_count;
     const module_t *module = binder.linked->module;
