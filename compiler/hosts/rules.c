@@ -121,7 +121,7 @@ static bool check_function(const api_member_t *member, problem_t *problem)
 static bool check_enum(const api_class_t *owner, const api_member_t *member, used_names_t *used,
                        problem_t *problem)
 {
-    api_type_t stored = sdk_enum_is_byte(owner, member->name) ? API_U8 : API_I32;
+    api_type_t stored = sdk_enum_storage(owner, member);
     for (const api_part_t *value = member->parts; value->name; value++) {
         if (!claim(&used->constants, value->name, problem) ||
             !check_fits(value->value, stored, problem)) {

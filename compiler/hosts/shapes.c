@@ -175,6 +175,14 @@ bool sdk_enum_is_byte(const api_class_t *owner, const char *name)
     return false;
 }
 
+api_type_t sdk_enum_storage(const api_class_t *owner, const api_member_t *enumeration)
+{
+    if (sdk_enum_is_byte(owner, enumeration->name)) {
+        return API_U8;
+    }
+    return enumeration->is_flags ? API_U32 : API_I32;
+}
+
 api_type_t sdk_constant_type(const api_member_t *constant)
 {
     if (constant->type.type != API_VOID) {

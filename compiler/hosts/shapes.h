@@ -72,6 +72,7 @@ const char *sdk_scalar_name(api_type_t type);
 const char *sdk_enum_name(const api_part_t *part);
 /* Whether some layout stores the enum in one byte. */
 bool sdk_enum_is_byte(const api_class_t *owner, const char *name);
+api_type_t sdk_enum_storage(const api_class_t *owner, const api_member_t *enumeration);
 api_type_t sdk_constant_type(const api_member_t *constant);
 sdk_name_t sdk_constant_value(const api_member_t *constant);
 

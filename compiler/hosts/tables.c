@@ -106,6 +106,7 @@ static api_member_t take_member(bytes_t *rest, host_tables_t *tables)
     member.type = take_part(rest);
     member.symbol = take_text(rest);
     member.is_external = take_number(rest);
+    member.is_flags = take_number(rest);
     member.value = take_number(rest);
     member.offset = (size_t)take_number(rest);
     member.size = (size_t)take_number(rest);

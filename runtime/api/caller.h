@@ -13,6 +13,7 @@ typedef struct {
     pcg32_t generator;
     uint64_t slept_ns;
     buffer_t unfinished_lines[2]; /* of standard output and standard error */
+    buffer_t cut_result;          /* the last text or bytes of this frame that did not fit */
     void *hosts[];
 } api_caller_t;
 

@@ -18,6 +18,7 @@
  *     VARIABLE(field, type, doc)                    get_field and set_field, and in snapshots
  *     STATE(field, type, doc)                       in snapshots only; may be an array
  *     ENUM(name, C type, doc, VALUE or VALUE_AS...) declared before its first use
+ *     FLAGS(the same)                               an enum whose values may be combined with |
  *     CONSTANT(NAME, value, doc)                    or CONSTANT_OF(integer type, the same)
  *     LAYOUT(name, doc, ARG or ARRAY(type, name, count, doc)...)   a packed record
  *     SCOPE("console console")   DEVELOPMENT_ONLY   START(function)   FINISH(function)
@@ -32,6 +33,7 @@
  *
  *     I8 U8 I16 U16 I32 U32 I64 U64   int8_t ... uint64_t
  *     F32 F64 BOOL ENUM(name) VEC2    float, double, bool, the enum's C type, cartc_vec2_t
+ *     FLAGS(name)                     the same as ENUM(name)
  *     STRING                          const char *, a NUL-terminated copy; as a field, char[N]
  *     TEXT BYTES                      bytes_t; as a field, BYTES is uint8_t[N]
  *     BUFFER                          cartc_buffer_t, to fill; a parameter only

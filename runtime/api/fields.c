@@ -9,12 +9,14 @@ static bool is_enum_value(const api_class_t *owner, const char *name, int32_t va
     if (!declared || !value) {
         return true;
     }
+    uint32_t all_bits = 0;
     for (const api_part_t *part = declared->parts; part->name; part++) {
         if ((int32_t)part->value == value) {
             return true;
         }
+        all_bits |= (uint32_t)part->value;
     }
-    return false;
+    return declared->is_flags && !((uint32_t)value & ~all_bits);
 }
 
 static void sync_float(float *value, archive_t *archive)

@@ -31,6 +31,7 @@ static void free_caller(api_caller_t *caller)
     for (size_t i = 0; i < COUNT_OF(caller->unfinished_lines); i++) {
         buffer_free(&caller->unfinished_lines[i]);
     }
+    buffer_free(&caller->cut_result);
     guest_free(caller->guest);
     free(caller);
 }
@@ -106,6 +107,7 @@ void api_host_begin_frame(api_host_t *host, uint64_t frame)
     }
     for (size_t i = 0; i < host->callers.count; i++) {
         api_caller_finish_lines(host->callers.items[i]);
+        buffer_truncate(&host->callers.items[i]->cut_result, 0);
         refuel(host, host->callers.items[i]->guest);
     }
 }

@@ -49,6 +49,9 @@ const char *api_take_c_string(guest_memory_t *memory, uint32_t address)
 uint32_t api_give_bytes(guest_memory_t *memory, uint32_t address, uint32_t capacity, bytes_t value)
 {
     uint8_t *room = guest_bytes(memory, address, capacity);
+    if (value.size > capacity) {
+        buffer_set(&api_caller()->cut_result, value);
+    }
     if (value.size) {
         memmove(room, value.data, value.size < capacity ? value.size : capacity);
     }

@@ -34,6 +34,7 @@ static inline void probe_member(FILE *out, const api_member_t *member)
     probe_part(out, &member->type);
     probe_text(out, member->symbol);
     probe_number(out, member->is_external);
+    probe_number(out, member->is_flags);
     probe_number(out, member->value);
     probe_number(out, (int64_t)member->offset);
     probe_number(out, (int64_t)member->size);

@@ -46,7 +46,7 @@ typedef enum {
     API_MEMBER_FUNCTION,  /* an import: type, parts, symbol, is_external */
     API_MEMBER_NO_SETTER, /* the name that a read-only property's setter would have */
     API_MEMBER_STATE,     /* a field that snapshots hold: type, offset, size */
-    API_MEMBER_ENUM,      /* parts */
+    API_MEMBER_ENUM,      /* parts; with is_flags, any of them may be combined */
     API_MEMBER_CONSTANT,  /* value */
     API_MEMBER_REGISTER,  /* `size` elements of `type` at guest address `value` */
     API_MEMBER_LAYOUT,    /* a packed little-endian record: parts */
@@ -69,6 +69,7 @@ typedef struct {
     const char *symbol;
     bool is_external;
     bool is_required;
+    bool is_flags;
     int64_t value;
     size_t offset;
     size_t size;

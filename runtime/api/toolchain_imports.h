@@ -13,3 +13,4 @@ extern const api_class_t cartc_class_assemblyscript_console;
 extern const api_class_t cartc_class_assemblyscript_date;
 extern const api_class_t cartc_class_assemblyscript_performance;
 extern const api_class_t cartc_class_emscripten_standalone;
+extern const api_class_t cartc_class_cut_results;

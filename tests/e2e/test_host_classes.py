@@ -75,6 +75,23 @@ class Members(KitCase):
             script = self.write("held.input", f"0 {button}\n")
             self.assertIn(message, self.play(game, "--input", script, status=3)[0])
 
+    def test_flags_combine_and_unknown_bits_trap(self):
+        game = self.build(self.write_cart(KIT, f"""{report("(call $kit.get_tags)")}
+            {when_held(0, call("kit.set_tags", 3))} {when_held(1, call("kit.set_tags", 5))}"""), *KIT)
+        self.assertEqual(self.play(game, "--save-state=two", frames=2), ["0", "3"])
+        self.assertEqual(self.play(game, "--load-state=two"), ["3"])
+        self.assertIn("0x5 has bits that are not among the flags of tags",
+                      self.play(game, "--input", self.write("a.input", "0 a\n"), status=3)[1])
+
+    def test_a_result_that_did_not_fit_is_kept_until_the_frame_ends(self):
+        cart = self.write_cart(KIT, f"""{call("copy", 8, 12)} {call("kit.dump", 8, 2)}
+            (drop {call("kit.greet", 0, 3, 0, 0)}) {call("copy", 8, 12)} {call("kit.dump", 16, 4)}
+            """, data="abc")
+        cart.write_text(cart.read_text().replace(
+            "(module", '(module (import "cartc" "copy_result" (func $copy (param i32 i32)))'))
+        self.assertEqual(self.play(self.build(cart, *KIT), frames=2),
+                         ["bytes 0000", "bytes 62630000"] * 2)
+
     @needs_programs("clang")
     def test_declared_fields_move_between_compilers(self):
         cart = self.counting_cart()

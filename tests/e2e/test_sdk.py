@@ -10,7 +10,7 @@ EXAMPLE_HOSTS = ("--host", EXAMPLES / "achievements.c", "--host", EXAMPLES / "de
 KIT_LOG = [
     "-8 200 -1600 60000 -3 4000000000 -5000000000 18446744073709551615 1.5 -2.25 1",
     "-5", "1", "21", "1", "hello, Zoë", "11", "bytes 050607", "10.5", "too lon",
-    "bytes 01feffffff03040100000001", "128",
+    "bytes 01feffffff03040100000001", "2147483650", "128",
 ]
 
 
@@ -71,6 +71,42 @@ class Bindings(GuestCase):
         self.check(self.compile_assemblyscript(self.prepare("assemblyscript", "ts")))
         self.call(*asc_command(), "--noEmit", "--runtime", "stub",
                   *(f"{name}.ts" for name in CONSOLES))
+
+    @needs_programs("asc")
+    def test_assemblyscript_has_members_and_strings(self):
+        self.write_bindings("bindings.ts", "assemblyscript", *KIT)
+        cart = self.compile_assemblyscript(self.write("cart.ts", """
+            import { Vec2, kit } from "./bindings";
+            export function update(): void {
+              kit.score = 37;
+              kit.doubled += 2;
+              kit.position = new Vec2(1, 2);
+              kit.best = kit.Medal.Bronze;
+              kit.tags = kit.Tags.Exterior | kit.Tags.Door;
+              kit.say(`${kit.score} ${kit.negated} ${kit.position.y} ${kit.best} ${kit.tags}`);
+              kit.say(`[${kit.name}]`);
+              kit.name = "Zoë";
+              kit.say(kit.greet(kit.name).toUpperCase());
+              kit.key = Uint8Array.wrap(String.UTF8.encode("ab"));
+              kit.dump(kit.key);
+              const ticket: string = kit.ticket();
+              kit.say(`${ticket.length} ${ticket.slice(-2)} ${kit.score}`);
+            }"""))
+        self.assertEqual(self.play(self.build(cart, *KIT), "--self-check"), [
+            "38 -38 2.0 -7 3", "[]", "HELLO, ZOË", "bytes 61620000", "4000 39 39"])
+
+    @needs_programs("go", "gofmt")
+    def test_go(self):
+        self.prepare("go", "go")
+        self.write("go.mod", "module cart\n\ngo 1.24\n")
+        for package in ("bindings", *CONSOLES):
+            (self.folder / package).mkdir()
+            shutil.move(self.folder / f"{package}.go", self.folder / package)
+        self.env.update(GOOS="wasip1", GOARCH="wasm", GOTOOLCHAIN="local")
+        self.assertEqual(self.call("gofmt", "-d", ".", status=None).stdout, "")
+        self.call("go", "vet", "./...")
+        self.call("go", "build", "-buildmode=c-shared", "-o", "cart.wasm")
+        self.check(self.folder / "cart.wasm")
 
     def test_wat_imports_all_that_a_class_has(self):
         imports = self.cartc("sdk", "--lang", "wat", *KIT).stdout

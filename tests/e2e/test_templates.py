@@ -12,6 +12,8 @@ FRAME_FUNCTION = re.compile(r"^.*\b(?:update|tick)\(.*\{\n", re.M)
 
 
 class TemplateCase(ProjectCase):
+    excused = "no further warning"
+
     def start(self, console):
         """The languages share each console's first replay, so their games must agree exactly."""
         project = self.new(console, self.language, name=f"{console} ($x)")
@@ -20,7 +22,7 @@ class TemplateCase(ProjectCase):
                             or "{{" not in path.read_text(), path)
         said = self.make(project, "test", "CARTC_OPTIONS=-O0")
         self.assertRegex(said, r"\b1 passed")
-        self.assertNotRegex(said, r"(?i)warning(?!: text is drawn in cartc)")
+        self.assertNotRegex(said, rf"(?i)warning(?!: text is drawn in cartc|{self.excused})")
         self.check_debug_information(project, project / f"{console}-x.wasm")
         return project
 
@@ -43,7 +45,7 @@ class TemplateCase(ProjectCase):
         watched = {name for pattern in patterns.split()
                    for name in glob.glob(pattern, root_dir=project, recursive=True)}
         needed = {str(path.relative_to(project)) for path in project.rglob("*")
-                  if path.suffix in (".c", ".h", ".rs", ".toml", ".zig", ".ts")}
+                  if path.suffix in (".c", ".h", ".rs", ".toml", ".zig", ".ts", ".go", ".mod")}
         self.assertEqual(watched, {name for name in needed if not name.startswith("build/")}
                          | {"Makefile"})
 
@@ -195,3 +197,21 @@ class TemplatesInAssemblyScript(TemplateCase):
         said = self.run_project(project, status=None)
         self.assertNotIn("exhausted", said)
         self.assertIn("deep at src/parts/bug.ts:3:", said)
+
+
+@needs_programs("make", "go")
+class TemplatesInGo(TemplateCase):
+    language = "go"
+    excused = ": it imports WASI"
+
+    def check_debug_information(self, project, cart):
+        self.assertIn('"name"', self.call("wasm-objdump", "-h", cart).stdout)
+
+    def test_consoles_and_further_packages(self):
+        self.env["GOTOOLCHAIN"] = "local"
+        for console in "vectron", "arena":
+            project = self.start(console)
+            self.write(project / "src/parts/bug.go", "package parts\nfunc Fail() { misspelt() }")
+            self.write(project / "more.go", 'package main\nimport _ "game/src/parts"')
+            self.assertIn("undefined: misspelt", self.make(project, status=2))
+            self.check_watched(project)

@@ -6,6 +6,7 @@
 
 typedef enum { MEDAL_GOLD = 1, MEDAL_SILVER, THIRD_PLACE = -7 } medal_t;
 typedef enum { SIDE_LEFT, SIDE_RIGHT } side_t;
+enum { EXTERIOR = 1, DOOR = 2, SECRET = INT32_MIN };
 
 typedef struct {
     int32_t score;
@@ -15,6 +16,7 @@ typedef struct {
     uint8_t key[4];
     uint16_t history[3];
     char reply[64];
+    uint32_t tags;
 } kit_t;
 
 static void kit_start(kit_t *self)
@@ -117,5 +119,10 @@ CARTC_CLASS(kit, "test:kit", kit_t, "Tries everything, even */ and <b> | in its 
     PROPERTY(half, F32, "Half of the score.", GET_BODY(return (float)self->score / 2;),
         SET_BODY(self->score = (int32_t)(2 * value);)),
     PROPERTY(negated, I32, "Read-only.", GET_BODY(return -self->score;)),
+    FLAGS(tags, uint32_t, "What a place has.",
+        VALUE(EXTERIOR, "Sky."), VALUE(DOOR, "A way out."), VALUE(SECRET, "The highest bit.")),
+    VARIABLE(tags, FLAGS(tags), "Any of them."),
+    INLINE(ticket, RETURNS(STRING, "The score, padded."), "Adds one to the score.",
+        BODY(static char text[5000]; snprintf(text, sizeof text, "%4000d", ++self->score); return text;)),
 )
 /* clang-format on */

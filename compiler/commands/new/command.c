@@ -12,7 +12,7 @@ typedef struct {
 
 static const option_t option_table[] = {
     {"--console", "NAME", "the console", OPTION_TEXT, offsetof(new_options_t, console), 0, 0},
-    {"--lang", "LANG", "c (the default), rust, zig or assemblyscript", OPTION_TEXT,
+    {"--lang", "LANG", "c (the default), rust, zig, assemblyscript or go", OPTION_TEXT,
      offsetof(new_options_t, language), 0, 0},
     {0},
 };

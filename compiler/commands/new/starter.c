@@ -158,6 +158,8 @@ static bool add_text_files(starter_t *starter, problem_t *problem)
                                            {"game.ts", "game.ts"},
                                            {"panic.ts", "panic.ts"},
                                            {"package.json", "package.json"},
+                                           {"game.go", "game.go"},
+                                           {"go.mod", "go.mod"},
                                            {"Makefile", "Makefile"},
                                            {"README.md", "README.md"},
                                            {"cart.ini", "cart.ini"},
@@ -178,11 +180,12 @@ static bool gather(starter_t *starter, problem_t *problem)
     const char *console = starter->console->name;
     char *sources = alloc_format("%s/%s/%s", starter->templates, console, starter->language->name);
     buffer_t bindings = {0};
-    char *replay = alloc_format("%s/%s/first.replay", starter->templates, console);
+    char *replay = find_template(starter, bytes_of_text("first.replay"));
     bool ok = os_file_info(sources, NULL) ? add_text_files(starter, problem)
                                           : refuse_language(starter, problem);
     ok = ok &&
-         os_read_file(replay, TEMPLATE_LIMIT, add_file(starter, "replays/first.replay"), problem) &&
+         (!replay || os_read_file(replay, TEMPLATE_LIMIT, add_file(starter, "replays/first.replay"),
+                                  problem)) &&
          add_word(starter, bytes_of_text("bindings"), &bindings, problem);
     /* Last, so that make finds them no older than the Makefile. */
     starter->language->write(&(sdk_request_t){.console = starter->console},

@@ -5,7 +5,8 @@
  * are filled in, and any other {{word}} stands for the template of that name, or for nothing if
  * there is none.
  *
- * A console's languages share its first.replay. After changing a game, take the new one from
+ * A console's languages share its first.replay. Go has the same one under a later behaviour, since
+ * its runtime cannot start under the first. After changing a game, take the new replay from
  * `cartc test --update` in a folder that `cartc new` wrote. */
 #pragma once
 

@@ -43,11 +43,17 @@ void bindings_doc(bindings_t *bindings, const char *text)
     }
 }
 
-static void add_filled(buffer_t *out, const char *form, const char *name, const char *type)
+/* `scalar` is NULL for a form with no type in it. */
+static void add_filled(const bindings_t *bindings, buffer_t *out, const char *form,
+                       const char *name, const api_part_t *scalar)
 {
     for (; *form; form++) {
-        if (*form == '$' || *form == '^') {
-            buffer_add_text(out, *form == '$' ? name : type);
+        if (*form == '$') {
+            buffer_add_text(out, name);
+        } else if (scalar && *form == '^') {
+            buffer_add_text(out, bindings_type_name(bindings, scalar).text);
+        } else if (scalar && *form == '~') {
+            buffer_add_text(out, bindings->dialect->imported_type_name(scalar).text);
         } else {
             buffer_add_byte(out, (uint8_t)*form);
         }
@@ -57,7 +63,7 @@ static void add_filled(buffer_t *out, const char *form, const char *name, const 
 static void write_filled(bindings_t *bindings, const char *form, const char *name)
 {
     buffer_t text = {0};
-    add_filled(&text, form, name, "");
+    add_filled(bindings, &text, form, name, NULL);
     bindings_line(bindings, "%s", buffer_text(&text));
     buffer_free(&text);
 }
@@ -97,7 +103,7 @@ sdk_name_t bindings_field_name(const bindings_t *bindings, const api_part_t *fie
     return inner_name(bindings, field->name, bindings->dialect->variable_case);
 }
 
-static bool has_function(const bindings_t *bindings, const api_class_t *owner, const char *spelt)
+bool bindings_has_function(const bindings_t *bindings, const api_class_t *owner, const char *spelt)
 {
     SDK_EACH_MEMBER (function, owner, API_MEMBER_FUNCTION) {
         if (!strcmp(bindings_function_name(bindings, function->name).text, spelt)) {
@@ -110,7 +116,7 @@ static bool has_function(const bindings_t *bindings, const api_class_t *owner, c
 static bool is_console_function(const bindings_t *bindings, const char *spelt)
 {
     const console_t *console = bindings->request->console;
-    return console && has_function(bindings, console->api, spelt);
+    return console && bindings_has_function(bindings, console->api, spelt);
 }
 
 static sdk_name_t class_name(const bindings_t *bindings, const api_class_t *owner)
@@ -148,7 +154,8 @@ static bool is_in_scope(const bindings_t *bindings, const char *spelt)
             return true;
         }
     }
-    return is_console_function(bindings, spelt) || has_function(bindings, bindings->owner, spelt);
+    return is_console_function(bindings, spelt) ||
+           bindings_has_function(bindings, bindings->owner, spelt);
 }
 
 static sdk_name_t parameter_name(const bindings_t *bindings, const sdk_value_t *parameter)
@@ -170,8 +177,8 @@ const char *bindings_list(bindings_t *bindings, const sdk_function_t *function, 
         const char *form = bindings->dialect->forms[parameter->shape][use];
         if (form) {
             buffer_add_text(list, !list->size ? "" : use == USE_PREPARED ? "\n" : ", ");
-            add_filled(list, form, parameter_name(bindings, parameter).text,
-                       bindings_type_name(bindings, &parameter->part).text);
+            add_filled(bindings, list, form, parameter_name(bindings, parameter).text,
+                       &parameter->part);
         }
     }
     return buffer_text(list);
@@ -182,9 +189,13 @@ sdk_name_t bindings_result(const bindings_t *bindings, const sdk_function_t *fun
 {
     sdk_shape_t shape = function->result.shape;
     bool is_passed_back = use == USE_IMPORTED && shape == SHAPE_VEC2;
+    if (use == USE_IMPORTED && shape == SHAPE_SCALAR && bindings->dialect->imported_type_name) {
+        return sdk_name_format(" %s",
+                               bindings->dialect->imported_type_name(&function->result.part).text);
+    }
     buffer_t text = {0};
-    add_filled(&text, bindings->dialect->results[is_passed_back ? SHAPE_NOTHING : shape], "",
-               bindings_type_name(bindings, &function->result.part).text);
+    add_filled(bindings, &text, bindings->dialect->results[is_passed_back ? SHAPE_NOTHING : shape],
+               "", &function->result.part);
     sdk_name_t result = sdk_name_format("%s", buffer_text(&text));
     buffer_free(&text);
     return result;
@@ -264,8 +275,8 @@ static void add_function_doc(const bindings_t *bindings, const api_member_t *mem
         const sdk_value_t *parameter = &function.parameters[i];
         if (parameter->shape != SHAPE_VEC2_OUT && strcmp(parameter->part.doc, member->doc) != 0) {
             buffer_add_byte(doc, '\n');
-            add_filled(doc, bindings->dialect->doc.parameter,
-                       parameter_name(bindings, parameter).text, "");
+            add_filled(bindings, doc, bindings->dialect->doc.parameter,
+                       parameter_name(bindings, parameter).text, NULL);
             buffer_add_text(doc, parameter->part.doc);
         }
     }
@@ -277,7 +288,8 @@ static void add_function_doc(const bindings_t *bindings, const api_member_t *mem
 
 static void write_members(bindings_t *bindings, api_member_kind_t kind, member_writer_t *write)
 {
-    bool is_one_line = kind == API_MEMBER_CONSTANT || kind == API_MEMBER_REGISTER;
+    bool is_one_line = (kind == API_MEMBER_CONSTANT || kind == API_MEMBER_REGISTER) &&
+                       !bindings->dialect->spaces_constants;
     bool is_first = true;
     SDK_EACH_MEMBER (member, bindings->owner, kind) {
         bool follows_brace = bindings->out->data[bindings->out->size - 2] == '{';
@@ -328,11 +340,21 @@ static bool uses_vec2(const api_class_t *owner)
     return false;
 }
 
+static void write_enum_or_flags(bindings_t *bindings, const api_member_t *member)
+{
+    const dialect_t *dialect = bindings->dialect;
+    (member->is_flags && dialect->write_flags ? dialect->write_flags
+                                              : dialect->write_enum)(bindings, member);
+}
+
 static void write_class(bindings_t *bindings)
 {
     const dialect_t *dialect = bindings->dialect;
     const api_class_t *owner = bindings->owner;
     bool is_nested = bindings->is_host_class && dialect->open_class;
+    if (bindings->is_host_class && dialect->write_properties) {
+        dialect->write_properties(bindings, class_name(bindings, owner).text);
+    }
     if (bindings->is_host_class) {
         const char *note = sdk_class_note(owner);
         char *doc = alloc_format("%s%s%s", owner->doc, note ? "\n" : "", note ? note : "");
@@ -348,7 +370,7 @@ static void write_class(bindings_t *bindings)
         }
     }
     write_members(bindings, API_MEMBER_CONSTANT, dialect->write_constant);
-    write_members(bindings, API_MEMBER_ENUM, dialect->write_enum);
+    write_members(bindings, API_MEMBER_ENUM, write_enum_or_flags);
     write_members(bindings, API_MEMBER_REGISTER, dialect->write_register);
     write_members(bindings, API_MEMBER_LAYOUT, dialect->write_layout);
     write_members(bindings, API_MEMBER_FUNCTION, dialect->write_import);

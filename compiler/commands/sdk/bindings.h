@@ -1,4 +1,4 @@
-/* What the bindings in C, Rust, Zig and AssemblyScript have in common. A dialect gives a language's
+/* What the bindings in every compiled language have in common. A dialect gives a language's
  * spelling as data, and a function to write each kind of member. */
 #pragma once
 
@@ -34,6 +34,7 @@ struct dialect {
     /* If set, finds further names that a field may have, but no function or parameter. */
     bool (*is_reserved)(const char *name);
     bool forbids_shadowing;
+    bool spaces_constants; /* with a blank line between each two */
     sdk_case_t function_case;
     sdk_case_t variable_case;
     const char *indent;
@@ -44,17 +45,23 @@ struct dialect {
         const char *parameter; /* `$` stands for the name */
         const char *result;
     } doc;
-    /* `$` stands for the name and `^` for a scalar's type. NULL leaves it out. */
+    /* `$` stands for the name, `^` for a scalar's type and `~` for that type as it is imported.
+     * NULL leaves it out. */
     const char *forms[SHAPE_COUNT][USE_COUNT];
     const char *results[SHAPE_COUNT];
     /* NULL for the names of sdk_scalar_name, and enums in PascalCase. */
     sdk_name_t (*type_name)(const bindings_t *bindings, const api_part_t *scalar);
+    /* NULL if an import takes the same types. */
+    sdk_name_t (*imported_type_name)(const api_part_t *scalar);
     const char *vec2;       /* the type's definition */
     const char *use_vec2;   /* what a host class needs to see it, if anything */
     const char *open_class; /* for a host class; `$` stands for its name */
     const char *close_class;
+    /* If set, writes what comes before a host class, which has that name. */
+    void (*write_properties)(bindings_t *bindings, const char *name);
     member_writer_t *write_constant, *write_enum, *write_register, *write_layout, *write_import,
         *write_export;
+    member_writer_t *write_flags; /* NULL if the values of an enum can be combined */
 };
 
 extern const dialect_t c_dialect, rust_dialect, zig_dialect, assemblyscript_dialect;
@@ -68,6 +75,7 @@ void bindings_doc(bindings_t *bindings, const char *text);
 /* Each respells a declared name, and adds an underscore if the language has taken it. */
 sdk_name_t bindings_name(const bindings_t *bindings, const char *name, sdk_case_t style);
 sdk_name_t bindings_function_name(const bindings_t *bindings, const char *name);
+bool bindings_has_function(const bindings_t *bindings, const api_class_t *owner, const char *spelt);
 sdk_name_t bindings_field_name(const bindings_t *bindings, const api_part_t *field);
 sdk_name_t bindings_type_name(const bindings_t *bindings, const api_part_t *scalar);
 /* For a language that gives an enum one size: where that is a byte, a wider field is a number. */

@@ -66,6 +66,18 @@ static void write_enum(bindings_t *bindings, const api_member_t *member)
     bindings_line(bindings, "} %s;", declared_type_name(bindings, member->name).text);
 }
 
+/* No enum, since C++ would refuse a combination of its values. */
+static void write_flags(bindings_t *bindings, const api_member_t *member)
+{
+    bindings_line(bindings, "typedef uint32_t %s;",
+                  declared_type_name(bindings, member->name).text);
+    for (const api_part_t *value = member->parts; value->name; value++) {
+        bindings_doc(bindings, value->doc);
+        bindings_line(bindings, "#define %s 0x%" PRIx64 "u",
+                      constant_name(bindings, value->name).text, value->value);
+    }
+}
+
 static void write_register(bindings_t *bindings, const api_member_t *member)
 {
     bindings_line(bindings, "#define %s ((%s *)0x%02" PRIx64 ")",
@@ -184,6 +196,7 @@ const dialect_t c_dialect = {
     .write_layout = write_layout,
     .write_import = write_import,
     .write_export = write_export,
+    .write_flags = write_flags,
 };
 
 /* Guarded, so that a cart can include several generated headers. */

@@ -25,7 +25,7 @@ typedef struct {
 static const option_t option_table[] = {
     {"--console", "NAME", "the console; without it, only the host classes are written", OPTION_TEXT,
      FIELD(console), 0, 0},
-    {"--lang", "LANG", "c, rust, zig, assemblyscript, wat, json or markdown", OPTION_TEXT,
+    {"--lang", "LANG", "c, rust, zig, assemblyscript, go, wat, json or markdown", OPTION_TEXT,
      FIELD(language), 0, 0},
     {"--host", "FILE.c", "adds the host classes that it declares; may be repeated", OPTION_LIST,
      FIELD(hosts), 0, 0},

@@ -34,7 +34,8 @@ static json_t *describe_enum(const api_member_t *member)
             values, value->name,
             json_pack("{ss sI}", "doc", value->doc, "value", (json_int_t)value->value));
     }
-    return json_pack("{ss so}", "doc", member->doc, "values", values);
+    return json_pack("{ss so* so}", "doc", member->doc, "flags",
+                     member->is_flags ? json_true() : NULL, "values", values);
 }
 
 static json_t *describe_layout(const api_member_t *layout)

@@ -86,7 +86,7 @@ static void write_register(const api_member_t *member, buffer_t *out)
 static void write_enum(const api_member_t *member, buffer_t *out)
 {
     buffer_format(out, "\n### `%s`\n", member->name);
-    write_paragraph(out, member->doc, NULL);
+    write_paragraph(out, member->doc, member->is_flags ? "These flags may be combined." : NULL);
     buffer_add_text(out, "\n| Name | Value | Meaning |\n|---|---|---|\n");
     for (const api_part_t *value = member->parts; value->name; value++) {
         buffer_format(out, "| `%s` | %" PRId64 " | ", value->name, value->value);

@@ -13,12 +13,40 @@ static void write_constant(bindings_t *bindings, const api_member_t *constant)
 static void write_enum(bindings_t *bindings, const api_member_t *member)
 {
     bindings_line(bindings, "#[repr(%s)]",
-                  sdk_enum_is_byte(bindings->owner, member->name) ? "u8" : "i32");
+                  sdk_scalar_name(sdk_enum_storage(bindings->owner, member)));
     bindings_line(bindings, "#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]");
     bindings_line(bindings, "pub enum %s {",
                   bindings_name(bindings, member->name, CASE_PASCAL).text);
     bindings_values(bindings, member, CASE_PASCAL);
     bindings_line(bindings, "}");
+}
+
+static void write_flags(bindings_t *bindings, const api_member_t *member)
+{
+    static const char *const operators[][3] = {{"BitOr", "bitor", "|"}, {"BitAnd", "bitand", "&"}};
+    sdk_name_t type = bindings_name(bindings, member->name, CASE_PASCAL);
+    bindings_line(bindings, "#[repr(transparent)]");
+    bindings_line(bindings, "#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]");
+    bindings_line(bindings, "pub struct %s(pub %s);", type.text,
+                  sdk_scalar_name(sdk_enum_storage(bindings->owner, member)));
+    bindings_line(bindings, "impl %s {", type.text);
+    bindings->depth++;
+    for (const api_part_t *value = member->parts; value->name; value++) {
+        bindings_doc(bindings, value->doc);
+        bindings_line(bindings, "pub const %s: Self = Self(0x%" PRIx64 ");",
+                      sdk_recase(value->name + sdk_shared_prefix(member->parts), CASE_UPPER).text,
+                      value->value);
+    }
+    bindings_line(bindings, "pub fn contains(self, other: Self) -> bool { self & other == other }");
+    bindings->depth--;
+    bindings_line(bindings, "}");
+    for (size_t i = 0; i < COUNT_OF(operators); i++) {
+        bindings_line(bindings, "impl ::core::ops::%s for %s {", operators[i][0], type.text);
+        bindings_line(bindings, "    type Output = Self;");
+        bindings_line(bindings, "    fn %s(self, other: Self) -> Self { Self(self.0 %s other.0) }",
+                      operators[i][1], operators[i][2]);
+        bindings_line(bindings, "}");
+    }
 }
 
 static sdk_name_t array_of(const bindings_t *bindings, const api_part_t *element, bool is_array,
@@ -143,6 +171,7 @@ const dialect_t rust_dialect = {
     .write_layout = write_layout,
     .write_import = write_import,
     .write_export = write_export,
+    .write_flags = write_flags,
 };
 
 static const char preamble[] =

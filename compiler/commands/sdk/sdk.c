@@ -3,13 +3,10 @@
 #include "base/text.h"
 
 static const sdk_language_t languages[] = {
-    {"c", "h", sdk_write_c},
-    {"rust", "rs", sdk_write_rust},
-    {"zig", "zig", sdk_write_zig},
-    {"assemblyscript", "ts", sdk_write_assemblyscript},
-    {"wat", "wat", sdk_write_wat},
-    {"json", "json", sdk_write_json},
-    {"markdown", "md", sdk_write_markdown},
+    {"c", "h", sdk_write_c},          {"rust", "rs", sdk_write_rust},
+    {"zig", "zig", sdk_write_zig},    {"assemblyscript", "ts", sdk_write_assemblyscript},
+    {"go", "go", sdk_write_go},       {"wat", "wat", sdk_write_wat},
+    {"json", "json", sdk_write_json}, {"markdown", "md", sdk_write_markdown},
 };
 
 const sdk_language_t *sdk_language_named(const char *name, problem_t *problem)

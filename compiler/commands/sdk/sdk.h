@@ -11,8 +11,8 @@ typedef struct {
 
 typedef void sdk_generator_t(const sdk_request_t *request, buffer_t *out);
 
-sdk_generator_t sdk_write_c, sdk_write_rust, sdk_write_zig, sdk_write_assemblyscript, sdk_write_wat,
-    sdk_write_json, sdk_write_markdown;
+sdk_generator_t sdk_write_c, sdk_write_rust, sdk_write_zig, sdk_write_assemblyscript, sdk_write_go,
+    sdk_write_wat, sdk_write_json, sdk_write_markdown;
 
 typedef struct {
     const char *name;

@@ -15,9 +15,21 @@ static void write_enum(bindings_t *bindings, const api_member_t *member)
 {
     bindings_line(bindings, "pub const %s = enum(%s) {",
                   bindings_name(bindings, member->name, CASE_PASCAL).text,
-                  sdk_enum_is_byte(bindings->owner, member->name) ? "u8" : "i32");
+                  sdk_scalar_name(sdk_enum_storage(bindings->owner, member)));
     bindings_values(bindings, member, CASE_SNAKE);
     bindings_line(bindings, "};");
+}
+
+static void write_flags(bindings_t *bindings, const api_member_t *member)
+{
+    bindings_line(bindings, "pub const %s = %s;",
+                  bindings_name(bindings, member->name, CASE_PASCAL).text,
+                  sdk_scalar_name(sdk_enum_storage(bindings->owner, member)));
+    for (const api_part_t *value = member->parts; value->name; value++) {
+        bindings_doc(bindings, value->doc);
+        bindings_line(bindings, "pub const %s = 0x%" PRIx64 ";",
+                      bindings_name(bindings, value->name, CASE_UPPER).text, value->value);
+    }
 }
 
 static sdk_name_t extent(bool is_array, size_t count)
@@ -133,6 +145,7 @@ const dialect_t zig_dialect = {
     .write_layout = write_layout,
     .write_import = write_import,
     .write_export = write_export,
+    .write_flags = write_flags,
 };
 
 void sdk_write_zig(const sdk_request_t *request, buffer_t *out)

@@ -25,6 +25,7 @@ static const offer_t toolchain_offers[] = {
     {&cartc_class_assemblyscript_date, GUEST_HOST_TOOLCHAIN, "Date."},
     {&cartc_class_assemblyscript_performance, GUEST_HOST_TOOLCHAIN, "performance."},
     {&cartc_class_emscripten_standalone, GUEST_HOST_TOOLCHAIN, NULL},
+    {&cartc_class_cut_results, GUEST_HOST_TOOLCHAIN, NULL},
 };
 
 typedef struct {
@@ -67,7 +68,7 @@ static bool take_prefix(bytes_t *name, const char *prefix)
     if (size && (name->size < size || memcmp(name->data, prefix, size) != 0)) {
         return false;
     }
-    *name = (bytes_t){name->data + size, name->size - size};
+    *name = bytes_after(*name, size);
     return true;
 }
 

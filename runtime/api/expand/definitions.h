@@ -134,14 +134,23 @@
 
 #define API_MATCH_NONE(...)
 #define API_MATCH_VALUE(constant, ...) || cartc_value == (int32_t)(constant)
+#define API_BITS_NONE(...)
+#define API_BITS_VALUE(constant, ...) | (uint32_t)(constant)
 #define API_DEFINE_ENUM(class, name, c_type, doc, ...)                                            \
+    API_DEFINE_CHOICE(class, name, c_type, !(false API_EACH_VALUE(MATCH, __VA_ARGS__)),           \
+                      "%d is not a value of ", __VA_ARGS__)
+#define API_DEFINE_FLAGS(class, name, c_type, doc, ...)                                           \
+    API_DEFINE_CHOICE(class, name, c_type,                                                        \
+                      (uint32_t)cartc_value & ~(0u API_EACH_VALUE(BITS, __VA_ARGS__)),            \
+                      "0x%x has bits that are not among the flags of ", __VA_ARGS__)
+#define API_DEFINE_CHOICE(class, name, c_type, is_wrong, complaint, ...)                          \
     _Static_assert(API_FITS_64(__VA_ARGS__), #class "." #name " has more than 64 values");        \
     _Static_assert(sizeof(c_type) == 4, #class "." #name " must be an enum or a 32-bit integer"); \
     typedef c_type cartc_enum_##name;                                                             \
     API_UNUSED static inline c_type cartc_check_##name(int32_t cartc_value)                       \
     {                                                                                             \
-        if (!(false API_EACH_VALUE(MATCH, __VA_ARGS__))) {                                        \
-            guest_trap_because(TRAP_BAD_ARGUMENT, "%d is not a value of " #name, cartc_value);    \
+        if (is_wrong) {                                                                           \
+            guest_trap_because(TRAP_BAD_ARGUMENT, complaint #name, cartc_value);                  \
         }                                                                                         \
         return (c_type)cartc_value;                                                               \
     }

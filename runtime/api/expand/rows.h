@@ -44,6 +44,12 @@
 #define API_ROW_ENUM(class, word, c_type, text, ...)                                             \
     {.kind = API_MEMBER_ENUM, .name = #word, .doc = "" text, API_PARTS(API_EACH_VALUE, __VA_ARGS__)},
 
+#define API_DESCRIBE_FLAG_NONE(...)
+#define API_DESCRIBE_FLAG_VALUE(constant, name, doc) API_DESCRIBE_VALUE((uint32_t)(constant), name, doc)
+#define API_ROW_FLAGS(class, word, c_type, text, ...)                                            \
+    {.kind = API_MEMBER_ENUM, .name = #word, .doc = "" text, .is_flags = true,                   \
+     .parts = (const api_part_t[]){API_EACH_VALUE(DESCRIBE_FLAG, __VA_ARGS__){.name = NULL}}},
+
 #define API_ROW_HOOK(class, when, function)                                                      \
     {.kind = API_MEMBER_##when, .name = #function, .hook = API_HOOK_OF(class, when)},
 

@@ -17,6 +17,7 @@
 #define API_WORD_VARIABLE(...) VARIABLE, __VA_ARGS__
 #define API_WORD_STATE(...) STATE, __VA_ARGS__
 #define API_WORD_ENUM(...) ENUM, __VA_ARGS__
+#define API_WORD_FLAGS(...) FLAGS, __VA_ARGS__
 #define API_WORD_START(function) HOOK, START, function
 #define API_WORD_FINISH(function) HOOK, FINISH, function
 #define API_WORD_EXPORT(...) EXPORT, __VA_ARGS__
@@ -51,6 +52,7 @@
 #define API_TYPE_F64 NUMBER, API_F64, double, double, api_canonical_f64, double, NULL
 #define API_TYPE_BOOL NUMBER, API_BOOL, bool, uint32_t, , bool, NULL
 #define API_TYPE_ENUM(name) CHOICE, API_ENUM, cartc_enum_##name, uint32_t, cartc_check_##name, cartc_enum_##name, #name
+#define API_TYPE_FLAGS API_TYPE_ENUM
 #define API_TYPE_ENUM8(name) NUMBER, API_U8, uint8_t, uint32_t, , uint8_t, #name
 #define API_TYPE_VEC2 PAIR, API_VEC2, cartc_vec2_t, void, , cartc_vec2_t, NULL
 #define API_TYPE_STRING RANGE, API_STRING, const char *, uint32_t, string, char, NULL

@@ -7,7 +7,8 @@ from pathlib import Path
 from support import BUILD
 from support.guest_tools import GuestCase, asc_command, find_rustc
 
-SOURCES = {"c": "game.c", "rust": "src/lib.rs", "zig": "game.zig", "assemblyscript": "game.ts"}
+SOURCES = {"c": "game.c", "rust": "src/lib.rs", "zig": "game.zig", "assemblyscript": "game.ts",
+           "go": "game.go"}
 
 
 class ProjectCase(GuestCase):

@@ -19,6 +19,8 @@ void init(void)
     kit_say(room, kit_get_name(room, sizeof room));
     kit_record_t record = {1, -2, {3, 4}, KIT_SIDE_RIGHT, KIT_SIDE_RIGHT};
     kit_dump(&record, sizeof record);
+    kit_set_tags(KIT_EXTERIOR | KIT_DOOR | KIT_SECRET);
+    kit_report(kit_get_tags() & (KIT_DOOR | KIT_SECRET));
 }
 
 void update(void)

@@ -29,6 +29,9 @@ pub extern "C" fn init() {
     let side = kit::Side::Right;
     let record = kit::Record { tag: 1, amount: -2, mark: [3, 4], wide: side as i32, narrow: side };
     kit::dump(&unsafe { std::mem::transmute::<kit::Record, [u8; 12]>(record) });
+    kit::set_tags(kit::Tags::EXTERIOR | kit::Tags::DOOR | kit::Tags::SECRET);
+    assert!(kit::get_tags().contains(kit::Tags::DOOR));
+    kit::report((kit::get_tags() & (kit::Tags::DOOR | kit::Tags::SECRET)).0.into());
 }
 
 #[no_mangle]

@@ -27,6 +27,8 @@ export function init(): void {
   record.wide = kit.Side.Right;
   record.narrow = kit.Side.Right;
   kit.dump(room.subarray(0, 12));
+  kit.setTags(kit.Tags.Exterior | kit.Tags.Door | kit.Tags.Secret);
+  kit.report(u32(kit.getTags() & (kit.Tags.Door | kit.Tags.Secret)));
 }
 
 export function update(): void {

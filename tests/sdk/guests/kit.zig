@@ -18,6 +18,8 @@ export fn init() void {
     kit.setName("too long to fit");
     kit.say(room[0..kit.getName(&room)]);
     kit.dump(std.mem.asBytes(&kit.Record{ .tag = 1, .amount = -2, .mark = .{ 3, 4 }, .wide = 1, .narrow = .right }));
+    kit.setTags(kit.EXTERIOR | kit.DOOR | kit.SECRET);
+    kit.report(@floatFromInt(kit.getTags() & (kit.DOOR | kit.SECRET)));
 }
 
 export fn update() void {
