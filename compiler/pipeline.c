@@ -80,7 +80,8 @@ static void make_plans(build_t *build)
                            .is_metered = build->design.identity.fuel,
                            .is_optimised = build->settings.optimisation,
                            .drops_names = build->kind.is_packaged,
-                           .measures_coverage = build->kind.measures_coverage};
+                           .measures_coverage = build->kind.measures_coverage,
+                           .is_for_search = build->kind.explores};
             debugging_prepare(&plan.debugging, level, &guest->program, build->design.console->api,
                               cache);
             plan_make(&plan, &guest->program);

@@ -11,7 +11,7 @@ typedef struct {
     bool is_quick;    /* favour the time to build over the speed of the game */
     bool is_quiet;    /* its warnings have been given by another build */
     bool measures_coverage;
-    bool explores;           /* it has the front end of `cartc explore` */
+    bool explores;           /* it is the search build of `cartc explore` */
     debug_level_t debugging; /* the least; -g asks for more */
     const char *output;   /* that the caller will write, if any: it must not be among the sources */
     const char *link_map; /* where the linker is to list what it kept; or NULL */

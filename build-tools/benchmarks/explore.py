@@ -1,8 +1,9 @@
 """What `cartc explore` finds, beside plain random play. Each search has one job.
 
 carts=FOLDER   WASM-4 carts to search, in place of the puzzles in puzzles/
-seconds=N      for each search of a cart (default: 20)
-peer=COMMAND   is given CART SCRIPT FRAMES, and fails if the cart traps; it confirms each trap
+seconds=N      of processor time, for each search of a cart (default: 20)
+peer=COMMAND   is given CART SCRIPT FRAMES, and fails if the cart traps; it confirms a trap by
+               failing on the same frame
 cache=FOLDER   keeps compiled code from one run to the next
 """
 import os
@@ -11,6 +12,7 @@ import shlex
 import shutil
 import signal
 import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -64,44 +66,77 @@ def solve(bench: Bench, cart: Path, *options: Word) -> str:
     return "unsolved"
 
 
+def wait_for_job(process: "subprocess.Popen[str]", seconds: float) -> float:
+    """Until the job of a `cartc explore` has had that much processor time; returns how much."""
+    job, used = "", 0.0
+    while used < seconds and process.poll() is None:
+        time.sleep(max(0.05, (seconds - used) / 2) if job else 0.3)
+        job = job or subprocess.run(["pgrep", "-P", str(process.pid), "-f", "--", " --explore "],
+                                    capture_output=True, text=True, check=False).stdout.strip()
+        if job:
+            fields = Path(f"/proc/{job}/stat").read_text().rpartition(")")[2].split()
+            used = (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+    return used
+
+
 def search(bench: Bench, cart: Path, *options: Word) -> Search:
+    """Stops it as Ctrl-C does, once it has had its processor time. The corpus is not tidied, and
+    only the guided search has its findings shrunk."""
     folder = bench.folder / "".join([cart.stem, *map(str, options), ".found"])
-    length = f"--seconds={bench.settings.get('seconds', 20)}"
-    result = subprocess.run(command(bench, cart, folder, "--seed=1", length, *options),
-                            env=bench.env, capture_output=True, text=True, check=False)
-    played = re.match(r"played \d+ frames, (\d+) a second; (\d+) of (\d+) blocks", result.stdout)
-    if result.returncode not in (0, TRAPPED) or not played:
-        raise RuntimeError(f"{cart.name}: {result.stderr}")
-    return Search(float(played[1]), int(played[2]), int(played[3]),
-                  sorted(folder.glob("findings/trap-*.replay")))
+    with subprocess.Popen(command(bench, cart, folder, "--seed=1", *options), env=bench.env,
+                          stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
+        seconds = wait_for_job(process, float(bench.settings.get("seconds", 20)))
+        process.send_signal(signal.SIGINT)
+        lines = iter(process.stdout or [])
+        played = re.match(r"played (\d+) frames, .*; (\d+) of (\d+) blocks", next(lines, ""))
+        if not options:
+            next((line for line in lines if re.match(r"\d+ findings? in ", line)), None)
+        while process.poll() is None:
+            process.send_signal(signal.SIGINT)
+            time.sleep(0.1)
+    if not played:
+        raise RuntimeError(f"{cart.name} was not explored")
+    result = Search(int(played[1]) / seconds, int(played[2]), int(played[3]),
+                    sorted(folder.glob("findings/trap-*.replay")))
+    print(cart.stem, *options, f"reached {result.blocks} blocks and {len(result.traps)} traps",
+          file=sys.stderr, flush=True)
+    return result
 
 
-def plain_speed(bench: Bench, cart: Path, script: Path) -> float:
-    """0 if the cart traps on the script. Starting the process is not counted."""
-    game: list[Word] = [bench.build(cart.stem, cart), "--headless", "--input", script, *QUIET]
-    try:
-        idle = bench.best(lambda: bench.call(*game, "--frames", 0).cpu_seconds)
-        busy = bench.best(lambda: bench.call(*game, "--frames", FRAMES).cpu_seconds)
-    except RuntimeError:
-        return 0
-    return FRAMES / max(busy - idle, 1e-4)
+def plain_speed(bench: Bench, cart: Path, scripts: dict[int, Path]) -> float:
+    """Over the first script that lasts long enough to time; 0 if the cart traps on them all."""
+    game: list[Word] = [bench.build(cart.stem, cart), "--headless", *QUIET]
+    speed = 0.0
+    for frames, script in scripts.items():
+        run: list[Word] = [*game, "--input", script, "--frames"]
+        try:
+            idle = bench.best(lambda: bench.call(*run, 0).cpu_seconds)
+            busy = bench.best(lambda: bench.call(*run, frames).cpu_seconds)
+        except RuntimeError:
+            break
+        speed = frames / max(busy - idle, 1e-4)
+        if busy > 0.05:
+            break
+    return speed
 
 
 def is_confirmed(bench: Bench, cart: Path, replay: Path) -> bool:
     text = bench.call(bench.cartc, "inspect", "--script", replay).output
     script = bench.write("trap.input", text)
     said = bench.call(bench.folder / cart.stem, "--verify", replay, *QUIET).output
-    frames = re.findall(r"verified (\d+)", said)[0]
-    peer = [*shlex.split(bench.settings["peer"]), str(cart), str(script), frames]
-    return subprocess.run(peer, capture_output=True, check=False).returncode != 0
+    frames = int(re.findall(r"verified (\d+)", said)[0])
+    peer = [*shlex.split(bench.settings["peer"]), str(cart), str(script)]
+    before, at_end = (subprocess.run([*peer, str(count)], capture_output=True, check=False)
+                      for count in (frames - 1, frames))
+    return at_end.returncode != 0 and before.returncode == 0
 
 
 def compare(bench: Bench, carts: list[Path]) -> None:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         guided = list(pool.map(lambda cart: search(bench, cart), carts))
         plain = list(pool.map(lambda cart: search(bench, cart, "--random"), carts))
-    script = random_play(bench, FRAMES)
-    speeds = [plain_speed(bench, cart, script) for cart in carts]
+    scripts = {frames: random_play(bench, frames) for frames in (FRAMES, 10 * FRAMES)}
+    speeds = [plain_speed(bench, cart, scripts) for cart in carts]
     rows = list(zip(carts, guided, plain, speeds))
     bench.table(["Cart", "Blocks", "Reached", "By --random", "Traps", "By --random",
                  "Speed against a plain run"],
@@ -112,10 +147,11 @@ def compare(bench: Bench, carts: list[Path]) -> None:
     bench.report("speed against a plain headless run",
                  geometric_mean(max(ours.speed, 1) / speed for _, ours, _, speed in rows if speed),
                  "times", at_least=0.5)
-    wins = [ours.blocks > theirs.blocks for ours, theirs in zip(guided, plain)
-            if min(ours.blocks, theirs.blocks) < ours.all_blocks]
-    bench.report(f"more blocks than --random, of the {len(wins)} carts where either leaves some",
-                 100 * sum(wins) / max(len(wins), 1), "%", at_least=80)
+    leads = [ours.blocks - theirs.blocks for ours, theirs in zip(guided, plain)
+             if min(ours.blocks, theirs.blocks) < ours.all_blocks]
+    bench.report(f"more blocks than --random, of the {len(leads)} carts where either leaves some",
+                 100 * sum(lead > 0 for lead in leads) / max(len(leads), 1), "%", at_least=80)
+    print(f"as many on {leads.count(0)} of them, and fewer on {sum(lead < 0 for lead in leads)}")
     has_peer = "peer" in bench.settings
     trapping = [cart.stem for cart, ours in zip(carts, guided)
                 if any(not has_peer or is_confirmed(bench, cart, trap) for trap in ours.traps)]

@@ -19,6 +19,9 @@ void c_file_begin(c_file_t *file, const plan_t *plan)
     if (plan->program->has_heap) {
         buffer_add_text(&file->text, "#include \"machine/heap/instructions.h\"\n");
     }
+    if (plan->is_for_search) {
+        buffer_add_text(&file->text, "#include \"machine/search_instructions.h\"\n");
+    }
     buffer_format(&file->text,
                   "\nextern SHARED const callee_t callees[] __asm__(\"%s_callees\");\n",
                   plan->prefix);

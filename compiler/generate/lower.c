@@ -58,7 +58,8 @@ static void lower_body(lowering_t *lowering)
     }
     lower_charge(lowering, count_costs(code, lowering->loop_costs));
     bool counts_loops = lowering->plan->is_optimised && !lowering->unit->has_small_frames &&
-                        !lowering->plan->debugging.level && !lowering->counted;
+                        !lowering->plan->debugging.level &&
+                        (!lowering->counted || lowering->plan->is_for_search);
     for (size_t at = 0; at < code->instructions.count;) {
         bool is_loop = code->instructions.items[at].op == OP_LOOP;
         size_t taken = is_loop && counts_loops ? lower_counted_loop(lowering, at) : 0;

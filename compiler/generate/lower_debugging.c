@@ -12,38 +12,20 @@ static const memory_layout_t *layout_of(const lowering_t *lowering)
     return &lowering->plan->debugging.layouts[module_of(lowering)];
 }
 
-/* As compilers write such a function: it ends in `unreachable`, and has no other way out. */
-static bool never_returns(const code_t *code)
-{
-    const instruction_t *steps = code->instructions.items;
-    size_t count = code->instructions.count;
-    bool may_return = count < 2 || steps[count - 2].op != OP_UNREACHABLE;
-    uint32_t depth = 0;
-    for (size_t i = 0; i < count && !may_return; i++) {
-        uint16_t op = steps[i].op;
-        depth += op == OP_BLOCK || op == OP_LOOP || op == OP_IF;
-        depth -= op == OP_END;
-        may_return = op == OP_RETURN || op == OP_RETURN_CALL || op == OP_RETURN_CALL_INDIRECT ||
-                     ((op == OP_BR || op == OP_BR_IF) && steps[i].index == depth);
-        for (uint64_t way = 0; op == OP_BR_TABLE && way < steps[i].value; way++) {
-            may_return |= code->labels.items[steps[i].index + way] == depth;
-        }
-    }
-    return !may_return;
-}
-
 void lower_debug_entry(lowering_t *lowering)
 {
     const debugging_t *debugging = &lowering->plan->debugging;
     if (lowering->plan->first_counters) {
         uint32_t next = lowering->plan->first_counters[lowering->function];
-        lower_to(lowering, "", "", "COUNT(%u", next);
+        lower_count(lowering, next);
         lowering->counted = counters_assign(&lowering->code, &next);
     }
+    if (lowering->plan->is_for_search) {
+        lower_search_entry(lowering);
+    }
     if (debugging->level >= DEBUG_TRACED) {
-        lower_to(lowering, "", "", "TRACE_ENTER(%u, %u, %d", lowering->function,
-                 program_memory_of(lowering->plan->program, module_of(lowering)),
-                 never_returns(&lowering->code));
+        lower_to(lowering, "", "", "TRACE_ENTER(%u, %u", lowering->function,
+                 program_memory_of(lowering->plan->program, module_of(lowering)));
     }
     if (debugging->level == DEBUG_IN_SOURCE_TERMS) {
         lower_to(lowering, "", "", "KEEP_LOCAL(\"%s\"",
@@ -72,9 +54,11 @@ static void begin_line(lowering_t *lowering, const source_line_t *line)
 static void count(lowering_t *lowering, const counted_t *counted)
 {
     if (counted->begins_block) {
-        lower_to(lowering, "", "", "COUNT(%u", counted->block);
+        lower_count(lowering, counted->block);
     }
-    if (lowering->code.instructions.items[lowering->position].op == OP_BR_TABLE) {
+    if (lowering->plan->is_for_search) {
+        lower_search_choice(lowering, counted);
+    } else if (lowering->code.instructions.items[lowering->position].op == OP_BR_TABLE) {
         lower_to(lowering, "i", "i", "COUNT_CASE(%u, %u, @", counted->first_way,
                  counted->way_count - 1);
     } else if (counted->way_count) {

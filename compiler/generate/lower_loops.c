@@ -43,6 +43,11 @@ static void lower_stream(lowering_t *lowering, size_t number, const stream_t *st
 
 static void lower_fast_copy(lowering_t *lowering, size_t position, const counted_loop_t *loop)
 {
+    counted_t *counted = lowering->counted;
+    if (counted) { /* once will do, since this loop cannot be the one that hangs */
+        lower_count(lowering, counted[loop->branch].block);
+    }
+    lowering->counted = NULL;
     buffer_add(&lowering->out, (uint8_t[]){OP_LOOP, BLOCK_WITHOUT_RESULT}, 2);
     lowering->may_vectorise = loop->is_contiguous;
     for (size_t at = position + 1, next = 0; at < loop->branch; at++) {
@@ -54,6 +59,7 @@ static void lower_fast_copy(lowering_t *lowering, size_t position, const counted
         }
     }
     lowering->may_vectorise = false;
+    lowering->counted = counted;
     buffer_add_byte(&lowering->out, OP_DROP);
     lower_to(lowering, "", "i", "NEXT_TRIP(");
     buffer_add(&lowering->out, (uint8_t[]){OP_BR_IF, 0, OP_END}, 3);

@@ -1,5 +1,7 @@
 #include "generate/lowering.h"
 
+#include "base/hash.h"
+
 void lower_to(lowering_t *lowering, const char *takes, const char *gives, const char *format, ...)
 {
     buffer_truncate(&lowering->text, 0);
@@ -29,9 +31,29 @@ uint32_t lowering_site(const lowering_t *lowering)
     return lowering->code.instructions.items[lowering->position].site;
 }
 
+/* A branch can only run out of fuel, and a search has another way to place that. */
+static void note_place(lowering_t *lowering)
+{
+    uint16_t op = lowering->code.instructions.items[lowering->position].op;
+    uint32_t parts[] = {lowering->function, lowering_site(lowering)};
+    if (op >= OP_BLOCK && op <= OP_BR_TABLE) {
+        return;
+    }
+    if (lowering->is_panic) {
+        lower_to(lowering, "", "", "NOTE_PLACE(callers_place");
+    } else {
+        lower_to(lowering, "", "", "NOTE_PLACE(%uu", (uint32_t)hash64(parts, sizeof parts, 0));
+    }
+}
+
 void lower_site(lowering_t *lowering)
 {
-    if (lowering->plan->debugging.level && lowering->position != NO_INDEX) {
+    if (lowering->position == NO_INDEX) {
+        return;
+    }
+    if (lowering->plan->is_for_search) {
+        note_place(lowering);
+    } else if (lowering->plan->debugging.level) {
         lower_to(lowering, "", "", "TRACE_SITE(%u", lowering_site(lowering));
     }
 }
@@ -43,6 +65,12 @@ void lower_name(lowering_t *lowering)
         lower_to(lowering, "", "", "NAME_FUNCTION(%u", reference_to(lowering->function));
     }
     lowering->is_named = true;
+}
+
+void lower_count(lowering_t *lowering, uint32_t counter)
+{
+    lower_to(lowering, "", "", "COUNT%s(%u", lowering->plan->is_for_search ? "_ROUGHLY" : "",
+             counter);
 }
 
 void lower_save_fuel(lowering_t *lowering)

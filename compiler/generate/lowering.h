@@ -34,6 +34,7 @@ typedef struct {
     counted_t *counted; /* by instruction, in a build that measures coverage; otherwise NULL */
     size_t next_line;   /* with -g, the first of the function's that has not begun */
     bool is_named;      /* whether a trap here would be put down to this function */
+    bool is_panic;      /* in a search build: its traps have the place of the call into it */
     bool has_streams;
     bool may_vectorise;
 } lowering_t;
@@ -50,13 +51,18 @@ void lower_to_i32(lowering_t *lowering, uint32_t value);
 void lower_to_vector(lowering_t *lowering, uint64_t low, uint64_t high);
 void lower_local(lowering_t *lowering, uint8_t op, uint32_t local);
 void lower_charge(lowering_t *lowering, uint32_t cost);
-/* In a traced build, records which instruction this is. */
+void lower_count(lowering_t *lowering, uint32_t counter);
+/* In a traced build or a search build, records which instruction this is. */
 void lower_site(lowering_t *lowering);
 /* That, and the function's name. Call it before anything that may trap. */
 void lower_name(lowering_t *lowering);
 /* Call these around anything that may spend fuel out of this function's sight. */
 void lower_save_fuel(lowering_t *lowering);
 void lower_reload_fuel(lowering_t *lowering);
+
+/* lower_search.c. Call them at the start of a function, and before each instruction. */
+void lower_search_entry(lowering_t *lowering);
+void lower_search_choice(lowering_t *lowering, const counted_t *counted);
 
 /* lower_debugging.c. Call them at the start of a function, and around each instruction. */
 void lower_debug_entry(lowering_t *lowering);

@@ -144,6 +144,7 @@ static void survey(planner_t *planner)
 
 static void add_root(planner_t *planner, uint32_t function)
 {
+    planner->plan->functions[function].is_root = true;
     planner->plan->functions[function].is_shared = true;
     graph_explore(&planner->graph, function);
 }
@@ -204,7 +205,7 @@ static void find_contracts(planner_t *planner)
             strpbrk(analysed.signature.results, "fF")) {
             decode_simplified(&code, program, number);
             plan->contracts[number] =
-                flow_find_contract(&analysed, plan->functions[number].is_shared);
+                flow_find_contract(&analysed, plan->functions[number].is_root);
         }
     }
     code_free(&code);

@@ -8,6 +8,7 @@
 typedef struct {
     bool is_needed;
     bool is_referenced; /* a table or a tail call may reach it */
+    bool is_root;       /* something other than a direct call may */
     bool is_shared;     /* something outside its unit names it */
     bool may_recurse;   /* only these count towards the call depth */
     bool needs_depth;   /* it may recurse, or call something that may */
@@ -28,6 +29,7 @@ typedef struct {
     bool is_optimised;
     bool drops_names;
     bool measures_coverage;
+    bool is_for_search;    /* it counts only blocks, and those cheaply, and notes a trap's place */
     debugging_t debugging; /* which plan_free frees */
     bool has_names;
     function_plan_t *functions;

@@ -30,6 +30,9 @@ enum {
     GUEST_HOST_CALL_FUEL = 100,
 };
 
+/* In a search build, what the counter of a branch's way, 0 or 1, holds. No count is as large. */
+#define GUEST_CLOSENESS(gap, way) (~((uint64_t)(gap) << 1) ^ !(way))
+
 /* Which state a host function receives. */
 enum { GUEST_HOST_CONSOLE, GUEST_HOST_TOOLCHAIN, GUEST_HOST_FIRST_CLASS };
 
@@ -59,6 +62,7 @@ typedef struct {
     uint64_t *tail_arguments;
     uint32_t tail_function;
     volatile uint32_t function; /* 1 + the index of its name, or 0 */
+    volatile uint32_t place;    /* in a search build, stands for the instruction that may trap */
     volatile bool in_host;      /* a host call must not be cut short */
     volatile bool interrupted;
     volatile struct guest_call *volatile call; /* the innermost, in a traced build */

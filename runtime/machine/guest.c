@@ -186,6 +186,11 @@ const trap_t *guest_last_trap(const guest_t *guest)
     return &guest->trap;
 }
 
+uint32_t guest_trap_place(const guest_t *guest)
+{
+    return guest->core->place;
+}
+
 void guest_kill(guest_t *guest, trap_kind_t kind, const char *detail)
 {
     guest->trap = (trap_t){.kind = kind};

@@ -57,6 +57,8 @@ uint64_t guest_read_slot(const guest_t *guest, uint32_t slot);
 
 /* Its kind is TRAP_NONE while the guest is alive. */
 const trap_t *guest_last_trap(const guest_t *guest);
+/* In a search build, a number that stands for the instruction that trapped. */
+uint32_t guest_trap_place(const guest_t *guest);
 /* Ends a guest that is not running, as if it had trapped. */
 void guest_kill(guest_t *guest, trap_kind_t kind, const char *detail);
 /* Lets a trapped guest be called again, as the WebAssembly test suite expects. Its state is no

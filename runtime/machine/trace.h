@@ -10,10 +10,9 @@
 typedef volatile struct guest_call {
     volatile struct guest_call *caller;
     uint32_t function;
-    uint32_t memory;    /* of the function's module */
-    bool never_returns; /* the function, as one that reports a panic */
-    uint32_t site;      /* the instruction, as an offset in the function's body */
-    uint32_t size;      /* of that instruction's access to memory; 0 if it makes none */
+    uint32_t memory; /* of the function's module */
+    uint32_t site;   /* the instruction, as an offset in the function's body */
+    uint32_t size;   /* of that instruction's access to memory; 0 if it makes none */
     uint64_t address;
     uint32_t other_memory; /* 1 + the one that it accesses, if that is not its module's first */
 } guest_call_t;

@@ -10,9 +10,9 @@
 #define TRACE_IN_ORDER() (void)0
 #endif
 
-#define TRACE_ENTER(function, memory, never_returns)                   \
-    guest_call_t call = {CORE->call, function, memory, never_returns}; \
-    CORE->call = &call;                                                \
+#define TRACE_ENTER(function, memory)                   \
+    guest_call_t call = {CORE->call, function, memory}; \
+    CORE->call = &call;                                 \
     TRACE_IN_ORDER()
 #define TRACE_LEAVE() (CORE->call = call.caller)
 #define TRACE_SITE(offset)               \

@@ -29,6 +29,7 @@ def when(value, number, action):
 NEW, COUNT = "(local.get $new)", "(global.get $count)"
 ADD_ONE = f"(global.set $count (i32.add {COUNT} (i32.const 1)))"
 COUNTS_A = when(NEW, 1, ADD_ONE)
+CLIMB = COUNTS_A + when(f"(i32.gt_u {NEW} (i32.const 1))", 1, "(global.set $count (i32.const 0))")
 THIRD_A_TRAPS = wasm4(COUNTS_A + when(COUNT, 3, "unreachable"))
 
 
@@ -215,10 +216,14 @@ class Guidance(ExploreCase):
         self.assertIn("and 14 presses", self.explore("cart.wasm", frames=600000).stdout)
         self.explore("cart.wasm", "--random", frames=600000, folder="random", status=0)
 
-    def test_hints_lead_where_memory_shows_nothing(self):
-        climb = when(NEW, 1, ADD_ONE) + when(
-            f"(i32.gt_u {NEW} (i32.const 1))", 1, "(global.set $count (i32.const 0))")
-        self.write("cart.wat", wasm4(climb + when(COUNT, 12, "unreachable")))
+    def test_a_branch_leads_as_it_comes_nearer(self):
+        self.write("cart.wat", wasm4(CLIMB + when(COUNT, 12, "unreachable")))
+        self.assertIn("and 12 presses", self.explore("cart.wat", frames=200000).stdout)
+        self.explore("cart.wat", "--random", frames=200000, folder="random", status=0)
+
+    def test_hints_lead_where_memory_and_branches_show_nothing(self):
+        at_12 = f"(drop (i32.div_u (i32.const 1) (i32.sub {COUNT} (i32.const 12))))"
+        self.write("cart.wat", wasm4(CLIMB + at_12))
         self.explore("cart.wat", frames=200000, status=0)
         said = self.explore("cart.wat", "--track=count", frames=200000, folder="a").stdout
         self.assertIn("; 12 places", said)
@@ -232,8 +237,8 @@ class Guidance(ExploreCase):
         game = self.build_wat(wasm4(climb + reached), name="cart")
         self.write("a.input", "".join(f"{2 * i} a\n{2 * i + 1}\n" for i in range(200)))
         self.call(game, "--headless", "--input=a.input", "--record=a.replay")
-        self.explore("cart.wat", status=0)
-        self.explore("cart.wat", "a.replay", folder="led")
+        self.explore("cart.wat", frames=50000, status=0)
+        self.explore("cart.wat", "a.replay", frames=50000, folder="led")
 
 
 class OtherConsoles(ExploreCase):

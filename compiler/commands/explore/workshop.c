@@ -34,11 +34,8 @@ bool workshop_open(workshop_t *workshop, problem_t *problem)
     metered.fuel = (number_option_t){true, fuel ? fuel : FRAME_FUEL};
     metered.emit_c = NULL;
     metered.is_for_debugger = false;
-    build_kind_t kind = {.has_tools = true,
-                         .is_quiet = true,
-                         .measures_coverage = true,
-                         .explores = true,
-                         .debugging = DEBUG_TRACED};
+    build_kind_t kind = {
+        .has_tools = true, .is_quiet = true, .measures_coverage = true, .explores = true};
     return pipeline_build(&metered, kind, workshop->cache, &workshop->searcher, problem);
 }
 

@@ -8,6 +8,7 @@ enum {
     FEW_KEPT = 8,           /* in a lead whose older legs are outdone by the newer */
     MANY_VAIN_TRIES = 8,
     TRIES_PER_VAIN_TRY = 32,
+    DRAW_BITS = 8,
 };
 
 static uint32_t below(frontier_t *frontier, uint64_t count)
@@ -24,57 +25,104 @@ static void empty(frontier_t *frontier, lead_t *lead)
     lead->legs = (legs_t){0};
 }
 
+static bool keeps_all(const frontier_t *frontier, const lead_t *lead)
+{
+    return lead == &frontier->code || lead == &frontier->places;
+}
+
 void frontier_add(frontier_t *frontier, lead_t *lead)
 {
     leg_t *leg = frontier->trail->here;
-    bool keeps_all = lead == &frontier->code || lead == &frontier->places;
     lead->comebacks += lead == frontier->chosen && lead->vain_tries >= MANY_VAIN_TRIES;
     lead->vain_tries = 0;
+    uint64_t effort = frontier->trail->pilot->effort;
+    lead->wait = lead->wait / 2 + effort - lead->last_gain;
+    lead->last_gain = effort;
     /* Each place is renewed half as often as the one before, so some legs are old and most new. */
     size_t place = (size_t)__builtin_ctzll(++lead->gains) % FEW_KEPT;
     if (!lead->legs.count ||
-        (legs_size() < LEGS_LIMIT && (keeps_all || place >= lead->legs.count))) {
+        (legs_size() < LEGS_LIMIT && (keeps_all(frontier, lead) || place >= lead->legs.count))) {
+        lead->newest = lead->legs.count;
         ARRAY_PUSH(&lead->legs, leg_hold(leg));
     } else {
-        leg_put(frontier->trail, &lead->legs.items[place % lead->legs.count], leg);
+        lead->newest = place % lead->legs.count;
+        leg_put(frontier->trail, &lead->legs.items[lead->newest], leg);
     }
+}
+
+static void add_to_one_of(frontier_t *frontier, leads_t *leads, size_t count, uint32_t index)
+{
+    if (!leads->all) {
+        leads->all = alloc_zeroed(count, sizeof(lead_t));
+    }
+    if (!leads->all[index].legs.count) {
+        ARRAY_PUSH(&leads->live, &leads->all[index]);
+    }
+    frontier_add(frontier, &leads->all[index]);
+}
+
+void frontier_add_for_branch(frontier_t *frontier, uint32_t counter)
+{
+    add_to_one_of(frontier, &frontier->branches, frontier->trail->pilot->reach.count, counter);
 }
 
 void frontier_add_for_word(frontier_t *frontier, uint32_t word)
 {
-    if (!frontier->words) {
-        frontier->words = alloc_zeroed(NOVELTY_MOST_WORDS, sizeof(lead_t));
-    }
-    if (!frontier->words[word].legs.count) {
-        ARRAY_PUSH(&frontier->live_words, &frontier->words[word]);
-    }
-    frontier_add(frontier, &frontier->words[word]);
+    add_to_one_of(frontier, &frontier->words, NOVELTY_MOST_WORDS, word);
 }
 
-static uint64_t staleness(const lead_t *lead)
+static double staleness(const lead_t *lead)
 {
-    return (lead->vain_tries * TRIES_PER_VAIN_TRY + lead->tries) / (1 + lead->comebacks);
+    return (double)(lead->vain_tries * TRIES_PER_VAIN_TRY + lead->tries) /
+           (double)(1 + lead->comebacks);
 }
 
-/* The freshest or the stalest of a few. */
-static size_t draw_word(frontier_t *frontier, uint32_t draws, bool wants_stale)
+static double freshness(const lead_t *lead)
 {
-    lead_t **words = frontier->live_words.items;
-    size_t best = below(frontier, frontier->live_words.count);
+    return -staleness(lead);
+}
+
+/* Noise gains all the time. A level or a score gains seldom, and only after a search. */
+static double dullness(const lead_t *lead)
+{
+    return (staleness(lead) + TRIES_PER_VAIN_TRY) * (double)lead->gains / (double)(lead->wait + 1);
+}
+
+/* The least of a few, by that measure. */
+static size_t draw(frontier_t *frontier, const leads_t *leads, uint32_t draws,
+                   double (*measure)(const lead_t *lead))
+{
+    lead_t **live = leads->live.items;
+    size_t best = below(frontier, leads->live.count);
     while (--draws) {
-        size_t other = below(frontier, frontier->live_words.count);
-        best = (staleness(words[other]) < staleness(words[best])) != wants_stale ? other : best;
+        size_t other = below(frontier, leads->live.count);
+        best = measure(live[other]) < measure(live[best]) ? other : best;
     }
     return best;
 }
 
+static void drop(frontier_t *frontier, leads_t *leads, size_t index)
+{
+    empty(frontier, leads->live.items[index]);
+    leads->live.items[index] = leads->live.items[--leads->live.count];
+}
+
 static void make_room(frontier_t *frontier)
 {
-    while (legs_size() > LEGS_LIMIT && frontier->live_words.count) {
-        size_t index = draw_word(frontier, 4, true);
-        empty(frontier, frontier->live_words.items[index]);
-        frontier->live_words.items[index] =
-            frontier->live_words.items[--frontier->live_words.count];
+    while (legs_size() > LEGS_LIMIT && frontier->words.live.count + frontier->branches.live.count) {
+        leads_t *leads = frontier->words.live.count ? &frontier->words : &frontier->branches;
+        drop(frontier, leads, draw(frontier, leads, 4, freshness));
+    }
+}
+
+void frontier_drop_closed_branches(frontier_t *frontier)
+{
+    leads_t *leads = &frontier->branches;
+    for (size_t i = leads->live.count; i--;) {
+        if (!reach_is_open(&frontier->trail->pilot->reach,
+                           (size_t)(leads->live.items[i] - leads->all))) {
+            drop(frontier, leads, i);
+        }
     }
 }
 
@@ -88,11 +136,16 @@ static lead_t *choose_lead(frontier_t *frontier)
     if (hint->legs.count && below(frontier, 3)) {
         return hint;
     }
-    if (!frontier->live_words.count || (frontier->code.legs.count && !below(frontier, 3))) {
+    uint32_t third = below(frontier, 3);
+    const leads_t *leads =
+        third == 1 && frontier->branches.live.count ? &frontier->branches : &frontier->words;
+    if (!leads->live.count || (frontier->code.legs.count && !third)) {
         return &frontier->code;
     }
-    return frontier->live_words
-        .items[draw_word(frontier, random_scale(frontier->random, 8), false)];
+    size_t index = below(frontier, 3) ? draw(frontier, leads, 1 << DRAW_BITS, dullness)
+                                      : draw(frontier, leads,
+                                             random_scale(frontier->random, DRAW_BITS), staleness);
+    return leads->live.items[index];
 }
 
 leg_t *frontier_choose(frontier_t *frontier)
@@ -104,6 +157,9 @@ leg_t *frontier_choose(frontier_t *frontier)
     }
     lead->tries++;
     lead->vain_tries++;
+    if (!keeps_all(frontier, lead) && below(frontier, 2)) {
+        return lead->legs.items[lead->newest];
+    }
     leg_t *leg = lead->legs.items[below(frontier, lead->legs.count)];
     for (uint32_t draws = random_scale(frontier->random, 6); draws; draws--) {
         leg_t *other = lead->legs.items[below(frontier, lead->legs.count)];
@@ -113,14 +169,20 @@ leg_t *frontier_choose(frontier_t *frontier)
     return leg;
 }
 
+static void free_leads(frontier_t *frontier, leads_t *leads)
+{
+    while (leads->live.count) {
+        drop(frontier, leads, 0);
+    }
+    free(leads->live.items);
+    free(leads->all);
+}
+
 void frontier_free(frontier_t *frontier)
 {
     empty(frontier, &frontier->code);
     empty(frontier, &frontier->places);
     empty(frontier, &frontier->scores);
-    for (size_t i = 0; i < frontier->live_words.count; i++) {
-        empty(frontier, frontier->live_words.items[i]);
-    }
-    free(frontier->live_words.items);
-    free(frontier->words);
+    free_leads(frontier, &frontier->branches);
+    free_leads(frontier, &frontier->words);
 }

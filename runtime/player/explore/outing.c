@@ -3,13 +3,12 @@
 
 enum {
     LONGEST_RANDOM_PLAY = 300 * FRAMES_PER_SECOND,
-    LONG_OUTING = 256, /* legs; most have at most 2^SHORT_BITS */
-    SHORT_BITS = 4,
+    SHORT_BITS = 4, /* an outing has at most 2 to this power of legs */
     LEGS_TO_A_REPEAT = 4,
     LEGS_TO_A_NEW_STYLE = 64,
-    OUTINGS_TO_A_LONG_ONE = 128,
     OUTINGS_TO_A_TRIAL = 16,
-    OUTINGS_TO_A_NEW_GAME = 2048,
+    LEGS_IN_A_STRETCH = 32,
+    ROAMS_TO_A_NEW_GAME = 4,
 };
 
 static bool start_new_game(search_t *search, problem_t *problem)
@@ -67,7 +66,7 @@ static void repeat_earlier_leg(search_t *search, frame_t *frame, uint64_t *lengt
     }
 }
 
-static void play_on(search_t *search, uint64_t legs, uint64_t last_position)
+static void play_on(search_t *search, uint64_t legs, uint64_t last_position, bool repeats)
 {
     trail_t *trail = &search->trail;
     for (; legs && !trail->here->is_over && trail->here->position < last_position &&
@@ -75,7 +74,7 @@ static void play_on(search_t *search, uint64_t legs, uint64_t last_position)
          legs--) {
         frame_t frame;
         uint64_t length = inventor_next(&search->inventor, search->pilot->game, &frame);
-        if (search_is_guided(search) && !pcg32_below(&search->random, LEGS_TO_A_REPEAT)) {
+        if (repeats && !pcg32_below(&search->random, LEGS_TO_A_REPEAT)) {
             repeat_earlier_leg(search, &frame, &length);
         }
         uint64_t room = last_position - trail->here->position;
@@ -125,10 +124,42 @@ static void retrace(search_t *search, leg_t *end)
     leg_release(&search->trail, end);
 }
 
+/* Some things happen only after minutes of play, with nothing new on the way. So one game *roams*
+ * on for half the time, in stretches. It is as likely to go on as far again as it has come, which
+ * gives each scale of length the same time. */
+static bool roam(search_t *search, problem_t *problem)
+{
+    trail_t *trail = &search->trail;
+    uint64_t effort = search->pilot->effort;
+    leg_t *leg = search->roamer;
+    if (!leg || leg->is_over || leg->position >= LONGEST_PLAY ||
+        !pcg32_below(&search->random, ++search->stretches + 1)) {
+        search->stretches = 0;
+        leg = pcg32_below(&search->random, ROAMS_TO_A_NEW_GAME) ? frontier_choose(&search->frontier)
+                                                                : NULL;
+    }
+    if (leg) {
+        trail_go_to(trail, leg);
+    } else if (!start_new_game(search, problem)) {
+        return false;
+    }
+    if (game_is_running(search->pilot->game)) {
+        inventor_choose_style(&search->inventor, search->pilot->game);
+        play_on(search, LEGS_IN_A_STRETCH, LONGEST_PLAY, false);
+        trail_remember(trail);
+    }
+    leg_put(trail, &search->roamer, trail->here);
+    search->roamed += ++search->pilot->effort - effort;
+    return true;
+}
+
 bool search_make_outing(search_t *search, problem_t *problem)
 {
+    if (search->outings && search_is_guided(search) && 2 * search->roamed < search->pilot->effort) {
+        return roam(search, problem);
+    }
     const console_t *console = search->pilot->player->cart->console;
-    bool goes_back = search->outings % OUTINGS_TO_A_NEW_GAME && search_is_guided(search);
+    bool goes_back = search->outings && search_is_guided(search);
     leg_t *leg = goes_back ? frontier_choose(&search->frontier) : NULL;
     bool retraces = leg && pcg32_below(&search->random, 2);
     if (retraces) {
@@ -146,7 +177,7 @@ bool search_make_outing(search_t *search, problem_t *problem)
     inventor_choose_style(&search->inventor, search->pilot->game);
     if (!search_is_guided(search)) {
         play_on(search, UINT64_MAX,
-                console->default_frames ? console->default_frames : LONGEST_RANDOM_PLAY);
+                console->default_frames ? console->default_frames : LONGEST_RANDOM_PLAY, false);
         return true;
     }
     if (leg && !retraces && !pcg32_below(&search->random, OUTINGS_TO_A_TRIAL)) {
@@ -156,8 +187,6 @@ bool search_make_outing(search_t *search, problem_t *problem)
         frame_t last = leg_frame(search->trail.here, 0);
         inventor_follow(&search->inventor, console, &last);
     }
-    bool is_long = !leg || !pcg32_below(&search->random, OUTINGS_TO_A_LONG_ONE);
-    play_on(search, is_long ? LONG_OUTING : random_scale(&search->random, SHORT_BITS),
-            LONGEST_PLAY);
+    play_on(search, random_scale(&search->random, SHORT_BITS), LONGEST_PLAY, true);
     return true;
 }

@@ -3,28 +3,14 @@
 #include <inttypes.h>
 
 #include "base/text.h"
-#include "machine/trace.h"
 #include "timeline/format/explore_report.h"
 
 enum { FUEL_OF_A_FRAME = 20000 }; /* roughly, in a small game */
-
-/* Every panic ends in the same helpers, so the place is that of the call into them. */
-static void note_trap(void *context, const trace_event_t *event)
-{
-    pilot_t *pilot = context;
-    guest_call_t *call = event->innermost;
-    while (call->never_returns && call->caller) {
-        call = call->caller;
-    }
-    pilot->trap_places[cart_first_with_code(pilot->player->cart, event->code)] =
-        (uint64_t)call->function << 32 | call->site;
-}
 
 bool pilot_begin(pilot_t *pilot, player_t *player, problem_t *problem)
 {
     *pilot = (pilot_t){.player = player};
     reach_begin(&pilot->reach, player->cart);
-    trace_listen(note_trap, pilot);
     log_set_muted(true);
     for (size_t i = 0; i < player->options.checks.count; i++) {
         if (!checks_read(&pilot->checks, player->options.checks.items[i], problem)) {
@@ -36,7 +22,6 @@ bool pilot_begin(pilot_t *pilot, player_t *player, problem_t *problem)
 
 void pilot_free(pilot_t *pilot)
 {
-    trace_listen(NULL, NULL);
     game_free(pilot->game);
     reach_free(&pilot->reach);
     checks_free(&pilot->checks);
@@ -76,6 +61,11 @@ void pilot_play(pilot_t *pilot, const frame_t *frame)
     pilot->effort += 1 + (has_hung ? pilot->player->cart->identity.fuel / FUEL_OF_A_FRAME : 0);
 }
 
+static uint32_t place_of_trap(const pilot_t *pilot, size_t guest)
+{
+    return guest_trap_place(api_host_guest(pilot->game->host, guest));
+}
+
 static void look_at_trap(pilot_t *pilot)
 {
     trap_kind_t kind = pilot->game->outcome.trap.kind;
@@ -84,7 +74,7 @@ static void look_at_trap(pilot_t *pilot)
     if (game_has_failed(pilot->game) && kind != TRAP_INTERRUPTED && kind != TRAP_DIVERGED) {
         ARRAY_PUSH(&pilot->failures,
                    (failure_t){kind == TRAP_OUT_OF_FUEL ? FINDING_HANG : FINDING_TRAP, kind,
-                               is_endless ? reach_busiest(&pilot->reach) : pilot->trap_places[0],
+                               is_endless ? reach_busiest(&pilot->reach) : place_of_trap(pilot, 0),
                                .has_rough_place = is_endless});
     }
 }
@@ -101,7 +91,7 @@ static void look_at_seats(pilot_t *pilot)
             ARRAY_PUSH(&pilot->failures,
                        (failure_t){FINDING_FAULT,
                                    hash64(result.status, strlen(result.status), first),
-                                   has_trapped ? pilot->trap_places[first] : 0, .index = seat});
+                                   has_trapped ? place_of_trap(pilot, seat) : 0, .index = seat});
         }
     }
 }

@@ -20,9 +20,8 @@ typedef struct {
     game_t *game;
     reach_t reach;
     checks_t checks;
-    uint64_t frames; /* all that it has run */
-    uint64_t effort; /* in frames, where one that hangs counts as many */
-    uint64_t trap_places[SEAT_LIMIT];
+    uint64_t frames;              /* all that it has run */
+    uint64_t effort;              /* in frames, where one that hangs counts as many */
     ARRAY_OF(failure_t) failures; /* as of pilot_look */
 } pilot_t;
 

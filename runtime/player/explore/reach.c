@@ -24,6 +24,19 @@ void reach_free(reach_t *reach)
     free(reach->on_path);
     free(reach->ever);
     free(reach->never.items);
+    free(reach->open.items);
+    free(reach->nearer.items);
+}
+
+/* Rather than a count. */
+static bool is_closeness(uint64_t value)
+{
+    return value >= GUEST_CLOSENESS(UINT32_MAX, 0);
+}
+
+static size_t other_way(const open_branch_t *branch)
+{
+    return branch->closest & 1 ? branch->counter - 1 : branch->counter + 1;
 }
 
 void reach_gather(reach_t *reach)
@@ -51,6 +64,11 @@ bool reach_is_new(reach_t *reach)
     if (!any) {
         return false;
     }
+    for (size_t i = 0; i < reach->count; i++) {
+        if (!reach->ever[i] && is_closeness(*reach->counters[i])) {
+            ARRAY_PUSH(&reach->open, (open_branch_t){i, *reach->counters[i]});
+        }
+    }
     reach_gather(reach);
     reach->never.count = 0;
     for (size_t i = 0; i < reach->count; i++) {
@@ -59,7 +77,39 @@ bool reach_is_new(reach_t *reach)
             reach->never.items[reach->never.count++] = reach->counters[i];
         }
     }
+    for (size_t i = reach->open.count; i--;) {
+        if (reach->ever[other_way(&reach->open.items[i])]) {
+            reach->open.items[i] = reach->open.items[--reach->open.count];
+        }
+    }
     return true;
+}
+
+bool reach_is_open(const reach_t *reach, size_t counter)
+{
+    for (size_t i = 0; i < reach->open.count; i++) {
+        if (reach->open.items[i].counter == counter) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void reach_find_nearer(reach_t *reach)
+{
+    reach->nearer.count = 0;
+    for (size_t i = 0; i < reach->open.count; i++) {
+        open_branch_t *branch = &reach->open.items[i];
+        if (*reach->counters[branch->counter] > branch->closest) {
+            branch->closest = *reach->counters[branch->counter];
+            ARRAY_PUSH(&reach->nearer, (uint32_t)branch->counter);
+        }
+    }
+}
+
+static uint64_t times_run(const reach_t *reach, size_t counter)
+{
+    return is_closeness(*reach->counters[counter]) ? 0 : *reach->counters[counter];
 }
 
 /* The blocks of one loop differ by a little, depending on what came before and where it was cut. */
@@ -67,10 +117,10 @@ size_t reach_busiest(const reach_t *reach)
 {
     uint64_t most = 0;
     for (size_t i = 0; i < reach->count; i++) {
-        most = *reach->counters[i] > most ? *reach->counters[i] : most;
+        most = times_run(reach, i) > most ? times_run(reach, i) : most;
     }
     size_t first = 0;
-    while (first < reach->count && *reach->counters[first] < most - most / 8) {
+    while (first < reach->count && times_run(reach, first) < most - most / 8) {
         first++;
     }
     return first;

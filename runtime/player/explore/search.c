@@ -78,9 +78,18 @@ bool search_take_stock(void *context)
     }
     frontier_t *frontier = &search->frontier;
     bool can_lead = search_is_guided(search) && !leg->is_over && leg->position < LONGEST_PLAY;
-    bool has_new_code = reach_is_new(&search->pilot->reach);
+    reach_t *reach = &search->pilot->reach;
+    uint32_t old_holders = leg->holders;
+    if (can_lead) {
+        reach_find_nearer(reach);
+        for (size_t i = 0; i < reach->nearer.count; i++) {
+            frontier_add_for_branch(frontier, reach->nearer.items[i]);
+        }
+    }
+    bool has_new_code = reach_is_new(reach);
     if (has_new_code) {
         corpus_note_new_code(&search->corpus);
+        frontier_drop_closed_branches(frontier);
     }
     if (has_new_code && can_lead) {
         frontier_add(frontier, &frontier->code);
@@ -102,6 +111,9 @@ bool search_take_stock(void *context)
             frontier_add_for_word(frontier, search->novelty.novel.items[i]);
             leg_put(&search->trail, &search->latest, leg);
         }
+    }
+    if (can_lead && search->task->findings && leg->holders > old_holders) {
+        trail_remember_if_far(&search->trail);
     }
     return !player_should_stop(search->pilot->player);
 }
@@ -198,6 +210,7 @@ bool task_search(const task_t *task, pilot_t *pilot, problem_t *problem)
     search.corpus = (corpus_t){&search.trail, .folder = task->corpus};
     bool ok = run(&search, problem);
     leg_release(&search.trail, search.latest);
+    leg_release(&search.trail, search.roamer);
     corpus_free(&search.corpus);
     frontier_free(&search.frontier);
     trail_free(&search.trail);

@@ -24,6 +24,9 @@ typedef struct {
     ARRAY_OF(failure_t) failures;
     strings_t imported; /* names in the corpus */
     uint64_t outings;
+    leg_t *roamer;      /* where one long game has got to */
+    uint64_t stretches; /* that it has gone */
+    uint64_t roamed;    /* the effort that has gone to such games */
     int64_t reported_ns;
     int64_t shared_ns;
 } search_t;

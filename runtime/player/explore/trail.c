@@ -2,7 +2,7 @@
 
 #include "machine/state.h"
 
-enum { SNAPSHOTS_LIMIT = 256 << 20, FRAMES_BETWEEN_SNAPSHOTS = 256 };
+enum { SNAPSHOTS_LIMIT = 256 << 20, BYTES_COPIED_IN_A_FRAME = 2048 };
 
 typedef struct snapshot {
     game_image_t *image;
@@ -132,6 +132,7 @@ bool trail_boot(trail_t *trail, const game_start_t *start, bytes_t external, pro
         return false;
     }
     leg_t *root = add_leg(trail, NULL, (bytes_t){0});
+    trail->remembered = 0;
     root->start = alloc_zeroed(1, sizeof *root->start);
     *root->start = game_start_copy(&trail->pilot->game->start);
     note_outcome(trail);
@@ -150,6 +151,12 @@ void trail_extend(trail_t *trail, const frame_t *frame, uint32_t length)
     } while (leg->length < length && !leg->is_over && !leg->external.size && !leg->is_restart);
 }
 
+/* A leg with one holder is only on the way to others. */
+static uint64_t worth(const trail_t *trail, const leg_t *leg)
+{
+    return leg->snapshot->last_use + (leg->holders > 1 ? trail->clock : 0);
+}
+
 /* Looks at a few, since keeping them in order of use would cost more than it saves. */
 static void forget_an_old_snapshot(trail_t *trail)
 {
@@ -158,7 +165,7 @@ static void forget_an_old_snapshot(trail_t *trail)
         uint64_t index =
             hash64(&trail->clock, sizeof trail->clock, i) % trail->with_snapshots.count;
         leg_t *leg = trail->with_snapshots.items[index];
-        oldest = !oldest || leg->snapshot->last_use < oldest->snapshot->last_use ? leg : oldest;
+        oldest = !oldest || worth(trail, leg) < worth(trail, oldest) ? leg : oldest;
     }
     forget_snapshot(trail, oldest);
 }
@@ -175,6 +182,7 @@ void trail_remember(trail_t *trail)
         forget_an_old_snapshot(trail);
     }
     snapshot_t *snapshot = leg->snapshot = alloc_zeroed(1, sizeof *snapshot + reach->count);
+    size_t old_size = guest_image_total_size();
     snapshot->image = game_capture(trail->pilot->game);
     snapshot->index = trail->with_snapshots.count;
     snapshot->size = sizeof *snapshot + reach->count + game_image_size(snapshot->image);
@@ -183,6 +191,17 @@ void trail_remember(trail_t *trail)
     memcpy(snapshot->reached, reach->on_path, reach->count);
     trail->snapshots_size += snapshot->size;
     ARRAY_PUSH(&trail->with_snapshots, leg);
+    size_t size = guest_image_total_size();
+    trail->last_cost = snapshot->size + (size > old_size ? size - old_size : 0);
+    trail->remembered = leg->position;
+}
+
+void trail_remember_if_far(trail_t *trail)
+{
+    uint64_t frames = trail->here->position - trail->remembered;
+    if (frames * BYTES_COPIED_IN_A_FRAME > trail->last_cost + GUEST_PAGE_SIZE / 2) {
+        trail_remember(trail);
+    }
 }
 
 /* The leg has a snapshot, or is a root. What has started once starts again. */
@@ -211,17 +230,14 @@ void trail_go_to(trail_t *trail, leg_t *leg)
     }
     restore(trail, base);
     legs_t path = path_after(base, leg);
-    uint64_t remembered = base->position;
+    trail->remembered = base->position;
     for (size_t i = 0; i < path.count && !player_should_stop(trail->pilot->player); i++) {
         for (uint32_t j = 0; j < path.items[i]->length; j++) {
             frame_t frame = leg_frame(path.items[i], j);
             pilot_play(trail->pilot, &frame);
         }
         leg_put(trail, &trail->here, path.items[i]);
-        if (trail->here->position >= remembered + FRAMES_BETWEEN_SNAPSHOTS) {
-            remembered = trail->here->position;
-            trail_remember(trail);
-        }
+        trail_remember_if_far(trail);
     }
     trail_remember(trail);
     free(path.items);

@@ -34,6 +34,8 @@ typedef struct trail {
     ARRAY_OF(leg_t *) with_snapshots;
     size_t snapshots_size; /* apart from the guests' images */
     uint64_t clock;
+    uint64_t remembered; /* the position of the last snapshot on the way to `here` */
+    size_t last_cost;    /* the bytes that the latest snapshot added */
 } trail_t;
 
 /* A leg lasts while it is held, or has a child, or is `here`. Both accept NULL. */
@@ -56,6 +58,8 @@ void trail_extend(trail_t *trail, const frame_t *frame, uint32_t length);
 
 /* Takes a snapshot of `here`. Those least used make room, so memory stays within a limit. */
 void trail_remember(trail_t *trail);
+/* The same, if playing to `here` from the last snapshot would take longer than that does. */
+void trail_remember_if_far(trail_t *trail);
 /* It may fall short if the player is being stopped. */
 void trail_go_to(trail_t *trail, leg_t *leg);
 /* Once every other leg has been released. */
