@@ -10,8 +10,6 @@
 #include "commands/debug/trace_reader.h"
 #include "system/tools.h"
 
-enum { DEFAULT_TIME_LIMIT = 10 };
-
 extern const command_t command_debug;
 
 typedef struct {
@@ -46,9 +44,7 @@ static void add_game_options(const request_t *request, bool has_time_limit, stri
         strings_add_format(argv, "--trace-frame=%" PRIu64, request->frame.value);
     }
     if (has_time_limit) {
-        number_option_t limit = request->time_limit;
-        strings_add_format(argv, "--time-limit=%" PRIu64,
-                           limit.given ? limit.value : DEFAULT_TIME_LIMIT);
+        strings_add_format(argv, "--time-limit=%" PRIu64, frame_time_limit(request->time_limit));
     }
 }
 

@@ -14,6 +14,12 @@ typedef struct {
     bool has_hang;
 } trace_reader_t;
 
+/* The seconds after which a frame is taken for a hang. */
+static inline uint64_t frame_time_limit(number_option_t option)
+{
+    return option.given ? option.value : 10;
+}
+
 /* For one run of a game. */
 void trace_reader_begin(trace_reader_t *reader, const cache_t *cache);
 /* Adds a heading and a backtrace for each record that is new, up to any stop. */

@@ -37,7 +37,7 @@ static bool is_the_same(const finding_t *finding, const workshop_t *workshop,
                FAIL(problem, STATUS_DIFFERS,
                     "it is no hang: the frame is slow, but ends within %" PRIu64
                     " s; a larger --fuel lets the search go past it",
-                    workshop_time_limit(workshop));
+                    frame_time_limit(workshop->time_limit));
     }
     bytes_t failure = finding->report.failure;
     bool fails_too = !bytes_equal_text(finding->report.kind, FINDING_CHECK) ||
@@ -69,7 +69,8 @@ static void print(const finding_t *finding, workshop_t *workshop, const char *pa
                            plural(report->frames, "s"), report->old_frames);
     }
     if (!bytes_equal_text(report->kind, FINDING_CHECK) && !os_stop_requested()) {
-        explainer_add_lines(&workshop->explainer, path, workshop_time_limit(workshop), &lines);
+        explainer_add_lines(&workshop->explainer, path, frame_time_limit(workshop->time_limit),
+                            &lines);
     }
     if (picture && os_file_info(picture, NULL)) {
         strings_add_format(&lines, "picture: %s", picture);

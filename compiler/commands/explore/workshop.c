@@ -78,7 +78,7 @@ strings_t workshop_recording(const workshop_t *workshop, const char *replay, con
     strings_add(&argv, workshop->ordinary.executable);
     strings_add(&argv, "--headless");
     strings_add(&argv, "--log-level=error");
-    strings_add_format(&argv, "--time-limit=%" PRIu64, workshop_time_limit(workshop));
+    strings_add_format(&argv, "--time-limit=%" PRIu64, frame_time_limit(workshop->time_limit));
     strings_add_format(&argv, "--replay=%s", replay);
     strings_add_format(&argv, "--record=%s", output);
     return argv;
@@ -112,11 +112,7 @@ os_result_t *workshop_run_all(strings_t *commands, size_t count, size_t jobs)
 bool workshop_succeeded(const workshop_t *workshop, const os_result_t *result, problem_t *problem)
 {
     bytes_t said = text_trimmed(buffer_bytes(&result->errors));
-    const char *title = workshop->ordinary.title;
-    size_t size = strlen(title);
-    if (said.size > size + 2 && !memcmp(said.data, title, size) && said.data[size] == ':') {
-        said = bytes_after(said, size + 2);
-    }
+    take_title(&said, workshop->ordinary.title);
     said = said.size ? said : bytes_of_text("the game ended without saying why");
     return !result->exit_status ||
            FAIL(problem, result->exit_status == STATUS_BAD_INPUT ? STATUS_BAD_INPUT : STATUS_SYSTEM,

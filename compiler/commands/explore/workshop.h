@@ -39,8 +39,3 @@ MUST_USE bool workshop_succeeded(const workshop_t *workshop, const os_result_t *
 /* Fills a zeroed record, which then points into `file`. False if there is none. */
 bool workshop_read_report(const char *path, const cbor_field_t *fields, void *record,
                           buffer_t *file);
-
-static inline uint64_t workshop_time_limit(const workshop_t *workshop)
-{
-    return workshop->time_limit.given ? workshop->time_limit.value : 10;
-}

@@ -10,8 +10,6 @@
 #include "system/outputs.h"
 #include "system/process.h"
 
-enum { DEFAULT_TIME_LIMIT = 10 };
-
 extern const command_t command_test;
 
 typedef struct {
@@ -179,7 +177,6 @@ static bool rehearse(test_suite_t *suite, test_plan_t plan)
 static status_t run_suite(const request_t *request, test_suite_t *suite, built_game_t *game,
                           const built_game_t *baseline, cache_t *cache)
 {
-    number_option_t time_limit = request->time_limit;
     explainer_t explainer = {&request->build, .cache = cache};
     counts_t counts = {0};
     test_plan_t plan = {
@@ -192,7 +189,7 @@ static status_t run_suite(const request_t *request, test_suite_t *suite, built_g
         .prepended = request->prepend ? &request->script : NULL,
         .counts = measures_coverage(request) ? &counts : NULL,
         .jobs = request->jobs.given ? request->jobs.value : os_processor_count(),
-        .time_limit = time_limit.given ? time_limit.value : DEFAULT_TIME_LIMIT,
+        .time_limit = frame_time_limit(request->time_limit),
         .explainer = &explainer,
     };
     if (!plan.prepended || rehearse(suite, plan)) {

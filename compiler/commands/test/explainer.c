@@ -18,15 +18,22 @@ static bool build(explainer_t *explainer)
                                                          &explainer->game, &explainer->failure));
 }
 
-/* A panic's message is the last that the cart logs. The game's own lines start with its title. */
+bool take_title(bytes_t *message, const char *title)
+{
+    size_t size = strlen(title);
+    bool has_title =
+        message->size > size && !memcmp(message->data, title, size) && message->data[size] == ':';
+    *message = has_title ? text_trimmed(bytes_after(*message, size + 1)) : *message;
+    return has_title;
+}
+
+/* A panic's message is the last that the cart logs. */
 static void add_last_words(const char *title, bytes_t errors, strings_t *lines)
 {
     bytes_t latest[LAST_WORDS];
     size_t count = 0;
-    size_t size = strlen(title);
     for (bytes_t line; text_take_line(&errors, &line);) {
-        bool is_own = line.size > size && !memcmp(line.data, title, size) && line.data[size] == ':';
-        if (line.size && !is_own) {
+        if (line.size && !take_title(&line, title)) {
             latest[count++ % LAST_WORDS] = line;
         }
     }

@@ -11,6 +11,9 @@ typedef struct {
     problem_t failure; /* of that build */
 } explainer_t;
 
+/* A game's own messages start with its title. This takes that off, if it is there. */
+bool take_title(bytes_t *message, const char *title);
+
 /* `time_limit` is for one frame, in seconds. */
 void explainer_add_lines(explainer_t *explainer, const char *replay, uint64_t time_limit,
                          strings_t *lines);
