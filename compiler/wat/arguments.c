@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "wat/javascript.h"
 #include "wat/macros.h"
 #include "wat/syntax.h"
 
@@ -69,13 +70,55 @@ bool wat_intern(wat_macros_t *macros, bytes_t text, int64_t *address)
                                                size, room);
 }
 
+static bool to_integer(double number, int64_t *integer)
+{
+    if (number != trunc(number) || number < -0x1p63 || number >= 0x1p64) {
+        return false;
+    }
+    *integer = number < 0 ? (int64_t)number : (int64_t)(uint64_t)number;
+    return true;
+}
+
+static void warn_of_surprise(wat_macros_t *macros, bytes_t expression, const char *type,
+                             const wat_value_t *value)
+{
+    enum { LONGEST_SHOWN = 60 };
+    int64_t original = 0;
+    uint64_t kept_bits = strcmp(type, "i32") ? UINT64_MAX : UINT32_MAX;
+    bool differs =
+        value->kind == WAT_INTEGER && (!to_integer(value->original, &original) ||
+                                       (uint64_t)(original ^ value->integer) & kept_bits);
+    buffer_t *warning = &macros->warning;
+    if (warning->size || !(differs || value->has_lost_bits)) {
+        return;
+    }
+    if (expression.size <= LONGEST_SHOWN) {
+        buffer_add_bytes(warning, expression);
+    } else {
+        buffer_add_text(warning, "an expression");
+    }
+    if (!differs) {
+        buffer_add_text(warning, " follows JavaScript, whose bit operators keep only 32 bits");
+        return;
+    }
+    buffer_format(warning, " is %" PRId64 " here, but ", value->integer);
+    if (isnan(value->original)) {
+        buffer_add_text(warning, "not a number");
+    } else {
+        js_add_number(warning, value->original);
+    }
+    buffer_add_text(warning, " in WASMRogue's JavaScript");
+}
+
 /* Gives a float only if the type is one, and otherwise an integer. */
 static bool evaluate_as(wat_macros_t *macros, bytes_t expression, const char *type,
                         wat_value_t *value)
 {
-    if (!wat_evaluate(expression, &macros->constants, value, &macros->literal, macros->problem)) {
+    if (!wat_evaluate(expression, &macros->constants, false, value, &macros->literal,
+                      macros->problem)) {
         return false;
     }
+    warn_of_surprise(macros, expression, type, value);
     if (value->kind == WAT_STRING) {
         return wat_intern(macros, buffer_bytes(&macros->literal), &value->integer);
     }
@@ -84,7 +127,11 @@ static bool evaluate_as(wat_macros_t *macros, bytes_t expression, const char *ty
     }
     const char *digits = buffer_text(&macros->literal);
     if (type[0] != 'f') {
-        return WAT_REFUSE(macros, "%s is a float, but an integer is needed here", digits);
+        value->kind = WAT_INTEGER;
+        return to_integer(value->original, &value->integer) ||
+               WAT_REFUSE(macros, "%s%s is a float, but an integer is needed here%s",
+                          value->integer < 0 ? "-" : "", digits,
+                          fabs(value->original) < 0x1p63 ? "; Math.floor rounds it" : "");
     }
     return !isinf(strcmp(type, "f32") ? strtod(digits, NULL) : strtof(digits, NULL)) ||
            WAT_REFUSE(macros, "%s is too large for an %s", digits, type);

@@ -33,7 +33,8 @@ bool wat_command_string(wat_macros_t *macros, bytes_t *arguments, buffer_t *out)
 {
     bytes_t expression = take_rest(arguments);
     wat_value_t value;
-    if (!wat_evaluate(expression, &macros->constants, &value, &macros->literal, macros->problem)) {
+    if (!wat_evaluate(expression, &macros->constants, true, &value, &macros->literal,
+                      macros->problem)) {
         return false;
     }
     if (value.kind != WAT_STRING && value.kind != WAT_CHARACTER) {

@@ -94,6 +94,10 @@ static bool run_command(expander_t *expander, bytes_t inside, buffer_t *out)
             problem_add_context(expander->macros.problem, "in [[%s]]", commands[i].name);
             return false;
         }
+        if (expander->macros.warning.size) {
+            warn(expander, "%s", buffer_text(&expander->macros.warning));
+            buffer_truncate(&expander->macros.warning, 0);
+        }
         if (arguments.size) {
             warn(expander, "[[%s]] ignores '%.*s'; an argument with spaces needs parentheses",
                  commands[i].name, BYTES_ARGS(arguments));
@@ -255,6 +259,7 @@ static void free_macros(wat_macros_t *macros)
     wat_free_structures(macros);
     wat_string_table_free(&macros->strings);
     buffer_free(&macros->literal);
+    buffer_free(&macros->warning);
 }
 
 bool wat_expand(const char *path, bytes_t source, wat_expansion_t *expansion, problem_t *problem)

@@ -38,6 +38,7 @@ typedef struct {
     bool has_written_strings;
     size_t strings_written; /* the size of the table when it was last written out */
     buffer_t literal;       /* of the latest expression */
+    buffer_t warning;       /* about the command that is running */
     problem_t *problem;
 } wat_macros_t;
 

@@ -1,5 +1,9 @@
 """The macro preprocessor as a command and as part of a build."""
-from support import Case
+import json
+import random
+import re
+
+from support import Case, needs_programs
 
 # The functions that the commands generate are checked by running them: `initialise` traps at the
 # first wrong value.
@@ -28,7 +32,7 @@ ENTITIES = """(module
     (call $visit [[= $eid]])
   [[/system]]
   (func (export "initialise") (param i32 i32 i32)
-    [[attach 1 Body mass=0.1 id=1<<40 tilt=-300]] [[attach 1 T31]] (call $setT63 [[= 1]])
+    [[attach 1 Body mass=0.1 id=2**40 tilt=-300]] [[attach 1 T31]] (call $setT63 [[= 1]])
     [[attach 2 Body]] [[attach 2 T31]] [[attach 2 T62]]
     (call $sysHigh) (call $expect [[= 1 << 1]])
     (call $sysAll) (call $expect [[= 0xf]])
@@ -80,3 +84,44 @@ class Macros(Case):
             self.assertIn(f"my game.wat:{line}:", first)
             self.assertIn(named, first)
             self.assertIn(wrong, excerpt)
+
+
+class Expressions(Case):
+    def test_a_cart_computes_with_each_form(self):
+        values = {"2**10": 1024, "1 < 2": 1, "3 && 4": 4, "0 || 5": 5, "!0": 1, "0 ? 1 : 2": 2,
+                  "-1 >>> 28": 15, "0b1010": 10, "1_000": 1000, "1e3": 1000, "Math.min(1, 2)": 1,
+                  "Math.max(1, 2)": 2, "Math.abs(-3)": 3, "Math.floor(7/2)": 3, "Math.ceil(7/2)": 4,
+                  "7/2*2": 6, '(i32.load [[string "ab" + "cd"]])': int.from_bytes(b"dcba", "big")}
+        checks = "\n".join(f"(if (i32.ne [[= {text}]] (i32.const {value})) (then unreachable))"
+                           for text, value in values.items())
+        self.write("game.wat", f"""(module [[reserve Strings 8]]
+            (func (export "update") {checks})
+            (data (i32.const 0) [[strings]]) [[memory]])""")
+        said = self.cartc("build", "-O0", "game.wat").stderr
+        self.assertRegex(said, r"^.*game.wat:17: warning: 7/2\*2 is 6 here, but 7 in .*\n$")
+        self.call("./game", "--headless", "--frames", 1)
+
+    def random_expression(self, generator, depth):
+        def inner():
+            return self.random_expression(generator, depth - 1)
+        if not depth:
+            return generator.choice("0 1 2 3 7 31 33 0.5 2e9 0xffffffff 0b101 1_000".split())
+        symbol = generator.choice("|| && | ^ & == != === !== < <= > >= << >> >>> + - * / %".split())
+        return generator.choice([
+            *[lambda: f"{inner()} {symbol} {inner()}"] * 6, lambda: f"({inner()})",
+            lambda: f"{generator.choice('-+~!')}({inner()})", lambda: f"(({inner()}) ** 2)",
+            lambda: f"{inner()} ? {inner()} : {inner()}",
+            lambda: f"Math.{generator.choice(['abs', 'floor', 'ceil'])}({inner()})",
+            lambda: f"Math.{generator.choice(['min', 'max'])}({inner()}, {inner()})"])()
+
+    @needs_programs("node")
+    def test_random_ones_agree_with_javascript(self):
+        generator = random.Random(1)
+        texts = [f"Math.max(-1e99, Math.min(1e99, ({self.random_expression(generator, 3)}) || 0))"
+                 for _ in range(2000)]
+        expected = self.call("node", "-", stdin=f"console.log(JSON.stringify([{','.join(texts)}]))")
+        source = "[[struct S x:f64]]\n" + "\n".join(f"[[store 0 S.x {text}]]" for text in texts)
+        found = re.findall(r"f64.const (.*?)\)", self.cartc("expand", self.write("a.wat", source)).stdout)
+        self.assertEqual(len(found), len(texts))
+        for text, ours, theirs in zip(texts, found, json.loads(expected.stdout)):
+            self.assertEqual(float(ours), float(theirs), text)

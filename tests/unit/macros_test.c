@@ -101,23 +101,107 @@ static void expressions_have_javascript_precedence_and_64_bits(void **state)
     }
 }
 
+static void other_forms_have_the_value_of_javascript(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"2**10", "1024"},
+        {"2**3**2", "512"},
+        {"(-2)**3", "-8"},
+        {"2**-1 * 4", "2"},
+        {"2**63", "-9223372036854775808"},
+        {"1 < 2", "1"},
+        {"2 <= 1", "0"},
+        {"3 > 2 > 1", "0"},
+        {"2 >= 2", "1"},
+        {"1 + 1 == 2", "1"},
+        {"1 != 1", "0"},
+        {"(1 < 2) === 1", "0"},
+        {"1 !== 2", "1"},
+        {"'a' < 'b'", "1"},
+        {"3 && 4", "4"},
+        {"0 && 1/0", "0"},
+        {"0 || 5", "5"},
+        {"1 || 2 && 0", "1"},
+        {"!7", "0"},
+        {"!!7 + 1", "2"},
+        {"0 ? 1 : 2 ? 3 : 4", "3"},
+        {"1 ? 'A' : \"no\"", "65"},
+        {"-1 >>> 28", "15"},
+        {"-1 >>> 0", "4294967295"},
+        {"0b1010", "10"},
+        {"0o17", "15"},
+        {"1_000", "1000"},
+        {"0xff_ff", "65535"},
+        {"0b1_0", "2"},
+        {"1e3", "1000"},
+        {"-1_0e2", "-1000"},
+        {"1.5 * 4", "6"},
+        {"Math.min(3, -1, 2)", "-1"},
+        {"Math.max(3, 4)", "4"},
+        {"Math.abs(-3)", "3"},
+        {"Math.floor(-7/2)", "-4"},
+        {"Math.ceil(7/2)", "4"},
+        {"Math.floor(7/2*2)", "7"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char *source = alloc_format("[[=64 %s]]", cases[i][0]);
+        char *expected = alloc_format("(i64.const %s)", cases[i][1]);
+        assert_last_line(source, expected);
+        assert_int_equal(expansion.warnings.count, 0);
+        free(source);
+        free(expected);
+    }
+    assert_last_line(STRINGS "[[s \"ab\" + \"cd\"]]\n[[s 'e' + 'f']]\n[[s 1 + 1 + \"g\" + 0.5]]\n"
+                             "[[= (0 ? \"no\" : \"h\" + (\"\" || \"i\"))]]\n[[strings]]",
+                     "\"abcd\\00ef\\002g0.5\\00hi\\00\"");
+    assert_last_line("[[struct S x:f32]]\n[[store 0 S.x -1 / 2**2]]",
+                     "(f32.store (i32.const 0) (f32.const -0.25))");
+}
+
+static void a_value_that_may_surprise_gets_a_warning(void **state)
+{
+    (void)state;
+    static const char *const cases[][3] = {
+        {"[[= 7/2*2]]", "(i32.const 6)", "a.wat:1: warning: 7/2*2 is 6 here, but 7 in WASMRogue"},
+        {"[[= 7/2]]", "(i32.const 3)", "but 3.5 in"},
+        {"[[=64 1<<40]]", "(i64.const 1099511627776)", "but 256 in"},
+        {"[[=64 1<<31]]", "(i64.const 2147483648)", "but -2147483648 in"},
+        {"[[= 'a' + 1]]", "(i32.const 98)", "but not a number in"},
+        {"[[=64 1 ? 1<<40 : 0]]", "(i64.const 256)", "only 32 bits"},
+        {"[[= 0xff<<24 | 8/2]]", "(i32.const 4278190084)", NULL},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_last_line(cases[i][0], cases[i][1]);
+        assert_int_equal(expansion.warnings.count, cases[i][2] != NULL);
+        if (cases[i][2]) {
+            assert_holds(expansion.warnings.items[0], cases[i][2]);
+        }
+    }
+}
+
 static void other_expressions_are_errors(void **state)
 {
     (void)state;
     static const char *const cases[][2] = {
         {"[[= 1 / 0]]", "division by zero"},
         {"[[= 1 << 64]]", "0 to 63"},
-        {"[[= 1 < 2]]", "not '< 2'"},
-        {"[[= 1 && 2]]", "not '&& 2'"},
-        {"[[= 2 ** 3]]", "not '** 3'"},
-        {"[[= 8 >>> 1]]", "not '>>> 1'"},
+        {"[[= -2 ** 2]]", "add parentheses"},
+        {"[[= 1 ? 2]]", "':'"},
+        {"[[= 1 = 2]]", "not '= 2'"},
+        {"[[= 2**10 / 3]]", "341.3333333333333 is a float, but an integer is needed here; Math"},
+        {"[[= 2**64]]", "is a float"},
+        {"[[= Math.abs(1 / 0)]]", "infinite"},
+        {"[[= 0b102]]", "0b102 is not"},
         {"[[= (1 + 2]]", "')'"},
         {"[[= 1 +]]", "ends"},
         {"[[= 1.5]]", "is a float"},
         {"[[= 010]]", "octal"},
         {"[[= 18446744073709551616]]", "64 bits"},
-        {"[[= Math.max(1, 2)]]", "unknown name 'Math'"},
-        {"[[= \"ab\" + 1]]", "not strings"},
+        {"[[= Math.sin(1)]]", "no Math.sin"},
+        {"[[= Math.abs(1, 2)]]", "not ', 2)'"},
+        {"[[= \"ab\" * 2]]", "is a string"},
+        {"[[= 100 > 'a']]", "is a string"},
         {"[[= '\\q']]", "bad escape"},
         {"[[= '\\ud800']]", "bad escape"},
         {"[[= $x + 1]]", "variable"},
@@ -231,7 +315,7 @@ static void structures_take_every_type(void **state)
     assert_last_line(ALL "[[store 4 S.d -.5e-3]]",
                      "(f32.store offset=11 (i32.const 4) (f32.const -0.5e-3))");
     assert_refused(ALL "[[data S d=1e39]]", "too large for an f32");
-    assert_refused(ALL "[[data S d=1.5*2]]", "not floats");
+    assert_refused(ALL "[[data S d=2**128]]", "too large for an f32");
     assert_refused(ALL "[[load 0 S.b]]", "cannot be loaded");
 }
 
@@ -288,6 +372,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(expressions_have_javascript_precedence_and_64_bits),
+        cmocka_unit_test(other_forms_have_the_value_of_javascript),
+        cmocka_unit_test(a_value_that_may_surprise_gets_a_warning),
         cmocka_unit_test(other_expressions_are_errors),
         cmocka_unit_test(misspelt_names_get_a_suggestion),
         cmocka_unit_test(operands_are_variables_constants_or_code),
