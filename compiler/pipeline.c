@@ -6,6 +6,7 @@
 #include "native/link.h"
 #include "native/profile.h"
 #include "native/windows_resources.h"
+#include "system/file_stamp.h"
 #include "wasm/debug/demangle.h"
 
 enum { USUAL_OPTIMISATION = 2, QUICK_OPTIMISATION = 0 };
@@ -168,7 +169,11 @@ static bool identify_game(const build_t *build, digest_t *key, problem_t *proble
     digest_add_number(key, build->kind.debugging);
     digest_add_number(key, build->kind.measures_coverage);
     for (size_t i = 0; i < build->host_objects.count; i++) {
-        digest_add_text(key, path_name(build->host_objects.items[i])); /* its key in the cache */
+        const char *linked = build->host_objects.items[i];
+        digest_add_text(key, path_name(linked)); /* for an object, its key in the cache */
+        if (path_has_extension(linked, "a")) {
+            file_stamp_add(key, linked);
+        }
     }
     return profile_add_to_digest(key, &build->options->profiles, problem);
 }

@@ -3,6 +3,7 @@
 #include "api/toolchain_imports.h"
 #include "base/os_files.h"
 #include "hosts/console_registry.h"
+#include "hosts/libraries.h"
 #include "hosts/rules.h"
 #include "hosts/spelling.h"
 #include "hosts/tables.h"
@@ -146,16 +147,31 @@ bool host_files_list(const strings_t *paths, cache_t *cache, strings_t *sources,
 bool host_files_compile(const host_files_t *hosts, const c_compiler_t *cc, cache_t *cache,
                         strings_t *objects, problem_t *problem)
 {
-    for (size_t i = 0; hosts->storage && i < hosts->storage->files.count; i++) {
-        char *object =
-            host_source_compile(&hosts->storage->files.items[i].source, cc, cache, problem);
-        if (!object) {
-            return false;
+    strings_t libraries = {0};
+    bool has_cpp = false;
+    bool ok = true;
+    for (size_t i = 0; ok && hosts->storage && i < hosts->storage->files.count; i++) {
+        const host_source_t *source = &hosts->storage->files.items[i].source;
+        char *object = host_source_compile(source, cc, cache, problem);
+        ok = object && host_libraries_list(source, object, &libraries, problem);
+        if (ok) {
+            strings_add(objects, object);
         }
-        strings_add(objects, object);
+        has_cpp |= source->is_cpp;
         free(object);
     }
-    return true;
+    /* In a group, their order does not matter. */
+    if (libraries.count) {
+        strings_add(objects, "-Wl,--start-group");
+        strings_add_all(objects, &libraries);
+        strings_add(objects, "-Wl,--end-group");
+    }
+    if (has_cpp) { /* static, so that a game stays one file */
+        strings_add(objects, "-l:libstdc++.a");
+        strings_add(objects, "-static-libgcc");
+    }
+    strings_free(&libraries);
+    return ok;
 }
 
 void host_files_free(host_files_t *hosts)

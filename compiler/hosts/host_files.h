@@ -1,4 +1,4 @@
-/* The classes that an author declares in the C files given to --host. */
+/* The classes that an author declares in the C and C++ files given to --host. */
 #pragma once
 
 #include "api/table.h"
@@ -21,7 +21,8 @@ MUST_USE bool host_files_read(host_files_t *hosts, const strings_t *paths, cache
 MUST_USE bool host_files_list(const strings_t *paths, cache_t *cache, strings_t *sources,
                               problem_t *problem);
 
-/* Adds the objects to link into a game. The name of each changes whenever its contents do. */
+/* Adds the objects to link into a game, then the linker's arguments for the libraries that they
+ * need. The name of an object changes whenever its contents do. */
 MUST_USE bool host_files_compile(const host_files_t *hosts, const c_compiler_t *cc, cache_t *cache,
                                  strings_t *objects, problem_t *problem);
 

@@ -21,21 +21,23 @@ static void print_diagnostics(bytes_t said)
 static void add_flags(strings_t *argv, const host_source_t *source, const c_compiler_t *cc)
 {
     /* The first two keep the author's arithmetic the same on every CPU. */
-    static const char *const flags[] = {"-ffp-contract=off",
-                                        "-fsigned-char",
+    static const char *const flags[] = {
+        "-ffp-contract=off",   "-fsigned-char",   "-D_GNU_SOURCE", "-fPIC",
+        "-ffunction-sections", "-fdata-sections", "-Wall",         "-Werror=return-type"};
+    static const char *const for_c[] = {"-xc",
                                         "-std=gnu11",
-                                        "-D_GNU_SOURCE",
-                                        "-fPIC",
-                                        "-ffunction-sections",
-                                        "-fdata-sections",
-                                        "-Wall",
                                         "-Werror=implicit-function-declaration",
-                                        "-Werror=return-type",
                                         "-Werror=int-conversion",
-                                        "-Werror=incompatible-pointer-types"};
+                                        "-Werror=incompatible-pointer-types",
+                                        NULL};
+    /* Snapshots find a field by its offset, which is well defined in both compilers. */
+    static const char *const for_cpp[] = {"-xc++", "-std=gnu++20", "-Wno-invalid-offsetof", NULL};
     strings_add_all(argv, &cc->flags);
     for (size_t i = 0; i < COUNT_OF(flags); i++) {
         strings_add(argv, flags[i]);
+    }
+    for (const char *const *flag = source->is_cpp ? for_cpp : for_c; *flag; flag++) {
+        strings_add(argv, *flag);
     }
     /* Messages point at the declaration, not into the macros behind it. */
     if (cc->is_clang) {
@@ -50,13 +52,19 @@ static void add_flags(strings_t *argv, const host_source_t *source, const c_comp
     free(folder);
 }
 
+static bool lacks_cpp(const os_result_t *result)
+{
+    const char *said = buffer_text(&result->errors);
+    return (strstr(said, "cannot execute") && strstr(said, "cc1plus")) ||
+           strstr(said, "'cstdio' file not found");
+}
+
 bool host_source_run_cc(const host_source_t *source, const c_compiler_t *cc,
                         const char *const *arguments, buffer_t *output, problem_t *problem)
 {
     strings_t argv = {0};
     strings_add(&argv, cc->path);
     add_flags(&argv, source, cc);
-    strings_add(&argv, "-xc");
     strings_add(&argv, source->path);
     for (; *arguments; arguments++) {
         strings_add(&argv, *arguments);
@@ -66,6 +74,11 @@ bool host_source_run_cc(const host_source_t *source, const c_compiler_t *cc,
     print_diagnostics(buffer_bytes(&result.errors));
     if (ok && result.exit_status < 0) {
         ok = FAIL(problem, STATUS_SYSTEM, "%s was stopped by a signal", cc->path);
+    } else if (ok && result.exit_status && source->is_cpp && lacks_cpp(&result)) {
+        ok = FAIL(problem, STATUS_SYSTEM,
+                  "%s: %s cannot compile C++ for this target; install g++ (on Debian or Ubuntu, "
+                  "build-tools/setup does)",
+                  source->path, cc->path);
     } else if (ok && result.exit_status) {
         ok = FAIL(problem, STATUS_BAD_INPUT, "%s: this host file does not compile", source->path);
     }
@@ -162,6 +175,8 @@ bool host_source_read(host_source_t *source, const char *path, const c_compiler_
 {
     /* The compiler would take such a name for an option. */
     *source = (host_source_t){.path = alloc_format("%s%s", strspn(path, "-@") ? "./" : "", path)};
+    source->is_cpp = path_has_extension(path, "cpp") || path_has_extension(path, "cc") ||
+                     path_has_extension(path, "cxx");
     strings_add(&source->files, path);
     bool ok = add_text_of(&source->digest, path, problem) && preprocess(source, native, problem);
     /* Even after a failure, since a header's encoding may be the cause. */

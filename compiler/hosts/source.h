@@ -5,6 +5,7 @@
 
 typedef struct {
     char *path;
+    bool is_cpp;
     strings_t files; /* it, and the author's own headers */
     digest_t digest; /* of their text, whatever their paths and line endings */
     buffer_t code;   /* preprocessed, but with its declarations as written */

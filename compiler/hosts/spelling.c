@@ -106,6 +106,23 @@ static bool is_word_byte(uint8_t byte)
     return isalnum(byte) || byte == '_';
 }
 
+/* For R"mark(...)mark", from after its first quote. */
+static size_t raw_string_end(bytes_t text, size_t at)
+{
+    enum { LONGEST_MARK = 16 };
+    size_t left = text.size - at;
+    const uint8_t *open =
+        memchr(text.data + at, '(', left <= LONGEST_MARK ? left : LONGEST_MARK + 1);
+    if (!open) {
+        return at;
+    }
+    char *ending = alloc_format(")%.*s\"", (int)(open - text.data - (ptrdiff_t)at), text.data + at);
+    const uint8_t *found = memmem(text.data + at, left, ending, strlen(ending));
+    size_t end = found ? (size_t)(found - text.data) + strlen(ending) : text.size;
+    free(ending);
+    return end;
+}
+
 /* Where the word, literal or single character at `at` ends. */
 static size_t token_end(bytes_t text, size_t at)
 {
@@ -116,9 +133,15 @@ static size_t token_end(bytes_t text, size_t at)
         }
         return at < text.size ? at + 1 : text.size;
     }
-    while (is_word_byte(first) && at < text.size && is_word_byte(text.data[at])) {
+    size_t start = at - 1;
+    /* C++ has numbers such as 1'000. */
+    while (is_word_byte(first) && at < text.size &&
+           (is_word_byte(text.data[at]) || (isdigit(first) && text.data[at] == '\''))) {
         at++;
     }
+    bool is_raw = at < text.size && text.data[at] == '"' && text.data[at - 1] == 'R' &&
+                  at - start <= strlen("u8R");
+    at = is_raw ? raw_string_end(text, at + 1) : at;
     return at;
 }
 

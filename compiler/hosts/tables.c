@@ -53,13 +53,29 @@ static char *probe(const host_source_t *source, const strings_t *class_names,
     char *main_file = alloc_format("%s/probe.c", cache_scratch(cache));
     char *program = alloc_format("%s/probe", cache_scratch(cache));
     char *output = alloc_format("%s/probe.tables", cache_scratch(cache));
-    const char *const arguments[] = {
-        main_file, "-DCARTC_TABLES_ONLY", "-w", "-Wl,--gc-sections", "-o", program, "-lm", NULL};
+    /* The constructors of C++'s globals must neither run nor need what they call. */
+    char *script = alloc_format("%s/probe.ld", cache_scratch(cache));
+    static const char no_constructors[] =
+        "SECTIONS { /DISCARD/ : { *(.init_array*) } } INSERT BEFORE .text;\n";
+    const char *const arguments[] = {main_file,
+                                     "-DCARTC_TABLES_ONLY",
+                                     "-w",
+                                     "-Wl,--gc-sections",
+                                     "-o",
+                                     program,
+                                     "-lm",
+                                     source->is_cpp ? "-no-pie" : NULL,
+                                     "-Wl,--unresolved-symbols=ignore-all",
+                                     "-T",
+                                     script,
+                                     NULL};
     if (write_probe(main_file, class_names, problem) &&
+        os_write_file(script, bytes_of_text(no_constructors), 0, problem) &&
         host_source_run_cc(source, native, arguments, NULL, problem) &&
         run_probe(program, output, source, problem)) {
         cached = cache_store(cache, key, "tables", output);
     }
+    free(script);
     free(output);
     free(program);
     free(main_file);

@@ -27,7 +27,7 @@ uint64_t cartc_frame(void)
     return guest_is_running() ? api_caller()->host->frame : 0;
 }
 
-static _Noreturn void stop(const trap_t *trap)
+void api_stop(const trap_t *trap)
 {
     if (guest_is_running()) {
         guest_trap_because(trap->kind, "%s", trap->detail);
@@ -44,7 +44,7 @@ void cartc_refuse(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(trap.detail, sizeof trap.detail, format, arguments);
     va_end(arguments);
-    stop(&trap);
+    api_stop(&trap);
 }
 
 void cartc_fail_assertion(const char *format, ...)
@@ -54,5 +54,5 @@ void cartc_fail_assertion(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(trap.detail, sizeof trap.detail, format, arguments);
     va_end(arguments);
-    stop(&trap);
+    api_stop(&trap);
 }

@@ -44,18 +44,27 @@
  */
 #pragma once
 
+#ifdef __cplusplus
+#include "api/expand/in_cpp.h"
+#else
+#include "api/expand/in_c.h"
+#endif
+
 #include "api/expand/definitions.h"
 #include "api/expand/rows.h"
-#include "api/marshal.h"
 
 /* cartc looks at an author's file three times: with its declarations unexpanded, to check their
  * spelling; as tables alone, to learn them; and whole. */
 #ifdef CARTC_TABLES_ONLY
 #define API_CODE_OF(class, ...)
 #define API_HOOK_OF(class, when) NULL
+#define API_GROWING_OF(class, field) NULL
+#define API_LIFETIME_OF(class) NULL, NULL
 #else
 #define API_CODE_OF(class, ...) API_EACH_MEMBER(DEFINE, class, __VA_ARGS__)
 #define API_HOOK_OF(class, when) cartc_hook_##class##_##when
+#define API_GROWING_OF API_GROWING_FIELD
+#define API_LIFETIME_OF API_LIFETIME
 #endif
 
 #ifndef CARTC_UNEXPANDED
@@ -63,10 +72,11 @@
 #define CARTC_CLASS(class, module, state, doc, ...)                                               \
     _Static_assert(API_FITS_64(__VA_ARGS__), #class " has more than 64 members");                 \
     typedef state cartc_state_##class;                                                            \
-    extern const api_class_t cartc_class_##class;                                                 \
+    API_EXTERN const api_class_t cartc_class_##class;                                             \
     API_CODE_OF(class, __VA_ARGS__)                                                               \
-    const api_class_t cartc_class_##class = {                                                     \
+    API_CONSTANT api_class_t cartc_class_##class = {                                              \
         #class, "" module, "" doc, sizeof(state),                                                 \
-        (const api_member_t[]){API_EACH_MEMBER(ROW, class, __VA_ARGS__) {.kind = API_MEMBER_END}}};
+        (const api_member_t[]){API_EACH_MEMBER(ROW, class, __VA_ARGS__) {.kind = API_MEMBER_END}},\
+        API_LIFETIME_OF(class)};
 /* clang-format on */
 #endif

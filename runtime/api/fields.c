@@ -65,6 +65,17 @@ void api_sync_values(const api_class_t *owner, const api_part_t *type, void *val
     }
 }
 
+static void sync_growing(const api_growing_field_t *growing, void *field, archive_t *archive)
+{
+    buffer_t copy = {0};
+    buffer_add_bytes(&copy, growing->read(field));
+    archive_buffer(archive, &copy, UINT32_MAX);
+    if (archive_is_loading(archive)) {
+        growing->write(field, buffer_bytes(&copy));
+    }
+    buffer_free(&copy);
+}
+
 void api_sync_fields(const api_class_t *owner, void *state, archive_t *archive)
 {
     for (const api_member_t *member = owner->members; member->kind != API_MEMBER_END; member++) {
@@ -72,6 +83,10 @@ void api_sync_fields(const api_class_t *owner, void *state, archive_t *archive)
             continue;
         }
         char *field = (char *)state + member->offset;
+        if (member->growing) {
+            sync_growing(member->growing, field, archive);
+            continue;
+        }
         size_t count = member->size / api_type_size(member->type.type);
         api_sync_values(owner, &member->type, field, count, archive);
         if (member->type.type == API_STRING && archive_is_loading(archive)) {

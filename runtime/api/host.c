@@ -18,6 +18,9 @@ api_host_t *api_host_new(const api_host_config_t *config)
     host->instances = alloc_zeroed(config->class_count, sizeof(void *));
     for (size_t i = 0; i < config->class_count; i++) {
         host->instances[i] = alloc_zeroed(1, config->classes[i]->state_size);
+        if (config->classes[i]->construct) {
+            config->classes[i]->construct(host->instances[i]);
+        }
         run_hook(config->classes[i], API_MEMBER_START, host->instances[i]);
     }
     return host;
@@ -46,6 +49,9 @@ void api_host_free(api_host_t *host)
     }
     for (size_t i = 0; i < host->config.class_count; i++) {
         run_hook(host->config.classes[i], API_MEMBER_FINISH, host->instances[i]);
+        if (host->config.classes[i]->destroy) {
+            host->config.classes[i]->destroy(host->instances[i]);
+        }
         free(host->instances[i]);
     }
     for (size_t i = 0; i < COUNT_OF(host->copies); i++) {

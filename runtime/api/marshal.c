@@ -28,12 +28,16 @@ cartc_buffer_t api_take_buffer(guest_memory_t *memory, uint32_t address, uint32_
     return (cartc_buffer_t){data, size};
 }
 
+bytes_t api_keep_bytes(bytes_t bytes)
+{
+    buffer_t *copy = api_call_scratch();
+    buffer_add_bytes(copy, bytes);
+    return (bytes_t){(const uint8_t *)buffer_text(copy), copy->size};
+}
+
 const char *api_take_string(guest_memory_t *memory, uint32_t address, uint32_t size)
 {
-    bytes_t text = api_take_bytes(memory, address, size);
-    buffer_t *copy = api_call_scratch();
-    buffer_add_bytes(copy, text);
-    return buffer_text(copy);
+    return (const char *)api_keep_bytes(api_take_bytes(memory, address, size)).data;
 }
 
 const char *api_take_c_string(guest_memory_t *memory, uint32_t address)

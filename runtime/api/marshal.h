@@ -56,6 +56,11 @@ uint32_t api_give_string(guest_memory_t *memory, uint32_t address, uint32_t capa
                          const char *value);
 void api_give_vec2(guest_memory_t *memory, uint32_t address, cartc_vec2_t value);
 
+/* A copy, with a NUL after it, that lasts until the host call returns. */
+bytes_t api_keep_bytes(bytes_t bytes);
+/* Traps the guest that made the call. If there is none, it ends the program with status 4. */
+_Noreturn void api_stop(const trap_t *trap);
+
 /* Fields that are arrays. A value is cut to fit, and the rest of the field is zeroed. */
 const char *api_read_string(char *field, size_t size);
 bytes_t api_read_bytes(const uint8_t *field, size_t size);

@@ -5,6 +5,9 @@
 
 #include <stdio.h>
 
+#ifdef __cplusplus
+#define _Static_assert static_assert
+#endif
 #include "api/table.h"
 
 static inline void probe_text(FILE *out, const char *text)
@@ -41,7 +44,8 @@ static inline void probe_member(FILE *out, const api_member_t *member)
     for (const api_part_t *part = member->parts; part && part->name; part++) {
         probe_part(out, part);
     }
-    probe_part(out, &(api_part_t){0});
+    const api_part_t end = {0};
+    probe_part(out, &end);
 }
 
 /* To a file, since a constructor of the author's may print. `classes` ends with NULL. Returns the

@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/bytes.h"
+
 /*                  as a parameter, the guest passes     as a result, it adds    and gets */
 typedef enum {
     API_VOID,
@@ -45,7 +47,7 @@ typedef enum {
     API_MEMBER_END,
     API_MEMBER_FUNCTION,  /* an import: type, parts, symbol, is_external */
     API_MEMBER_NO_SETTER, /* the name that a read-only property's setter would have */
-    API_MEMBER_STATE,     /* a field that snapshots hold: type, offset, size */
+    API_MEMBER_STATE,     /* a field that snapshots hold: type, offset, size, growing */
     API_MEMBER_ENUM,      /* parts; with is_flags, any of them may be combined */
     API_MEMBER_CONSTANT,  /* value */
     API_MEMBER_REGISTER,  /* `size` elements of `type` at guest address `value` */
@@ -58,6 +60,12 @@ typedef enum {
     API_MEMBER_START, /* hook */
     API_MEMBER_FINISH,
 } api_member_kind_t;
+
+/* A field of text or bytes that is no array, such as a std::string. */
+typedef struct {
+    bytes_t (*read)(const void *field);
+    void (*write)(void *field, bytes_t value);
+} api_growing_field_t;
 
 typedef struct {
     api_member_kind_t kind;
@@ -73,6 +81,7 @@ typedef struct {
     int64_t value;
     size_t offset;
     size_t size;
+    const api_growing_field_t *growing;
     void (*hook)(void *state);
 } api_member_t;
 
@@ -83,6 +92,9 @@ typedef struct {
     const char *doc;
     size_t state_size;
     const api_member_t *members;
+    /* For a class in C++; otherwise NULL. */
+    void (*construct)(void *state);
+    void (*destroy)(void *state);
 } api_class_t;
 
 /* The first member of that kind and name, or of any name if that is NULL; NULL if there is none. */
@@ -90,6 +102,9 @@ const api_member_t *api_find(const api_class_t *owner, api_member_kind_t kind, c
 
 /* Whether the class has no scope, or one that lists the console. */
 bool api_is_offered(const api_class_t *owner, const char *console);
+
+/* What comes before the name of a library that a host file asks for, in its object. */
+#define API_LIBRARY_MARK "\177cartc library:"
 
 enum { API_MOST_PARAMETERS = 16 };
 

@@ -36,7 +36,8 @@ static bool note_library(library_needs_t *needs, const char *file, bytes_t libra
     const char *path = find_named(available, library);
     if (!path) {
         return FAIL(problem, STATUS_SYSTEM,
-                    "the game would not start everywhere, because %s needs %.*s; package it with a "
+                    "the game would not start everywhere, because %s needs %.*s; if a host file "
+                    "names that library, name its .a file instead; otherwise package it with a "
                     "cartc that was built after build-tools/setup, and without sanitizers",
                     path_name(file), BYTES_ARGS(library));
     }

@@ -11,9 +11,7 @@
 
 /* Passes over parameters. */
 #define API_C_PARAMETER_NONE(...)
-#define API_C_PARAMETER_ARG(name, doc, shape, tag, c_type, ...) , c_type name API_UNUSED
-#define API_C_TYPE_NONE(...)
-#define API_C_TYPE_ARG(name, doc, shape, tag, c_type, ...) , c_type
+#define API_C_PARAMETER_ARG(name, doc, shape, tag, c_type, ...) , API_TAKEN(c_type) name API_UNUSED
 #define API_PASS_NONE(...)
 #define API_PASS_ARG(name, ...) , name
 #define API_LIST_NONE(...)
@@ -61,12 +59,6 @@
 #define API_RUN_(...) API_RUN(__VA_ARGS__)
 #define API_STATEMENTS(...) __VA_ARGS__
 #define API_RUN_BODY(statements, ...) API_STATEMENTS statements
-#define API_RUN_FUNCTION(function, class, name, shape, c_type, ...)                               \
-    _Static_assert(_Generic(&function,                                                            \
-        c_type (*)(cartc_state_##class * API_EACH_ARG(C_TYPE, __VA_ARGS__)): 1,                   \
-        c_type (*)(const cartc_state_##class * API_EACH_ARG(C_TYPE, __VA_ARGS__)): 1,             \
-        default: 0), #class "." #name ": the C signature of " #function " differs from the declared one"); \
-    API_IF_VALUE_##shape(return, ) function(self API_EACH_ARG(PASS, __VA_ARGS__));
 
 #define API_DEFINE_CALL(class, external, name, code, result, doc, ...)                            \
     API_WITH_RESULT(API_DEFINE_FUNCTION, class, external, name, code, API_RESULT_##result, __VA_ARGS__)
@@ -74,22 +66,24 @@
 #define API_DEFINE_FUNCTION(class, external, name, code, doc, shape, tag, c_type, wasm, convert,  \
                             element, detail, ...)                                                 \
     _Static_assert(API_FITS_16(__VA_ARGS__), #class "." #name " has more than 16 parameters");    \
-    static inline c_type cartc_member_##class##__##name(                                          \
+    static inline API_GIVEN(c_type) cartc_member_##class##__##name(                               \
         cartc_state_##class *self API_UNUSED API_EACH_ARG(C_PARAMETER, __VA_ARGS__))              \
     {                                                                                             \
         API_RUN_(API_CODE_##code, class, name, shape, c_type, __VA_ARGS__)                        \
     }                                                                                             \
+    API_EXTERN                                                                                    \
     wasm cartc_call_##class##__##name(void *cartc_self, guest_memory_t *cartc_caller API_UNUSED   \
                                       API_EACH_ARG(WASM_PARAMETER, __VA_ARGS__) API_NEEDS_##shape)\
     {                                                                                             \
         API_EACH_ARG(UNPACK, __VA_ARGS__)                                                         \
-        API_IF_VALUE_##shape(c_type, char) cartc_result = {0};                                    \
+        API_IF_VALUE_##shape(c_type, char) cartc_result = API_ZERO;                               \
         const api_value_t cartc_values[] = {{tag, &cartc_result} API_EACH_ARG(LIST, __VA_ARGS__)};\
         const api_external_t cartc_external = {&cartc_class_##class, #name, cartc_self,           \
                                                cartc_values, COUNT_OF(cartc_values)};             \
         if (!external || !api_external_replay(&cartc_external)) {                                 \
             API_IF_VALUE_##shape(cartc_result =, )                                                \
-                cartc_member_##class##__##name(cartc_self API_EACH_ARG(PASS, __VA_ARGS__));       \
+                API_CALL_MEMBER(c_type, #class "." #name, cartc_member_##class##__##name,         \
+                                cartc_self API_EACH_ARG(PASS, __VA_ARGS__));                      \
             if (external) {                                                                       \
                 api_external_record(&cartc_external);                                             \
             }                                                                                     \
@@ -108,8 +102,7 @@
 #define API_DEFINE_STATE(class, field, type, doc)                                                 \
     API_WITH_RESULT(API_CHECK_FIELD, class, field, API_TYPE_##type)
 #define API_CHECK_FIELD(class, field, shape, tag, c_type, wasm, convert, element, detail)         \
-    _Static_assert(_Generic(&((cartc_state_##class *)NULL)->field, element *: 1,                  \
-                            element (*)[]: 1, default: 0) && tag < API_BUFFER,                    \
+    _Static_assert(API_IS_FIELD_OF(class, field, tag, element) && tag < API_BUFFER,               \
                    #class "." #field ": the type of the field differs from the declared one");
 
 #define API_DEFINE_VARIABLE(class, field, type, doc)                                              \
@@ -156,9 +149,13 @@
     }
 
 #define API_DEFINE_HOOK(class, when, function)                                                    \
-    static void cartc_hook_##class##_##when(void *self)                                           \
+    static inline void cartc_member_##class##_##when(cartc_state_##class *self)                   \
     {                                                                                             \
         API_RUN_FUNCTION(function, class, when, NOTHING, void, )                                  \
+    }                                                                                             \
+    static void cartc_hook_##class##_##when(void *self)                                           \
+    {                                                                                             \
+        API_CALL_MEMBER(void, #class "." #when, cartc_member_##class##_##when, self);             \
     }
 
 #define API_DEFINE_NONE(...)

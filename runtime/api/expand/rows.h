@@ -10,7 +10,7 @@
 #define API_DESCRIBE_NONE(...)
 #define API_DESCRIBE_ARG(name, doc, shape, tag, c_type, wasm, convert, element, detail) {#name, "" doc, tag, detail, 0},
 #define API_DESCRIBE_ARRAY(name, count, doc, shape, tag, c_type, wasm, convert, element, detail) {#name, "" doc, tag, detail, count},
-#define API_DESCRIBE_VALUE(constant, name, doc) {name, "" doc, API_I32, NULL, constant},
+#define API_DESCRIBE_VALUE(constant, name, doc) {name, "" doc, API_I32, NULL, (int64_t)(constant)},
 #define API_DESCRIBE_RESULT(doc, shape, tag, c_type, wasm, convert, element, detail) {"", "" doc, tag, detail, 0}
 #define API_PARTS(each, ...) .parts = (const api_part_t[]){each(DESCRIBE, __VA_ARGS__){.name = NULL}}
 #define API_TYPE_OF(result) .type = API_WITH_RESULT(API_DESCRIBE_RESULT, API_RESULT_##result)
@@ -35,7 +35,7 @@
 #define API_ROW_STATE(class, field, kind_of_field, text)                                         \
     {.kind = API_MEMBER_STATE, .name = #field, .doc = "" text,                                   \
      API_TYPE_OF(RETURNS(kind_of_field, text)), .offset = offsetof(cartc_state_##class, field),  \
-     .size = sizeof((cartc_state_##class *)NULL)->field},
+     .size = sizeof((cartc_state_##class *)NULL)->field, .growing = API_GROWING_OF(class, field)},
 
 #define API_ROW_VARIABLE(class, field, type, text)                                               \
     API_ROW_STATE(class, field, type, text)                                                      \
@@ -47,8 +47,9 @@
 #define API_DESCRIBE_FLAG_NONE(...)
 #define API_DESCRIBE_FLAG_VALUE(constant, name, doc) API_DESCRIBE_VALUE((uint32_t)(constant), name, doc)
 #define API_ROW_FLAGS(class, word, c_type, text, ...)                                            \
-    {.kind = API_MEMBER_ENUM, .name = #word, .doc = "" text, .is_flags = true,                   \
-     .parts = (const api_part_t[]){API_EACH_VALUE(DESCRIBE_FLAG, __VA_ARGS__){.name = NULL}}},
+    {.kind = API_MEMBER_ENUM, .name = #word, .doc = "" text,                                     \
+     .parts = (const api_part_t[]){API_EACH_VALUE(DESCRIBE_FLAG, __VA_ARGS__){.name = NULL}},    \
+     .is_flags = true},
 
 #define API_ROW_HOOK(class, when, function)                                                      \
     {.kind = API_MEMBER_##when, .name = #function, .hook = API_HOOK_OF(class, when)},
@@ -62,7 +63,7 @@
 
 #define API_ROW_REGISTER(class, word, element, count, address, text)                             \
     {.kind = API_MEMBER_REGISTER, .name = #word, .doc = "" text,                                 \
-     API_TYPE_OF(RETURNS(element, text)), .size = count, .value = address},
+     API_TYPE_OF(RETURNS(element, text)), .value = address, .size = count},
 
 /* NOLINTEND(bugprone-macro-parentheses) */
 /* clang-format on */

@@ -24,9 +24,10 @@
 #define API_WORD_LAYOUT(...) LAYOUT, __VA_ARGS__
 #define API_WORD_REGISTER(...) REGISTER, __VA_ARGS__
 #define API_WORD_CONSTANT(word, number, text) \
-    PLAIN, .kind = API_MEMBER_CONSTANT, .name = #word, .value = (number), .doc = "" text
+    PLAIN, .kind = API_MEMBER_CONSTANT, .name = #word, .doc = "" text, .value = (int64_t)(number)
 #define API_WORD_CONSTANT_OF(number_type, word, number, text) \
-    API_WORD_CONSTANT(word, number, text), .type = {.type = API_##number_type}
+    PLAIN, .kind = API_MEMBER_CONSTANT, .name = #word, .doc = "" text, \
+    .type = {.type = API_##number_type}, .value = (int64_t)(number)
 #define API_WORD_SCOPE(consoles) PLAIN, .kind = API_MEMBER_SCOPE, .name = "" consoles
 #define API_WORD_DEVELOPMENT_ONLY PLAIN, .kind = API_MEMBER_DEVELOPMENT_ONLY, .name = ""
 #define API_WORD_EXPORT_GLOBAL(word, need, text) \
