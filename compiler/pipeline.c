@@ -3,7 +3,6 @@
 #include "base/log.h"
 #include "base/path.h"
 #include "generate/game_main.h"
-#include "native/link.h"
 #include "native/profile.h"
 #include "native/windows_resources.h"
 #include "system/file_stamp.h"
@@ -66,6 +65,16 @@ static bool find_tools(build_t *build, cache_t *cache, problem_t *problem)
     return toolchain_find(&build->toolchain, options->cc, options->target, cache, problem);
 }
 
+static bool check_form(const build_t *build, problem_t *problem)
+{
+    if (build->kind.form == FORM_LIBRETRO && !build->design.console->draw) {
+        return FAIL(problem, STATUS_BAD_INPUT,
+                    "a libretro core needs a screen, and the %s console has none",
+                    build->design.console->name);
+    }
+    return link_check_form(&build->toolchain, build->kind.form, problem);
+}
+
 static void make_plans(build_t *build)
 {
     const cache_t *cache = build->settings.cache;
@@ -121,16 +130,18 @@ static bool link_objects(const build_t *build, link_request_t *request, const ch
 static bool compile_and_link(build_t *build, bool collects_profile, const char *output,
                              problem_t *problem)
 {
-    link_request_t request = {.has_window = build->kind.has_window,
+    link_request_t request = {.form = collects_profile ? FORM_EXECUTABLE : build->kind.form,
+                              .has_window = build->kind.has_window,
                               .is_packaged = build->kind.is_packaged && !collects_profile,
                               .collects_profile = collects_profile,
                               .suits_old_glibc = !collects_profile,
                               .map = build->kind.link_map};
-    bool ok = compile_guests(&build->settings, build->plans.items, build->plans.count, &build->main,
-                             &request.objects, problem) &&
-              (build->toolchain.target->system != SYSTEM_WINDOWS ||
-               windows_resources_compile(&build->design, &build->toolchain, build->settings.cache,
-                                         &request.objects, problem));
+    bool ok =
+        compile_guests(&build->settings, build->plans.items, build->plans.count, &build->main,
+                       &request.objects, problem) &&
+        (build->toolchain.target->system != SYSTEM_WINDOWS || request.form != FORM_EXECUTABLE ||
+         windows_resources_compile(&build->design, &build->toolchain, build->settings.cache,
+                                   &request.objects, problem));
     if (ok) {
         progress_show(&build->progress, "linking");
         strings_add_all(&request.objects, &build->host_objects);
@@ -138,6 +149,18 @@ static bool compile_and_link(build_t *build, bool collects_profile, const char *
     }
     strings_free(&request.objects);
     return ok;
+}
+
+static void write_main(build_t *build, game_form_t form)
+{
+    const build_kind_t *kind = &build->kind;
+    bool has_launcher = kind->is_packaged && build->toolchain.target->system == SYSTEM_LINUX;
+    buffer_free(&build->main.c);
+    buffer_free(&build->main.data);
+    game_main_write(&build->design,
+                    (game_parts_t){kind->has_window, kind->has_tools, has_launcher, kind->explores,
+                                   form != FORM_EXECUTABLE},
+                    &build->main);
 }
 
 static bool train(build_t *build, const char *game, problem_t *problem)
@@ -148,13 +171,27 @@ static bool train(build_t *build, const char *game, problem_t *problem)
                     "--profile has to run the game, so it cannot be used with --target");
     }
     profile_add_recording_flags(&build->toolchain, settings->cache, &settings->profile_flags);
+    write_main(build, FORM_EXECUTABLE);
     if (!compile_and_link(build, true, game, problem)) {
         return false;
     }
+    write_main(build, build->kind.form);
     strings_free(&settings->profile_flags);
     progress_show(&build->progress, "playing the replays for a profile");
     return profile_train(&build->toolchain, settings->cache, game, &build->options->profiles,
                          &settings->profile_flags, problem);
+}
+
+/* A DLL holds its own name, which is what a program that is linked to it will ask for. */
+static const char *name_to_link(const build_t *build)
+{
+    const char *output = build->kind.output;
+    if (build->toolchain.target->system != SYSTEM_WINDOWS) {
+        return "game";
+    }
+    return build->kind.form == FORM_EXECUTABLE           ? "game.exe"
+           : output && path_has_extension(output, "dll") ? path_name(output)
+                                                         : "game.dll";
 }
 
 /* main.c holds the cart's identity, so it stands for the modules too. */
@@ -165,6 +202,8 @@ static bool identify_game(const build_t *build, digest_t *key, problem_t *proble
     digest_add(key, buffer_bytes(&build->main.data));
     digest_add_digest(key, build->design.linkage);
     digest_add_number(key, build->settings.optimisation);
+    digest_add_number(key, build->kind.form);
+    digest_add_text(key, name_to_link(build));
     digest_add_number(key, build->kind.is_packaged);
     digest_add_number(key, build->kind.debugging);
     digest_add_number(key, build->kind.measures_coverage);
@@ -193,8 +232,7 @@ static char *make_executable(build_t *build, problem_t *problem)
         return executable;
     }
     make_plans(build);
-    char *output =
-        alloc_format("%s/game%s", cache_scratch(cache), build->toolchain.target->game_suffix);
+    char *output = alloc_format("%s/%s", cache_scratch(cache), name_to_link(build));
     if ((!build->options->profiles.count || train(build, output, problem)) &&
         compile_and_link(build, false, output, problem)) {
         executable = cache_store(cache, key, "game", output);
@@ -211,14 +249,11 @@ bool pipeline_build(const build_options_t *options, build_kind_t kind, cache_t *
     *game = (built_game_t){0};
     if (read_and_report(&build.design, options, kind, cache, problem) &&
         protect_sources(&build, problem) && find_tools(&build, cache, problem) &&
+        check_form(&build, problem) &&
         host_files_compile(&design->hosts, &build.toolchain.cc, cache, &build.host_objects,
                            problem)) {
         build.kind.has_window &= design->console->draw != NULL;
-        bool has_launcher = kind.is_packaged && build.toolchain.target->system == SYSTEM_LINUX;
-        game_main_write(
-            design,
-            (game_parts_t){build.kind.has_window, kind.has_tools, has_launcher, kind.explores},
-            &build.main);
+        write_main(&build, kind.form);
         game->executable = make_executable(&build, problem);
     }
     if (game->executable) {

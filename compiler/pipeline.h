@@ -3,8 +3,10 @@
 
 #include "game/design.h"
 #include "native/compile.h"
+#include "native/link.h"
 
 typedef struct {
+    game_form_t form;
     bool has_window;
     bool has_tools;   /* the development tools: scripts, screenshots, snapshots, --serve */
     bool is_packaged; /* see link.h; also, the calls of development classes do nothing */
@@ -18,7 +20,7 @@ typedef struct {
 } build_kind_t;
 
 typedef struct {
-    char *executable; /* stays until the cache is closed */
+    char *executable; /* or the library; it stays until the cache is closed */
     const console_t *console;
     char *title;
     char *id;

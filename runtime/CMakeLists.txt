@@ -5,6 +5,9 @@ if(WIN32)
 else()
   list(FILTER sources EXCLUDE REGEX "/base/windows/")
 endif()
+if(NOT CARTC_LIBRETRO_HEADER)
+  list(FILTER sources EXCLUDE REGEX "/embed/libretro/")
+endif()
 set(window_sources ${sources})
 list(FILTER sources EXCLUDE REGEX "/player/window/")
 list(FILTER window_sources INCLUDE REGEX "/player/window/")
@@ -24,6 +27,12 @@ add_library(cartc_window STATIC ${window_sources})
 target_link_libraries(cartc_window PUBLIC cartc_runtime cartc_window_libraries)
 set_target_properties(cartc_window PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY "${CARTC_RUNTIME_FOLDER}/window")
+
+set(embed_sources ${sources})
+list(FILTER embed_sources INCLUDE REGEX "/embed/")
+set_source_files_properties(${embed_sources} PROPERTIES
+  INCLUDE_DIRECTORIES "${CMAKE_CURRENT_SOURCE_DIR}/embed/include"
+  COMPILE_OPTIONS "-isystem;${PROJECT_BINARY_DIR}/libretro")
 
 # Lets the rasteriser take four square roots in one instruction.
 set_source_files_properties(consoles/vectron/raster.c PROPERTIES COMPILE_OPTIONS -fno-math-errno)

@@ -48,5 +48,6 @@ foreach(script IN LISTS scripts)
 endforeach()
 
 add_subdirectory(conformance)
+add_subdirectory(embed)
 add_subdirectory(fuzz)
 add_subdirectory(sdk)

@@ -4,7 +4,10 @@ set_target_properties(cartc PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/cartc/${CAR
 install(TARGETS cartc DESTINATION bin)
 install(DIRECTORY "${CARTC_FILES}/" DESTINATION lib/cartc REGEX "/lib/cartc/include$" EXCLUDE)
 install(DIRECTORY runtime/ DESTINATION lib/cartc/include FILES_MATCHING PATTERN "*.h"
-  REGEX "/runtime/(player/window|base/posix|base/windows)$" EXCLUDE)
+  REGEX "/runtime/(player/window|base/posix|base/windows|embed/python)$" EXCLUDE)
+install(DIRECTORY runtime/embed/include/ DESTINATION include)
+install(DIRECTORY runtime/embed/python/cartc DESTINATION lib/python3/dist-packages
+  PATTERN __pycache__ EXCLUDE)
 install(FILES LICENSE DESTINATION share/doc/cartc RENAME copyright)
 install(FILES README.md DESTINATION share/doc/cartc)
 install(DIRECTORY docs DESTINATION share/doc/cartc PATTERN CMakeLists.txt EXCLUDE)
@@ -50,5 +53,5 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
   "clang, lld, make, wasi-libc, libclang-rt-dev-wasm32, libx11-6, libxext6, libasound2")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gcc-aarch64-linux-gnu, gcc-mingw-w64-x86-64-win32")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gcc-aarch64-linux-gnu, gcc-mingw-w64-x86-64-win32, python3-numpy, retroarch")
 include(CPack)

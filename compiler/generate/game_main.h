@@ -9,6 +9,7 @@ typedef struct {
     bool has_tools;
     bool has_launcher;
     bool explores;
+    bool is_library; /* it has no main(), and its cart is for runtime/embed */
 } game_parts_t;
 
 void game_main_write(const design_t *design, game_parts_t wanted, generated_source_t *source);

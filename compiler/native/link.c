@@ -80,6 +80,23 @@ char *link_find_old_glibc(const toolchain_t *toolchain)
     return folder;
 }
 
+static char *find_exports(const toolchain_t *toolchain, game_form_t form)
+{
+    return alloc_format("%s/exports/%s.%s", toolchain->runtime_folder,
+                        form == FORM_LIBRETRO ? "libretro" : "library",
+                        toolchain->target->system == SYSTEM_WINDOWS ? "def" : "ld");
+}
+
+bool link_check_form(const toolchain_t *toolchain, game_form_t form, problem_t *problem)
+{
+    char *exports = find_exports(toolchain, form);
+    bool is_there = form != FORM_LIBRETRO || os_file_info(exports, NULL);
+    free(exports);
+    return is_there || FAIL(problem, STATUS_SYSTEM,
+                            "this cartc was built without libretro.h; install it (on Debian or "
+                            "Ubuntu: retroarch-dev), and build cartc again");
+}
+
 static void add_linux_flags(strings_t *argv, const toolchain_t *toolchain,
                             const link_request_t *request)
 {
@@ -90,8 +107,14 @@ static void add_linux_flags(strings_t *argv, const toolchain_t *toolchain,
         strings_add(argv, "-static-libgcc"); /* the shared one needs this machine's glibc */
     }
     free(glibc);
-    if (!request->is_packaged && target_is_native(toolchain->target)) {
+    /* gold cannot read the file of exports. */
+    if (!request->is_packaged && request->form == FORM_EXECUTABLE &&
+        target_is_native(toolchain->target)) {
         add_quick_linker(argv);
+    }
+    if (request->form != FORM_EXECUTABLE) {
+        /* It calls its own functions, even where another game has exported the same names. */
+        strings_add(argv, "-Wl,-Bsymbolic,-z,defs");
     }
     add_search_paths(argv, toolchain, request);
     /* A sanitizer insists on being the first library. */
@@ -131,6 +154,12 @@ static bool add_driver(strings_t *argv, const toolchain_t *toolchain, problem_t 
 static void add_flags(strings_t *argv, const toolchain_t *toolchain, const link_request_t *request)
 {
     strings_add(argv, "-Wl,--gc-sections");
+    if (request->form != FORM_EXECUTABLE) {
+        char *exports = find_exports(toolchain, request->form);
+        strings_add(argv, "-shared");
+        strings_add(argv, exports);
+        free(exports);
+    }
     if (request->collects_profile) {
         strings_add(argv, "-fprofile-generate");
     }

@@ -13,6 +13,7 @@ const target_t all_targets[] = {
         .macros = {"__x86_64__", "__linux__"},
         .tools = "x86_64-linux-gnu",
         .game_suffix = "",
+        .library_suffix = ".so",
         .archive_suffix = ".tar.gz",
     },
     {
@@ -24,6 +25,7 @@ const target_t all_targets[] = {
         .tools = "aarch64-linux-gnu",
         .setup_option = "--arm",
         .game_suffix = "",
+        .library_suffix = ".so",
         .archive_suffix = ".tar.gz",
         .emulator = {"qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"},
     },
@@ -37,6 +39,7 @@ const target_t all_targets[] = {
         .tools = "x86_64-w64-mingw32",
         .setup_option = "--windows",
         .game_suffix = ".exe",
+        .library_suffix = ".dll",
         .archive_suffix = ".zip",
         .emulator = {"wine"},
     },

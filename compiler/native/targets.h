@@ -15,6 +15,7 @@ typedef struct {
     const char *tools;          /* begins the names of its cross tools */
     const char *setup_option;   /* with which build-tools/setup prepares it; NULL if none does */
     const char *game_suffix;    /* of an executable */
+    const char *library_suffix; /* of a shared library */
     const char *archive_suffix; /* of a package, unless the author chooses */
     const char *emulator[4];    /* the command that runs a game on x86-64 Linux; ends with NULL */
 } target_t;

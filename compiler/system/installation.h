@@ -6,6 +6,7 @@
  *     lib/cartc/TRIPLE/core/         the libraries that every game links
  *     lib/cartc/TRIPLE/window/       and those of a game with a window
  *     lib/cartc/TRIPLE/licences/     libNAME.txt for each of those: a heading, then the terms
+ *     lib/cartc/TRIPLE/exports/      for the linker: what each kind of shared library exports
  *     lib/cartc/TRIPLE/system/       libraries.txt, the flags that link the system's own
  *     lib/cartc/TRIPLE/glibc/        an old glibc to link against, if set-up fetched one
  *     lib/cartc/TRIPLE/sanitizers/   only if the runtime was built with them

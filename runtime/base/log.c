@@ -59,9 +59,11 @@ void log_set_muted(bool muted)
     is_muted = muted;
 }
 
-void log_divert(buffer_t *lines)
+buffer_t *log_divert(buffer_t *lines)
 {
+    buffer_t *replaced = diverted;
     diverted = lines;
+    return replaced;
 }
 
 bool log_is_shown(log_level_t level)

@@ -16,8 +16,9 @@ PRINTF_LIKE(1, 2) void log_notice(const char *format, ...);
 void log_set_threshold(log_level_t level);
 /* Drops them all, for frames that are being run a second time. */
 void log_set_muted(bool muted);
-/* Appends this thread's guest lines to the buffer instead of printing them, until given NULL. */
-void log_divert(buffer_t *lines);
+/* Appends this thread's guest lines to the buffer instead of printing them, until given NULL.
+ * Returns the buffer that it replaces. */
+buffer_t *log_divert(buffer_t *lines);
 bool log_is_shown(log_level_t level);
 const char *log_level_name(log_level_t level);
 MUST_USE bool log_level_from_name(const char *name, log_level_t *level);

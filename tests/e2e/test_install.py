@@ -2,6 +2,7 @@
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -54,6 +55,15 @@ class Installed(Case):
         (self.folder / "cartc").symlink_to("prefix/bin/cartc")
         self.assert_works("./cartc")
         self.assertIn("MIT License", self.read_text("prefix/share/doc/cartc/copyright"))
+
+    def test_the_header_and_the_python_package_are_installed(self):
+        prefix = self.made / "prefix"
+        self.call("cc", "-fsyntax-only", "-xc", prefix / "include/cartc/game.h")
+        self.write("cart.wat", SMALL_CART)
+        self.env["PYTHONPATH"] = str(prefix / "lib/python3/dist-packages")
+        self.env["XDG_CACHE_HOME"] = str(self.folder / "cache")
+        script = "import cartc; game = cartc.Game('cart.wat'); game.step(); print(game.take_log())"
+        self.assertEqual(self.call(sys.executable, "-Bc", script).stdout, "hello\n\n")
 
     def test_the_tarball_works_after_moving_to_an_awkward_path(self):
         (archive,) = self.made.glob("*.tar.gz")

@@ -86,6 +86,8 @@ static void on_fault_signal(int number, siginfo_t *info, void *context)
     if (!is_ours) {
         pass_on(number, info, context);
     } else if (escape) {
+        /* A later handler that passed the fault on may have blocked signals. */
+        pthread_sigmask(SIG_SETMASK, &((ucontext_t *)context)->uc_sigmask, NULL);
         escape();
     }
 }
@@ -93,8 +95,7 @@ static void on_fault_signal(int number, siginfo_t *info, void *context)
 bool os_catch_faults(bool (*on_fault)(void *address, os_escape_t **escape))
 {
     fault_handler = on_fault;
-    /* With SA_NODEFER there is no signal mask to restore, which would cost a system call for
-     * every call into a guest. */
+    /* SA_NODEFER leaves it to pass_on whether the signal is blocked. */
     struct sigaction fault = {.sa_sigaction = on_fault_signal,
                               .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
     for (size_t i = 0; i < COUNT_OF(fault_signals); i++) {

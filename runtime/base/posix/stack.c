@@ -35,12 +35,14 @@ DEFINE_CALL_ON_STACK("push %rbp\n"
                      "leave\n"
                      ".cfi_def_cfa %rsp, 8\n");
 
-enum { PLAIN_FLOATS = 0x1f80 };
+enum { PLAIN_FLOATS = 0x1f80, FLOAT_FLAGS = 0x3f };
 
 static uint64_t exchange_float_mode(uint64_t mode)
 {
     uint32_t old = __builtin_ia32_stmxcsr();
-    __builtin_ia32_ldmxcsr((uint32_t)mode);
+    if ((old ^ mode) & ~(uint64_t)FLOAT_FLAGS) { /* setting it is slow */
+        __builtin_ia32_ldmxcsr((uint32_t)mode);
+    }
     return old;
 }
 #else

@@ -2,6 +2,9 @@
  * programs of today set theirs in. */
 #include "base/os_stack.h"
 
+/* gcc 12 takes GetCurrentFiber for a read through a null pointer. */
+#pragma GCC diagnostic ignored "-Warray-bounds"
+
 #include <stdlib.h>
 
 #include "base/os_threads.h"
@@ -47,7 +50,7 @@ void os_stack_free(os_stack_t *stack)
 bool os_stack_run(os_stack_t *stack, void (*run)(void *context), void *context)
 {
     bool was_fiber = IsThreadAFiber();
-    stack->caller = was_fiber ? ((NT_TIB *)NtCurrentTeb())->FiberData : ConvertThreadToFiber(NULL);
+    stack->caller = was_fiber ? GetCurrentFiber() : ConvertThreadToFiber(NULL);
     if (!stack->caller) {
         return false;
     }

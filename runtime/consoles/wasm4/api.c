@@ -123,7 +123,7 @@ CARTC_CLASS(wasm4, "env", wasm4_t,
     REGISTER(MOUSE_Y, I16, 1, WASM4_MOUSE_Y, "In pixels, and may be off the screen; 32767 until the mouse moves."),
     REGISTER(MOUSE_BUTTONS, U8, 1, WASM4_MOUSE_BUTTONS, "The MOUSE bits that are held."),
     REGISTER(SYSTEM_FLAGS, U8, 1, WASM4_SYSTEM_FLAGS, "SYSTEM bits, for the cart to set."),
-    REGISTER(NETPLAY, U8, 1, WASM4_NETPLAY, "Always 0, as there is no netplay."),
+    REGISTER(NETPLAY, U8, 1, WASM4_NETPLAY, "Always 0, even in RetroArch's netplay."),
     REGISTER(FRAMEBUFFER, U8, WASM4_FRAMEBUFFER_SIZE, WASM4_FRAMEBUFFER,
              "Palette indices, four to a byte with the leftmost in the low bits."),
 

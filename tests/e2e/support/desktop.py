@@ -33,6 +33,9 @@ class DesktopCase(Case):
     def setUp(self):
         super().setUp()
         keep_libraries_loaded(self.env)
+        self.start_desktop()
+
+    def start_desktop(self):
         server = subprocess.Popen(
             ["Xvfb", "-displayfd", "1", "-screen", "0", f"{self.screen}x24", "-nolisten", "tcp",
              "-noreset", "-extension", "GLX"],
