@@ -7,6 +7,7 @@ from pathlib import Path
 
 from harness import PROJECT, Bench, Skipped
 
+IDLE_FRAMES = 100_000
 STEPS_TARGET = 60_000
 BATCH_TARGET = 0.5
 STATES_TARGET = 100_000
@@ -27,6 +28,9 @@ def run(bench: Bench) -> None:
                                   reward, bench.rounds, env=env).output)
     raw = rates.pop("raw")
     bench.report(f"{cart.name}: the same input in a C loop", raw, "frames a CPU second")
+    game = bench.build("game", cart)
+    idle = bench.best(lambda: bench.call(game, "--headless", "--frames", IDLE_FRAMES).cpu_seconds)
+    bench.report("  the executable, with no input", IDLE_FRAMES / idle, "frames a CPU second")
     for name, rate in rates.items():
         if name.startswith("batch"):
             bench.report(name, rate, "steps a CPU second")

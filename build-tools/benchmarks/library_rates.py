@@ -12,7 +12,7 @@ from cartc.library import Move
 
 STEPS = 2000  # of each episode, so that every measure plays the same frames
 BATCH = 64
-EPISODES = 16
+EPISODES = 8
 
 
 def cpu_seconds(action: Callable[[], object]) -> float:
@@ -44,20 +44,21 @@ def step_rate(env: Any, episodes: Any, count: int) -> float:
 
 
 def state_rate(env: cartc.Env, actions: Any, restores: bool) -> float:
-    """Each save follows a step, and every state is kept. Restores go to any of them."""
-    seconds = 0.0
-    for column in actions.T[:EPISODES // 4]:
-        env.reset(seed=0)
-        states = []
-        for action in column.tolist():
+    """Each save follows a step, whose time is taken off. All are kept, and restored at random."""
+    def play(episode: Any, after: Callable[[], object]) -> None:
+        for action in episode:
             env.step(action)
-            before = time.perf_counter()  # the clock of CPU time is slower than a save
-            states.append(env.clone_state())
-            seconds += 0 if restores else time.perf_counter() - before
+            states.append(after())
+    seconds = 0.0
+    for episode in actions.T[:EPISODES].tolist():
+        for sign, after in (-1, tuple), (1, env.clone_state):
+            states: list[Any] = []
+            env.reset(seed=0)
+            seconds += (not restores) * sign * cpu_seconds(partial(play, episode, after))
         if restores:
             order = [states[index] for index in np.random.default_rng(0).permutation(STEPS)]
             seconds += cpu_seconds(partial(list, map(env.restore_state, order)))
-    return EPISODES // 4 * STEPS / seconds
+    return EPISODES * STEPS / seconds
 
 
 def main() -> None:
@@ -69,12 +70,9 @@ def main() -> None:
     for view, each in envs.items():
         measures[f"steps with a reward, {view}"] = partial(
             step_rate, each, actions.T[:EPISODES].tolist(), EPISODES * STEPS)
-    for name, settings in {"indices, one thread": {"threads": 1},
-                           "indices, one thread, copy=False": {"threads": 1, "copy": False},
-                           "indices, two threads": {"threads": 2},
-                           "rgb, one thread": {"threads": 1}}.items():
-        batch = cartc.VectorEnv(cart, BATCH, reward=reward, observation=name.split(",")[0],
-                                threads=settings["threads"], copy=bool(settings.get("copy", 1)))
+    for view, threads in ("indices", 1), ("indices", 2), ("rgb", 1):
+        batch = cartc.VectorEnv(cart, BATCH, reward=reward, observation=view, threads=threads)
+        name = f"{view}, threads={threads}"
         measures[f"batch of {BATCH}, {name}"] = partial(step_rate, batch, [actions], actions.size)
     measures["saves"] = partial(state_rate, env, actions, False)
     measures["restores"] = partial(state_rate, env, actions, True)

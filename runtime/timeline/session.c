@@ -173,9 +173,9 @@ static bool begin(session_t *session, problem_t *problem)
     bool boots = session->playback ? !is_embedded : !config->snapshot_path;
     container_t file = {0};
     snapshot_source_t source = {.file = &file};
-    history_clear(&session->history);
     const game_start_t *start =
         session->playback ? &session->playback->replay.start : &config->start;
+    history_clear(&session->history);
     game_t *game = boots ? session_boot(session, start, problem)
                    : is_embedded
                        ? read_embedded_snapshot(session, &source, problem)

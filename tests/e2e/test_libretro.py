@@ -96,7 +96,8 @@ class Contract(EmbeddingCase, StateCase):
                 play = pad("B") + pad("START") + "run 20 " + pad("START", 0) + pad("LEFT")
                 again = pad("B", 0) + pad("DOWN") + "run 9 " + pad("B") + pad("DOWN", 0) + "run 20 "
                 # Each load of the core has another seed, which the state must replace.
-                lines = self.drive(f"{play} run 9 save a {again} save b reload load a {again} save c")
+                lines = self.drive(f"{play} run 9 save a {again} save b "
+                                   f"reload load a {again} save c")
                 runs = [line.split() for line in lines if line.startswith("ran")]
                 self.assertEqual(runs[2:4], runs[4:])
                 self.assertEqual(self.read("b"), self.read("c"))
@@ -107,8 +108,8 @@ class Contract(EmbeddingCase, StateCase):
     def test_pads_the_mouse_and_the_saved_game(self):
         self.load_core(self.write("cart.wat", REGISTERS))
         right_click = f"hold 0 {retro('DEVICE_MOUSE')} {retro('DEVICE_ID_MOUSE_RIGHT')} 1 "
-        self.drive("run 1 write-ram idle save one " + pad("B") + pad("A", port=1) + pad("UP", port=2)
-                   + pad("RIGHT", port=3) + point(0.253, 1) + right_click
+        self.drive("run 1 write-ram idle save one " + pad("B") + pad("A", port=1)
+                   + pad("UP", port=2) + pad("RIGHT", port=3) + point(0.253, 1) + right_click
                    + "run 4 write-ram held load one write-ram undone")
         layout = "<IB4B2hBBB"
         self.assertEqual(struct.unpack_from(layout, self.read("idle")),
@@ -137,8 +138,8 @@ class Contract(EmbeddingCase, StateCase):
 
     def test_a_trap_can_be_rewound_or_reset(self):
         self.load_core(PROGRAMS / "hazards.wat")
-        lines = self.drive(f"run 1 save before {pad('B')} run 3 save after {pad('B', 0)} {pad('UP')} "
-                           "run 1 load before run 1 load after run 1 reset run 1")
+        lines = self.drive(f"run 1 save before {pad('B')} run 3 save after {pad('B', 0)} "
+                           f"{pad('UP')} run 1 load before run 1 load after run 1 reset run 1")
         self.assertEqual([line[:12] for line in lines if not line.startswith("ran")],
                          ["saved", "log 3: the g", "message: the", "saved", "loaded", "log 1: said",
                           "loaded", "log 1: said"])

@@ -54,7 +54,8 @@ class WithGymnasium(PythonCase):
         [metadata] = self.folder.glob("site/cartc-*.dist-info/METADATA")
         self.assertEqual(re.findall(r"^Requires-Dist: ([^;\n]*)$", metadata.read_text(), re.M),
                          ["numpy"])
-        self.assertIn(f"Version: {self.cartc('--version').stdout.split()[1]}\n", metadata.read_text())
+        version = self.cartc("--version").stdout.split()[1]
+        self.assertIn(f"Version: {version}\n", metadata.read_text())
         env = {**self.env, "PYTHONPATH": "site", "CARTC": "", "PATH": f"{BUILD}:{self.env['PATH']}"}
         script = f"import cartc; print(cartc.Env({str(BUILD / 'owlets.wasm')!r}).reset()[0].shape)"
         self.assertEqual(self.call(WITH_GYMNASIUM, "-c", script, env=env).stdout, "(160, 160, 3)\n")

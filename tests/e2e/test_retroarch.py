@@ -19,8 +19,8 @@ SETTINGS = {
     "quit_press_twice": "false", "stdin_cmd_enable": "true", "savestate_file_compression": "false",
     "midi_driver": "null",
     # These keep it from calling on any other machine.
-    "core_updater_buildbot_cores_url": "", "netplay_public_announce": "false", "netplay_nat_traversal": "false",
-    "netplay_use_mitm_server": "false",
+    "core_updater_buildbot_cores_url": "", "netplay_public_announce": "false",
+    "netplay_nat_traversal": "false", "netplay_use_mitm_server": "false",
     # Otherwise RetroArch would quietly mend two sides that had come apart.
     "netplay_check_frames": 0,
 }

@@ -206,7 +206,7 @@ static void play_on_a_strange_thread(void)
 }
 
 #ifndef _WIN32
-static void limit(int resource, rlim_t most)
+static void limit(unsigned resource, rlim_t most)
 {
     struct rlimit limits;
     getrlimit(resource, &limits);

@@ -4,6 +4,7 @@ import json
 import os
 import pickle
 import subprocess
+import threading
 import unittest
 import warnings
 from pathlib import Path
@@ -14,7 +15,8 @@ import cartc
 
 BUILD = Path(os.environ["CARTC"]).parent
 HAZARDS = Path(__file__).with_name("hazards.wat")
-OWLETS, STARDRIFT, OUTBREAK = (BUILD / f"{name}.wasm" for name in ("owlets", "stardrift", "outbreak"))
+OWLETS, STARDRIFT, OUTBREAK = (BUILD / f"{name}.wasm"
+                               for name in ("owlets", "stardrift", "outbreak"))
 EMBERS = sorted(Path(__file__).parents[2].glob("cartridges/embers/*.wat"))
 QUICK = {"build_options": ["-O0"]}
 # Counts the frames on which right is held, draws that count, and shows each frame's pad.
@@ -50,9 +52,9 @@ class PackageCase(unittest.TestCase):
 class Games(PackageCase):
     def test_every_console_restores_clones_and_records(self):
         bots = [BUILD / "explorer.wasm", BUILD / "walker.wasm"]
-        for cart, first, second in [(OWLETS, "a", "left p2:a mouse=3,4"), (STARDRIFT, "start", "a up"),
-                                    (EMBERS, "key=enter", "key=left"), (bots, "", ""),
-                                    (OUTBREAK, "pass", "pass")]:
+        for cart, first, second in [
+                (OWLETS, "a", "left p2:a mouse=3,4"), (STARDRIFT, "start", "a up"),
+                (EMBERS, "key=enter", "key=left"), (bots, "", ""), (OUTBREAK, "pass", "pass")]:
             with self.subTest(cart):
                 game = cartc.Game(cart, seed=2**64 - 1, **QUICK)
                 game.step(first, 3)
@@ -134,7 +136,7 @@ class Games(PackageCase):
                 (lambda: cartc.Game(OWLETS, seed=-1), "seed"),
                 (lambda: cartc.Game(OWLETS, build_options="-O0"), "list"),
                 (lambda: cartc.Game(OWLETS, saved_game=bytes(1025), **QUICK), "1024"),
-                (lambda: cartc.Game(OUTBREAK, options=["--param", "colour=red"], **QUICK), "colour"),
+                (lambda: cartc.Game(OUTBREAK, options=["--param", "hue=red"], **QUICK), "hue"),
                 (lambda: game.step("sideways"), "sideways"), (lambda: game.step("a\0b"), "NUL"),
                 (lambda: other.step("dance"), "dance"), (lambda: other.observe(), "no screen"),
                 (lambda: game.observe("cells"), "no cells"), (lambda: game.observe("x"), "indices"),
@@ -160,7 +162,8 @@ class Environments(PackageCase):
                 (OWLETS, {"frame_skip": 4, "sticky": 0.25, "max_idle_frames": 30}),
                 (OWLETS, {"observation": "indices"}), (OWLETS, {"observation": "memory"}),
                 (STARDRIFT, {"picture_size": 84}), (EMBERS, {"observation": "cells"})]:
-            check_env(gymnasium.make("cartc.env:Cartc-v0", cart=cart, **settings, **QUICK).unwrapped)
+            env = gymnasium.make("cartc.env:Cartc-v0", cart=cart, **settings, **QUICK)
+            check_env(env.unwrapped)
         warnings.simplefilter("ignore")
         check_env(cartc.Env(OUTBREAK, actions=["pass"], **QUICK))
         envs = gymnasium.make_vec("cartc.env:Cartc-v0", 3, **self.counter)
@@ -226,7 +229,8 @@ class Environments(PackageCase):
         import gymnasium
         for count, threads, view in (48, 1, "indices"), (5, 3, "rgb"):
             settings = {"cart": OWLETS, "observation": view, "frame_skip": 3, "max_idle_frames": 9,
-                        "reward": "u8@0x16", "done": "u8@0x16 == 65", "max_episode_steps": 11, **QUICK}
+                        "reward": "u8@0x16", "done": "u8@0x16 == 65", "max_episode_steps": 11,
+                        **QUICK}
             ours = cartc.VectorEnv(num_envs=count, threads=threads, **settings)
             first = cartc.Env(**settings)
             theirs = gymnasium.vector.SyncVectorEnv([first.clone] * count)
@@ -237,6 +241,17 @@ class Environments(PackageCase):
             self.assertTrue(np.any([step[2:4] for step in steps], axis=(0, 2)).all())
             self.assert_replays_to(OWLETS, ours.games[-1])
             ours.close()
+
+    def test_a_batch_survives_a_fork_and_leaves_no_thread(self):
+        before = threading.active_count()
+        envs = cartc.VectorEnv(num_envs=4, threads=3, copy=False, **self.counter)
+        self.assertIs(envs.reset()[0], envs.step([1] * 4)[0])
+        if not (child := os.fork()):
+            os._exit(int(envs.step([1] * 4)[1].sum()))
+        self.assertEqual(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), 4)
+        self.assertEqual(threading.active_count(), before + 2)
+        del envs
+        self.assertEqual(threading.active_count(), before)
 
     def test_mistakes_say_what_is_wrong(self):
         env, envs = cartc.Env(**self.counter), cartc.VectorEnv(num_envs=2, **self.counter)

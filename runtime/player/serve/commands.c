@@ -344,7 +344,7 @@ void server_list_commands(server_t *server)
         game->console->exploring->list_commands(game->state, declared);
     }
     json_t *list = json_array();
-    for (size_t i = 0; i < json_array_size(declared); i++) {
+    for (size_t i = 0; game->console->commands && i < json_array_size(declared); i++) {
         json_t *name = json_array_get(json_array_get(declared, i), 0);
         json_t *arguments = json_array_get(json_array_get(declared, i), 1);
         for (void *at = json_object_iter(arguments); at;

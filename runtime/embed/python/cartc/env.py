@@ -9,7 +9,7 @@ import gymnasium  # type: ignore[import]
 import numpy as np
 from numpy.typing import NDArray
 
-from .game import Game, State, c_text, c_words, whole_number
+from .game import Game, State, address_of, c_text, c_words, whole_number
 from .library import Cart, Error, FilePath, Move, Status
 
 _PAD_START = 4
@@ -69,22 +69,21 @@ class Env(gymnasium.Env):  # type: ignore[misc]
             game.value(done)
         self._expressions = [None if text is None else ctypes.create_string_buffer(c_text(text))
                              for text in (reward, done)]
-        self._view, shape = game._measure(
+        self._view, self._shape = game._measure(
             observation or ("rgb" if game._info.has_screen else "memory"))
         self.action_space = gymnasium.spaces.Discrete(len(self.actions))
         self.observation_space = gymnasium.spaces.Box(
-            0, 3 if observation == "indices" else 255, shape, np.uint8)
+            0, 3 if observation == "indices" else 255, self._shape, np.uint8)
         self._steps = 0
         self._held: Optional[int] = None  # the address of the last frame's input
         self._prepare_move()
 
     def _prepare_move(self) -> None:
-        self._seen = np.empty(self.observation_space.shape, np.uint8)
         score, until = (None if text is None else ctypes.addressof(text)
                         for text in self._expressions)
         self._move = Move(self.game._handle, self.frame_skip, score=score, until=until,
                           observation=self._view)
-        self._move.observation.bytes = self._seen.ctypes.data
+        self._wanted = self._move.observation
         self._move_address = ctypes.addressof(self._move)
         self._play = self.game._library.cartc_game_play
 
@@ -116,18 +115,22 @@ class Env(gymnasium.Env):  # type: ignore[misc]
             late = min(self.np_random.geometric(1 - self.sticky) - 1, self.frame_skip)
             move.late_frames, move.earlier_input = late, self._held
             self._held = held if late < self.frame_skip else self._held
+        seen = np.empty(self._shape, np.uint8)
+        self._wanted.bytes = address_of(seen)
         info = {}
         if self._play(self._move_address, 1) and self.game._check(move.result) == Status.TRAPPED:
             info["trap"] = self.game.trap
         self._steps += 1
         is_cut_off = self.max_episode_steps is not None and self._steps >= self.max_episode_steps
-        return self._seen.copy(), move.gain, move.is_done, is_cut_off, info
+        return seen, move.gain, move.is_done, is_cut_off, info
 
     def observe(self) -> NDArray[np.uint8]:
         """The observation as it stands, such as after `restore_state`."""
+        seen = np.empty(self._shape, np.uint8)
+        self._wanted.bytes = address_of(seen)
         self.game._check(self.game._library.cartc_game_observe(
-            self.game._handle, ctypes.byref(self._move.observation)))
-        return self._seen.copy()
+            self.game._handle, ctypes.byref(self._wanted)))
+        return seen
 
     def render(self) -> Optional[NDArray[np.uint8]]:
         return self.game.observe("rgb") if self.render_mode else None

@@ -15,6 +15,7 @@ from .library import (SOUND_PAIRS, VIEWS, Cart, Config, Error, FilePath, Info, I
 REFUSED, BROKEN = 3, 4
 _STATUSES = tuple(Status)
 _MOST_INPUTS = 4096
+_NO_BYTES = ctypes.c_char * 0
 
 
 def c_text(text: str) -> bytes:
@@ -28,6 +29,11 @@ def whole_number(name: str, value: int, least: int, bits: int) -> int:
     if not least <= operator.index(value) < 1 << bits:
         raise Error(f"{name} must be from {least} to 2**{bits} - 1, not {value}")
     return operator.index(value)
+
+
+def address_of(array: Any) -> int:
+    """Several times quicker than `array.ctypes.data`."""
+    return ctypes.addressof(_NO_BYTES.from_buffer(array))
 
 
 def c_words(name: str, words: Sequence[str]) -> list[str]:
@@ -163,7 +169,7 @@ class Game:
         """One of "rgb", "indices", "cells" and "memory", as a new array."""
         wanted, shape = self._measure(view)
         result = np.empty(shape, np.uint8)
-        wanted.bytes = result.ctypes.data
+        wanted.bytes = address_of(result)
         self._check(self._library.cartc_game_observe(self._handle, byref(wanted)))
         return result
 

@@ -1,17 +1,47 @@
 """Many copies of a game, stepped together on threads."""
 import os
-from concurrent.futures import ThreadPoolExecutor, wait
-from typing import Any, Optional, Sequence, Union
+import threading
+import weakref
+from functools import partial
+from queue import SimpleQueue
+from typing import Any, Callable, Optional, Sequence, Union
 
 import gymnasium  # type: ignore[import]
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .env import Env
-from .game import whole_number
+from .game import address_of, whole_number
 from .library import Cart, Error, FilePath, Move, Status
 
 Flags = NDArray[np.bool_]
+
+
+class _Worker:
+    """A thread for one share of the games. An executor's hand-over would cost as much as several
+    steps, and would move games between CPUs."""
+
+    def __init__(self, play: Callable[[], int]) -> None:
+        self.requests: SimpleQueue[bool] = SimpleQueue()
+        self.answers: SimpleQueue[int] = SimpleQueue()
+        self.thread = threading.Thread(target=self._serve, args=[play], name="cartc", daemon=True)
+        self.thread.start()
+
+    def _serve(self, play: Callable[[], int]) -> None:
+        while self.requests.get():
+            self.answers.put(play())
+
+
+def _places(flags: Flags) -> list[int]:
+    return [int(index) for index in np.flatnonzero(flags)]
+
+
+def _stop(workers: list[_Worker]) -> None:
+    while workers:
+        worker = workers.pop()
+        worker.requests.put(False)
+        if worker.thread is not threading.current_thread():  # which may be collecting garbage
+            worker.thread.join()
 
 
 class VectorEnv(gymnasium.vector.VectorEnv):  # type: ignore[misc]
@@ -42,36 +72,41 @@ class VectorEnv(gymnasium.vector.VectorEnv):  # type: ignore[misc]
         self._steps = np.zeros(count, np.int64)
         self._ended: Flags = np.zeros(count, bool)
         self._any_ended = False
-        self._moves = np.frombuffer((Move * count)(*(env._move for env in self._envs)),
-                                    np.dtype(Move))
+        moves = bytearray().join(bytes(env._move) for env in self._envs)
+        self._moves: NDArray[Any] = np.frombuffer(moves, np.dtype(Move))
         self._columns = {name: self._moves[name] for name, *_ in Move._fields_}
         self._targets = self._moves["observation"]["bytes"]
-        self._offsets = np.arange(count, dtype=np.uintp) * np.uintp(first._seen.nbytes)
+        self._offsets = np.arange(count, dtype=np.uintp) * np.uintp(np.prod(first._shape))
         self._renew_observations()
-        shares = np.array_split(self._moves, min(threads, count))
-        self._shares = [(share.ctypes.data, len(share)) for share in shares]
-        self._workers = ThreadPoolExecutor(max(len(shares) - 1, 1), "cartc")
+        self._shares = [partial(first._play, share.ctypes.data, len(share))
+                        for share in np.array_split(self._moves, min(threads, count))]
+        self._workers: list[_Worker] = []
+        weakref.finalize(self, _stop, self._workers)
 
     def _renew_observations(self) -> None:
         self._seen = np.empty(self.observation_space.shape, np.uint8)
-        np.add(self._offsets, np.uintp(self._seen.ctypes.data), out=self._targets)
+        np.add(self._offsets, np.uintp(address_of(self._seen)), out=self._targets)
 
     def _play(self) -> dict[str, Any]:
         """Makes every move, and returns the info."""
         if self._copies:
             self._renew_observations()
-        play = self._first._play
-        others = []
+        workers = self._workers
+        if workers and not workers[0].thread.is_alive():  # this is a forked child
+            workers.clear()
+        if not workers:
+            workers.extend(map(_Worker, self._shares[1:]))
         try:
-            for share in self._shares[1:]:
-                others.append(self._workers.submit(play, *share))
-            stopped = play(*self._shares[0])
-            stopped += sum(other.result() for other in others)
+            for worker in workers:
+                worker.requests.put(True)
+            stopped = self._shares[0]()
+            for worker in workers:
+                stopped += worker.answers.get()
         except BaseException:  # such as Ctrl-C, while the threads still write
-            wait(others)
+            _stop(workers)
             raise
         info: dict[str, Any] = {}
-        for index in np.flatnonzero(self._columns["result"] >= Status.TRAPPED) if stopped else ():
+        for index in _places(self._columns["result"] >= Status.TRAPPED) if stopped else []:
             self.games[index]._check(self._columns["result"][index])
             self._add_info(info, {"trap": self.games[index].trap}, index)
         return info
@@ -116,7 +151,7 @@ class VectorEnv(gymnasium.vector.VectorEnv):  # type: ignore[misc]
         if first.sticky:
             late = self.np_random.geometric(1 - first.sticky, self.num_envs) - 1
             columns["late_frames"][:] = np.minimum(late, first.frame_skip)
-        for index in np.flatnonzero(self._ended) if self._any_ended else ():
+        for index in _places(self._ended) if self._any_ended else []:
             self._start(index, None)
         info = self._play()
         if first.sticky:
@@ -139,4 +174,4 @@ class VectorEnv(gymnasium.vector.VectorEnv):  # type: ignore[misc]
         self.games[index].save_replay(path)
 
     def close_extras(self, **unused: Any) -> None:
-        self._workers.shutdown()
+        _stop(self._workers)
