@@ -18,6 +18,15 @@ bool seat_status_is_known(const seat_result_t *result)
     return text_lists_word(BLAMELESS " " FAULTS, result->status);
 }
 
+void seat_add_remarks(buffer_t *text, const seat_result_t *result)
+{
+    buffer_add_text(text, result->reason);
+    if (result->missed_turns) {
+        buffer_format(text, "%swrote no move on %" PRIu64 " turn%s", *result->reason ? "; " : "",
+                      result->missed_turns, result->missed_turns == 1 ? "" : "s");
+    }
+}
+
 void seats_add_table(buffer_t *text, const seat_result_t *results, size_t count)
 {
     columns_t table = {.alignments = "rrllrlrl"};
@@ -33,7 +42,10 @@ void seats_add_table(buffer_t *text, const seat_result_t *results, size_t count)
                 columns_add(&table, "%" PRIu32, result->score);
                 columns_add(&table, "%s", result->status);
                 columns_add(&table, "%" PRIu64, result->fuel);
-                columns_add(&table, "%s", result->reason);
+                buffer_t remarks = {0};
+                seat_add_remarks(&remarks, result);
+                columns_add(&table, "%s", buffer_text(&remarks));
+                buffer_free(&remarks);
             }
         }
     }

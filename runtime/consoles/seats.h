@@ -24,7 +24,11 @@ typedef struct {
     uint32_t rank;    /* from 1 */
     uint32_t score;
     uint64_t fuel;
+    uint64_t missed_turns; /* on which it wrote no move */
 } seat_result_t;
+
+/* A file with this extension holds a map as its parameter does, whatever it was read from. */
+#define SEATS_MAP_EXTENSION "map"
 
 struct console_seats {
     /* Goes up with any change that could alter a result, since results are kept and merged. */
@@ -41,5 +45,7 @@ struct console_seats {
 bool seat_is_at_fault(const seat_result_t *result);
 bool seat_status_is_known(const seat_result_t *result);
 
+/* Why it is out, and how many turns it missed; often nothing. */
+void seat_add_remarks(buffer_t *text, const seat_result_t *result);
 /* Appends a table of the results, given in the order of the seats, with the best first. */
 void seats_add_table(buffer_t *text, const seat_result_t *results, size_t count);

@@ -1,4 +1,6 @@
 /* The front end that tournaments drive: a batch of fresh matches in one process. */
+#include <inttypes.h>
+
 #include "base/os_files.h"
 #include "base/os_streams.h"
 #include "base/text.h"
@@ -8,11 +10,17 @@
 enum { BATCH_FILE_LIMIT = 64 << 20 };
 
 typedef struct {
+    buffer_t text;
+    const uint64_t *turn; /* from 1; 0 for the handshake */
+} seat_log_t;
+
+typedef struct {
     player_t *player;
-    parameter_list_t parameters;
+    parameter_list_t parameters[BATCH_SEAT_LIMIT];
     batch_t batch;
     char *const *log_paths; /* one for each seat; NULL to drop the logs */
-    buffer_t logs[SEAT_LIMIT];
+    seat_log_t logs[SEAT_LIMIT];
+    uint64_t turn;
     cart_guest_t guests[SEAT_LIMIT];
     seat_result_t results[SEAT_LIMIT];
     buffer_t output;
@@ -28,8 +36,10 @@ static bool read_batch(run_t *run, problem_t *problem)
     bool ok = os_read_file(operands->items[0], BATCH_FILE_LIMIT, &file, problem);
     if (ok) {
         archive_t archive = archive_loading_from(buffer_bytes(&file));
-        parameter_list_sync(&run->parameters, &archive);
         batch_sync(&run->batch, run->player->cart->guest_count, &archive);
+        for (size_t i = 0; i < run->batch.list_count; i++) {
+            parameter_list_sync(&run->parameters[i], &archive);
+        }
         archive_require(&archive,
                         operands->count == 1 || operands->count == 1 + run->batch.seat_count,
                         "the logs do not match the seats");
@@ -40,12 +50,15 @@ static bool read_batch(run_t *run, problem_t *problem)
     return ok;
 }
 
-static void keep_line(void *log, log_level_t level, bytes_t text)
+static void keep_line(void *context, log_level_t level, bytes_t text)
 {
+    seat_log_t *log = context;
     if (log) {
-        char prefix[16];
-        snprintf(prefix, sizeof prefix, "%s: ", log_level_name(level));
-        text_add_log_lines(log, prefix, text);
+        char *prefix =
+            *log->turn ? alloc_format("turn %" PRIu64 ": %s: ", *log->turn, log_level_name(level))
+                       : alloc_format("handshake: %s: ", log_level_name(level));
+        text_add_log_lines(&log->text, prefix, text);
+        free(prefix);
     }
 }
 
@@ -54,12 +67,15 @@ static void play_to_end(run_t *run, game_t *game)
     const struct console_seats *seats = game->console->seats;
     size_t seat_count = run->batch.seat_count;
     for (size_t seat = 0; seat < seat_count; seat++) {
+        run->logs[seat].turn = &run->turn;
         seats->redirect_log(game->state, seat,
                             (log_sink_t){keep_line, run->log_paths ? &run->logs[seat] : NULL});
     }
+    run->turn = 0;
     game_boot(game, NULL);
     while (game_is_running(game) && game->frame < run->batch.frames &&
            !player_should_stop(run->player)) {
+        run->turn++;
         game_step(game, (bytes_t){0}, NULL);
     }
     for (size_t seat = 0; seat < seat_count; seat++) {
@@ -80,7 +96,7 @@ static bool play_match(run_t *run, size_t index, problem_t *problem)
     cart.guests = run->guests;
     game_start_t start = {.seed = run->batch.seeds[index],
                           .behaviour = (behaviour_t)run->batch.behaviour,
-                          .parameters = run->parameters};
+                          .parameters = run->parameters[run->batch.lists[index]]};
     game_t *game = game_new(&(game_config_t){.cart = &cart}, &start, problem);
     if (!game) {
         return false;
@@ -101,11 +117,14 @@ static status_t play(player_t *player, void *context)
         ok = play_match(run, i, &problem);
     }
     for (size_t seat = 0; run->log_paths && seat < run->batch.seat_count; seat++) {
-        ok = ok && os_write_file(run->log_paths[seat], buffer_bytes(&run->logs[seat]), 0, &problem);
-        buffer_free(&run->logs[seat]);
+        ok = ok &&
+             os_write_file(run->log_paths[seat], buffer_bytes(&run->logs[seat].text), 0, &problem);
+        buffer_free(&run->logs[seat].text);
     }
     ok = ok && os_write_output(buffer_bytes(&run->output), &problem) != OS_STREAM_FAILED;
-    parameter_list_free(&run->parameters);
+    for (size_t i = 0; i < run->batch.list_count; i++) {
+        parameter_list_free(&run->parameters[i]);
+    }
     buffer_free(&run->output);
     free(run);
     return ok ? STATUS_OK : problem_report(&problem);

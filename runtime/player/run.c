@@ -147,11 +147,17 @@ static bool open_session(player_t *player, const player_job_t *job, problem_t *p
            (!tools || tools->begin(player, problem));
 }
 
-static void print_summary(const game_t *game)
+static void print_summary(const session_t *session)
 {
+    const game_t *game = session_game(session);
+    const playback_report_t *playback = session_playback(session);
     if (game->console->summarise) {
         buffer_t text = {0};
         game->console->summarise(game->state, &text);
+        if (playback && playback->differs) {
+            buffer_add_text(&text,
+                            "This is not the recorded result: the replay no longer matches.\n");
+        }
         fputs(buffer_text(&text), stdout);
         buffer_free(&text);
     }
@@ -162,7 +168,7 @@ static status_t play_session(player_t *player, const player_job_t *job)
     status_t status = job->play(player, job->context);
     supervisor_release(player);
     if (!job->owns_output) {
-        print_summary(session_game(player->session));
+        print_summary(player->session);
     }
     verdict_give(player);
     data_folder_export(player);

@@ -195,8 +195,7 @@ class Merging(FieldCase):
         self.tournament(*SHORT)
         for argv, cause in [(["--fuel", 10**6], '"fuel"'), (["--seats", 2], '"seats"'),
                             (["--max-memory", "8M"], '"max_memory"'),
-                            (["--match-fuel", 10**9], '"match_fuel"'),
-                            (["--map", self.write_map(hall(3))], '"map"')]:
+                            (["--match-fuel", 10**9], '"match_fuel"')]:
             self.tournament(*SHORT, *argv, output=cause)
             self.assertIn(cause, self.cartc("standings", "results.jsonl", cause, status=2).stderr)
         with open(self.folder / "walker.wasm", "ab") as walker:
@@ -288,7 +287,8 @@ class Rematch(FieldCase):
         self.assertIn(played.stdout, result.stdout)
         seat = 1 + files.index("talker.wat")
         self.assertEqual(self.text(f"out/match-4-seat-{seat}-talker.log"), "".join(
-            f"log: {number}\ndebug: \\x1b!\n" for number in logged(played.stderr, seat)))
+            f"turn {turn}: log: {number}\nturn {turn}: debug: \\x1b!\n"
+            for turn, number in enumerate(logged(played.stderr, seat), 1)))
         self.assertEqual(self.text(f"out/match-4-seat-{3 - seat}-walker.log"), "")
 
     def test_results_of_the_first_release_keep_its_behaviour(self):
@@ -322,6 +322,7 @@ class Rematch(FieldCase):
         self.assertIn("differs", self.rematch("forged.jsonl", 1, status=1).stderr)
         self.assertIn("no match 5", self.rematch("results.jsonl", 5, status=2).stderr)
         self.write_map(hall(2))
+        shutil.rmtree(self.folder / "tournament-files")
         self.assertIn('"map"', self.rematch("results.jsonl", 1, status=2).stderr)
         self.write("talker.wat", bot())
         self.assertIn("talker.wat: it has changed",

@@ -16,7 +16,7 @@ static void check_balance(uint32_t entrant_count, uint32_t seat_count)
     schedule_t schedule;
     problem_t problem;
     range_option_t seeds = {true, UINT64_MAX - 2, UINT64_MAX};
-    assert_true(schedule_init(&schedule, seeds, entrant_count, seat_count, &problem));
+    assert_true(schedule_init(&schedule, seeds, entrant_count, seat_count, 1, &problem));
     assert_int_equal(schedule.match_count, 3 * entrant_count);
     unsigned sittings[3][MOST][MOST] = {0};
     for (uint64_t match = schedule.match_count; match; match--) {
@@ -44,12 +44,18 @@ static void each_entrant_has_each_seat_once_a_seed(void **state)
     }
 }
 
-static void every_pair_meets_about_as_often(void **state)
+static void check_meetings(bool has_keys)
 {
-    (void)state;
     schedule_t schedule;
     problem_t problem;
-    assert_true(schedule_init(&schedule, (range_option_t){true, 1, 4000}, MOST, 2, &problem));
+    assert_true(schedule_init(&schedule, (range_option_t){true, 1, 4000}, MOST, 2, 1, &problem));
+    if (has_keys) {
+        uint64_t *keys = alloc_zeroed(MOST, sizeof *keys);
+        for (uint64_t i = 0; i < MOST; i++) {
+            keys[i] = hash64(&i, sizeof i, 0);
+        }
+        schedule_set_keys(&schedule, keys);
+    }
     unsigned meetings[MOST][MOST] = {0};
     for (uint64_t match = 1; match <= schedule.match_count; match++) {
         uint32_t entrants[2];
@@ -64,13 +70,21 @@ static void every_pair_meets_about_as_often(void **state)
     schedule_free(&schedule);
 }
 
+static void every_pair_meets_about_as_often(void **state)
+{
+    (void)state;
+    check_meetings(false);
+    check_meetings(true);
+}
+
 static void too_many_seeds_are_refused(void **state)
 {
     (void)state;
     schedule_t schedule;
     problem_t problem;
-    assert_false(schedule_init(&schedule, (range_option_t){true, 0, UINT64_MAX}, 1, 1, &problem));
-    assert_false(schedule_init(&schedule, (range_option_t){true, 0, 1u << 31}, 2, 1, &problem));
+    assert_false(
+        schedule_init(&schedule, (range_option_t){true, 0, UINT64_MAX}, 1, 1, 1, &problem));
+    assert_false(schedule_init(&schedule, (range_option_t){true, 0, 1u << 31}, 1, 1, 2, &problem));
 }
 
 static void the_quantiles_are_those_of_the_printed_tables(void **state)

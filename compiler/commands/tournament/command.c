@@ -4,7 +4,9 @@
 #include "base/os_files.h"
 #include "base/os_program.h"
 #include "commands/command.h"
+#include "commands/tournament/copies.h"
 #include "commands/tournament/dispatch.h"
+#include "commands/tournament/merge.h"
 #include "commands/tournament/rules.h"
 #include "hosts/host_files.h"
 #include "system/outputs.h"
@@ -17,6 +19,7 @@ enum { DEFAULT_COMPILE_SECONDS = 60 };
 
 typedef struct {
     range_option_t seeds;
+    strings_t maps;
     number_option_t seats;
     number_option_t frames;
     number_option_t jobs;
@@ -28,11 +31,8 @@ typedef struct {
     game_options_t game_options;
 
     char *results_path;
-    uint32_t least_seats;
-    uint32_t most_seats;
     cache_t *cache;
-    entrants_t entrants;
-    schedule_t schedule;
+    season_t season;
     built_game_t game;
 } tournament_t;
 
@@ -41,6 +41,8 @@ typedef struct {
 static const option_t table[] = {
     {"--seeds", "A-B", "the seeds; every entrant plays each once in each seat", OPTION_RANGE,
      FIELD(seeds), 0, 0},
+    {"--map", "FILE", "play every seed on this Tiled JSON map; may be repeated", OPTION_LIST,
+     FIELD(maps), 0, 0},
     {"--seats", "N", "the bots in a match; by default, as many as there are and the map takes",
      OPTION_NUMBER, FIELD(seats), 1, SEAT_LIMIT},
     {"--frames", "N", "the turns in a match; 5000 by default", OPTION_NUMBER, FIELD(frames), 1,
@@ -74,16 +76,13 @@ static char *results_path(const tournament_t *self)
 
 static bool check_seats(tournament_t *self, problem_t *problem)
 {
-    const parameter_list_t *parameters = &self->game_options.parameters;
-    if (!self->game_options.console->seats->capacity(
-            parameters->items, parameters->count, &self->least_seats, &self->most_seats, problem)) {
-        return false;
-    }
-    uint64_t seats = value_or(self->seats, self->least_seats);
-    return (seats >= self->least_seats && seats <= self->most_seats) ||
+    const venues_t *venues = &self->season.venues;
+    uint64_t seats = value_or(self->seats, venues->least_seats);
+    return (seats >= venues->least_seats && seats <= venues->most_seats) ||
            FAIL(problem, STATUS_BAD_INPUT,
-                "the map seats from %" PRIu32 " to %" PRIu32 " bots, so --seats cannot be %" PRIu64,
-                self->least_seats, self->most_seats, seats);
+                "the %s from %" PRIu32 " to %" PRIu32 " bots, so --seats cannot be %" PRIu64,
+                venues->count == 1 ? "map seats" : "maps seat", venues->least_seats,
+                venues->most_seats, seats);
 }
 
 /* All that can be refused before anything is compiled. */
@@ -99,7 +98,9 @@ static bool check_options(tournament_t *self, problem_t *problem)
     self->results_path = results_path(self);
     return os_check_destination(self->results_path, problem) &&
            build_options_allow_output(&self->build, self->results_path, problem) &&
-           game_options_read(&self->game_options, problem) && check_seats(self, problem);
+           output_spares_all(self->results_path, &self->maps, problem) &&
+           venues_read(&self->season.venues, &self->maps, &self->game_options, problem) &&
+           check_seats(self, problem);
 }
 
 /* A fault of theirs would otherwise disqualify each entrant in turn. */
@@ -114,12 +115,14 @@ static bool check_host_files(const tournament_t *self, problem_t *problem)
 
 static bool make_schedule(tournament_t *self, problem_t *problem)
 {
-    uint32_t count = (uint32_t)self->entrants.count;
-    uint32_t usual_seats = count < self->least_seats  ? self->least_seats
-                           : count > self->most_seats ? self->most_seats
-                                                      : count;
-    return schedule_init(&self->schedule, self->seeds, count,
-                         (uint32_t)value_or(self->seats, usual_seats), problem);
+    season_t *season = &self->season;
+    uint32_t count = (uint32_t)season->entrants.count;
+    uint32_t least = season->venues.least_seats;
+    uint32_t most = season->venues.most_seats;
+    uint32_t usual_seats = count < least ? least : count > most ? most : count;
+    return schedule_init(&season->schedule, self->seeds, count,
+                         (uint32_t)value_or(self->seats, usual_seats), season->venues.count,
+                         problem);
 }
 
 /* One game holds every entrant, and each match seats some of them. */
@@ -127,8 +130,8 @@ static bool build_game(tournament_t *self, problem_t *problem)
 {
     build_options_t options = self->build;
     options.inputs = (strings_t){0};
-    for (size_t i = 0; i < self->entrants.count; i++) {
-        strings_add(&options.inputs, self->entrants.items[i].file);
+    for (size_t i = 0; i < self->season.entrants.count; i++) {
+        strings_add(&options.inputs, self->season.entrants.items[i].file);
     }
     build_kind_t kind = {.has_tools = true};
     bool ok = pipeline_build(&options, kind, self->cache, &self->game, problem);
@@ -143,66 +146,80 @@ static bool prepare(tournament_t *self, problem_t *problem)
                                value_or(self->compile_memory, DEFAULT_COMPILE_MEMORY)};
     self->cache = cache_open(problem);
     return self->cache && check_host_files(self, problem) &&
-           entrants_qualify(&self->entrants, &self->build, limits, self->cache, problem) &&
+           entrants_qualify(&self->season.entrants, self->season.disqualified, &self->build, limits,
+                            self->cache, problem) &&
            make_schedule(self, problem) && build_game(self, problem);
 }
 
-static void print_standings(const tournament_t *self, const ledger_t *ledger)
+static bool print_standings(const tournament_t *self, const ledger_t *ledger, problem_t *problem)
 {
-    if (self->shard.count > 1 || !ledger->tally ||
-        os_is_same_file(self->results_path, "/dev/stdout")) {
+    if (self->shard.count > 1 || os_is_same_file(self->results_path, "/dev/stdout")) {
         log_notice("`cartc standings` ranks the entrants");
-        return;
+        return true;
+    }
+    strings_t paths = {0};
+    strings_add(&paths, self->results_path);
+    tally_t *merged = ledger->tally ? NULL : merge_results(&paths, problem);
+    strings_free(&paths);
+    if (!ledger->tally && !merged) {
+        return false;
     }
     buffer_t text = {0};
-    tally_add_table(ledger->tally, &text);
+    tally_add_table(merged ? merged : ledger->tally, &text);
     fputs(buffer_text(&text), stdout);
     buffer_free(&text);
+    tally_free(merged);
+    return true;
+}
+
+static bool keep_copies(const tournament_t *self, const ledger_t *ledger, problem_t *problem)
+{
+    /* Nothing is beside /dev/stdout, even when that leads to a file. */
+    return !ledger_is_a_file(ledger) ||
+           !strncmp(self->results_path, "/dev/std", strlen("/dev/std")) ||
+           !strncmp(self->results_path, "/dev/fd/", strlen("/dev/fd/")) ||
+           copies_keep(self->results_path, &self->season.entrants, &self->season.venues, problem);
 }
 
 static bool play(tournament_t *self, problem_t *problem)
 {
+    season_t *season = &self->season;
     uint64_t frames = value_or(self->frames, self->game.console->default_frames);
-    json_t *rules = rules_new(&self->game, &self->game_options, self->schedule.seat_count, frames);
-    rules_set_field(rules, &self->entrants);
-    ledger_t ledger = {.path = self->results_path, .schedule = &self->schedule, .rules = rules};
+    for (size_t i = 0; i < season->venues.count; i++) {
+        venue_t *venue = &season->venues.items[i];
+        venue->rules = rules_new(&self->game, &venue->options, season->schedule.seat_count, frames);
+    }
+    season_set_field(season);
+    ledger_t ledger = {.path = self->results_path, .season = season, .shard = self->shard};
     dispatch_t plan = {
-        .game = {self->game.executable, self->entrants.count, &self->game_options.parameters},
-        .entrants = &self->entrants,
-        .schedule = &self->schedule,
-        .shard = self->shard,
+        .executable = self->game.executable,
+        .season = season,
         .frames = frames,
-        .options = game_options_to_json(&self->game_options),
         .job_count = value_or(self->jobs, os_processor_count()),
         .scratch_folder = cache_scratch(self->cache),
         .ledger = &ledger,
     };
-    bool ok = ledger_open(&ledger, problem) && dispatch_run(&plan, problem);
-    if (ok) {
-        print_standings(self, &ledger);
-    }
+    bool ok = ledger_open(&ledger, problem) && keep_copies(self, &ledger, problem) &&
+              dispatch_run(&plan, problem) && print_standings(self, &ledger, problem);
     problem_t later_problem;
-    ok = ledger_close(&ledger, ok ? problem : &later_problem) && ok;
-    json_decref(plan.options);
-    json_decref(rules);
-    return ok;
+    return ledger_close(&ledger, ok ? problem : &later_problem) && ok;
 }
 
 static void tournament_free(tournament_t *self)
 {
     built_game_free(&self->game);
-    schedule_free(&self->schedule);
-    free(self->entrants.items);
+    season_free(&self->season);
     cache_close(self->cache);
     free(self->results_path);
-    game_options_free(&self->game_options);
+    strings_free(&self->maps);
     build_options_free(&self->build);
 }
 
 static status_t run(int argc, char **argv)
 {
     problem_t problem;
-    tournament_t self = {.game_options.console = seated_console(NULL, &problem)};
+    tournament_t self = {.game_options.console = seated_console(NULL, &problem),
+                         .season.disqualified = json_array()};
     const option_group_t groups[] = {
         {table, &self}, game_options_group(&self.game_options), build_option_group(&self.build)};
     command_line_t line = {.groups = groups, .group_count = COUNT_OF(groups)};

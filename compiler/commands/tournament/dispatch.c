@@ -55,7 +55,8 @@ static uint64_t at_most(uint64_t value, uint64_t limit)
 /* The shard's first match from this one on that is still to be played, or else one past the end. */
 static uint64_t unplayed_from(const dispatcher_t *self, uint64_t match)
 {
-    while (match <= self->plan->schedule->match_count && ledger_held(self->plan->ledger, match)) {
+    while (match <= self->plan->season->schedule.match_count &&
+           ledger_held(self->plan->ledger, match)) {
         match += self->stride;
     }
     return match;
@@ -64,8 +65,8 @@ static uint64_t unplayed_from(const dispatcher_t *self, uint64_t match)
 static void count_matches(dispatcher_t *self)
 {
     const dispatch_t *plan = self->plan;
-    shard_t shard = plan->shard.count ? plan->shard : (shard_t){1, 1};
-    uint64_t all = plan->schedule->match_count;
+    shard_t shard = plan->ledger->shard.count ? plan->ledger->shard : (shard_t){1, 1};
+    uint64_t all = plan->season->schedule.match_count;
     self->stride = at_most(shard.count, all);
     self->next_match = unplayed_from(self, shard.index);
     self->total = shard.index > all ? 0 : (all - shard.index) / self->stride + 1;
@@ -87,13 +88,24 @@ static bool start_batch(dispatcher_t *self, problem_t *problem)
 
     batch_t *batch = &self->batch;
     batch->match_count = (uint32_t)size;
+    season_t *season = plan->season;
+    parameter_list_t *parameters[VENUE_LIMIT];
+    uint32_t lists[VENUE_LIMIT] = {0}; /* for each map, 1 + its place among those */
+    batch->list_count = 0;
     for (size_t i = 0; i < size; i++) {
-        batch->seeds[i] = schedule_seed(plan->schedule, self->next_match);
-        schedule_seat(plan->schedule, self->next_match, &batch->guests[i * batch->seat_count]);
+        uint32_t map = schedule_map(&season->schedule, self->next_match);
+        if (!lists[map]) {
+            parameters[batch->list_count] = &season->venues.items[map].options.parameters;
+            lists[map] = ++batch->list_count;
+        }
+        batch->lists[i] = lists[map] - 1;
+        batch->seeds[i] = schedule_seed(&season->schedule, self->next_match);
+        schedule_seat(&season->schedule, self->next_match, &batch->guests[i * batch->seat_count]);
         self->next_match = unplayed_from(self, self->next_match + self->stride);
     }
     char *path = alloc_format("%s/batch-%zu", plan->scratch_folder, index);
-    self->workers[index] = worker_start(&plan->game, batch, path, &(strings_t){0}, problem);
+    worker_game_t game = {plan->executable, season->entrants.count, parameters};
+    self->workers[index] = worker_start(&game, batch, path, &(strings_t){0}, problem);
     self->running += self->workers[index] != NULL;
     free(path);
     return self->workers[index] != NULL;
@@ -130,12 +142,7 @@ static bool record_batch(dispatcher_t *self, const slot_t *slot, problem_t *prob
     archive_t archive = archive_loading_from(buffer_bytes(&slot->outcomes));
     record->number = slot->first_match;
     for (size_t i = 0; i < slot->match_count; i++) {
-        record->seed = schedule_seed(plan->schedule, record->number);
-        record->round = schedule_round(plan->schedule, record->number);
-        schedule_seat(plan->schedule, record->number, record->entrant_numbers);
-        for (size_t seat = 0; seat < record->seat_count; seat++) {
-            record->entrants[seat] = plan->entrants->items[record->entrant_numbers[seat]];
-        }
+        season_describe(plan->season, record->number, record);
         batch_sync_outcome(&record->frames_played, record->results, record->seat_count, &archive);
         if (archive.error) {
             return FAIL(problem, STATUS_SYSTEM, "a match's result is unreadable: %s",
@@ -243,9 +250,7 @@ bool dispatch_run(const dispatch_t *plan, problem_t *problem)
     self->is_on_terminal = os_is_terminal(stderr);
     self->batch.frames = plan->frames;
     self->batch.behaviour = plan->ledger->behaviour;
-    self->batch.seat_count = self->record.seat_count = plan->schedule->seat_count;
-    self->record.rules = plan->ledger->rules;
-    self->record.options = plan->options;
+    self->batch.seat_count = plan->season->schedule.seat_count;
     count_matches(self);
     if (self->resumed) {
         log_notice("resuming: %s has %" PRIu64 " of %" PRIu64 " matches", plan->ledger->path,

@@ -6,12 +6,9 @@
 #include "commands/tournament/worker.h"
 
 typedef struct {
-    worker_game_t game; /* whose guests are the entrants */
-    const entrants_t *entrants;
-    schedule_t *schedule;
-    shard_t shard;
+    const char *executable; /* whose guests are the entrants */
+    season_t *season;
     uint64_t frames;
-    json_t *options;
     size_t job_count;
     const char *scratch_folder;
     ledger_t *ledger;

@@ -27,6 +27,25 @@ option_group_t game_options_group(game_options_t *options)
     return (option_group_t){options->table, options->arguments};
 }
 
+const char **game_options_map_argument(game_options_t *options)
+{
+    size_t index = 0;
+    while (strcmp(options->console->options[index].name, "--map") != 0) {
+        index++;
+    }
+    return &options->arguments[index];
+}
+
+bytes_t game_options_map(const game_options_t *options)
+{
+    for (size_t i = 0; i < options->parameters.count; i++) {
+        if (!strcmp(options->parameters.items[i].name, "map")) {
+            return options->parameters.items[i].value;
+        }
+    }
+    return (bytes_t){0};
+}
+
 bool game_options_read(game_options_t *options, problem_t *problem)
 {
     bool ok = true;

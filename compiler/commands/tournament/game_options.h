@@ -18,6 +18,10 @@ const console_t *seated_console(const char *name, problem_t *problem);
 
 /* For a command line that fills the arguments. */
 option_group_t game_options_group(game_options_t *options);
+/* Where the argument of --map goes. */
+const char **game_options_map_argument(game_options_t *options);
+/* Once they have been read: the map's parameter, which is empty if the seed makes the map. */
+bytes_t game_options_map(const game_options_t *options);
 /* Turns the arguments into parameters, reading any files. */
 MUST_USE bool game_options_read(game_options_t *options, problem_t *problem);
 /* An object with a member for each argument, named as its option is. */

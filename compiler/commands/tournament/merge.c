@@ -7,6 +7,7 @@
 
 typedef struct {
     uint64_t seed;
+    uint32_t map;
     uint32_t round;
     uint64_t outcome_hash;
     size_t first_placing;
@@ -47,17 +48,18 @@ static bool collect(void *context, const match_record_t *match, problem_t *probl
         merge->seat_count = match->seat_count;
         merge->tally = tally_new(match->entrant_count);
     }
-    if (!rules_match(match->rules, merge->rules, merge->rules_source, problem)) {
+    if (!rules_match(match->rules, merge->rules, "map", merge->rules_source, problem) ||
+        !tally_introduce(merge->tally, match, problem)) {
         return false;
     }
     ARRAY_PUSH(&merge->matches,
-               (match_summary_t){match->seed, match->round, results_outcome_hash(match),
-                                 merge->placings.count});
+               (match_summary_t){match->seed, tally_placing(merge->tally, match, 0).map,
+                                 match->round, results_outcome_hash(match), merge->placings.count});
     for (size_t seat = 0; seat < match->seat_count; seat++) {
-        ARRAY_PUSH(&merge->placings, placing_of(match, seat));
+        ARRAY_PUSH(&merge->placings, tally_placing(merge->tally, match, seat));
         warn_once_of_unknown_status(merge, match, seat);
     }
-    return tally_introduce(merge->tally, match, problem);
+    return true;
 }
 
 static bool read_files(merge_t *merge, const strings_t *paths, problem_t *problem)
@@ -83,6 +85,9 @@ static int compare_matches(const void *left, const void *right)
     if (one->seed != other->seed) {
         return one->seed < other->seed ? -1 : 1;
     }
+    if (one->map != other->map) {
+        return one->map < other->map ? -1 : 1;
+    }
     return (one->round > other->round) - (one->round < other->round);
 }
 
@@ -104,12 +109,12 @@ static bool count_matches(merge_t *merge, problem_t *problem)
 {
     match_summary_t *matches = merge->matches.items;
     qsort(matches, merge->matches.count, sizeof *matches, compare_matches);
-    uint64_t seed_count = 0;
+    uint64_t seed_count = 0; /* once for each map that a seed is on */
     uint64_t repeats = 0;
     for (size_t i = 0; i < merge->matches.count; i++) {
         const match_summary_t *match = &matches[i];
         if (!i || compare_matches(match - 1, match)) {
-            seed_count += !i || match[-1].seed != match->seed;
+            seed_count += !i || match[-1].seed != match->seed || match[-1].map != match->map;
             tally_add(merge->tally, match->seed, merge->placings.items + match->first_placing,
                       merge->seat_count);
         } else if (match[-1].outcome_hash == match->outcome_hash) {

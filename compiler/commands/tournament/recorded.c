@@ -4,6 +4,7 @@
 
 #include "base/os_files.h"
 #include "base/text.h"
+#include "commands/tournament/copies.h"
 #include "commands/tournament/rules.h"
 
 static const char *keep_text(recorded_match_t *self, const char *text)
@@ -26,6 +27,7 @@ static bool keep_if_wanted(void *context, const match_record_t *match, problem_t
                     self->number);
     }
     self->record = *match;
+    self->record.disqualified = NULL;
     json_incref(match->rules);
     json_incref(match->options);
     for (size_t seat = 0; seat < match->seat_count; seat++) {
@@ -66,14 +68,21 @@ static bool find_match(recorded_match_t *self, problem_t *problem)
            rules_behaviour(self->record.rules, self->results_path, &self->behaviour, problem);
 }
 
-/* Where a file that the results name may be now: where it was, or with the results. */
-static strings_t places_for(const recorded_match_t *self, const char *file)
+/* Where a file that the results name may be now: kept under that name, which is freed; where it
+ * was; or with the results. Results from before a change of field are among the copies themselves.
+ */
+static strings_t places_for(const recorded_match_t *self, char *kept_name, const char *file)
 {
     char *folder = path_folder(self->results_path);
     strings_t places = {0};
+    if (kept_name) {
+        strings_add_format(&places, "%s/" COPIES_FOLDER "/%s", folder, kept_name);
+        strings_add_format(&places, "%s/%s", folder, kept_name);
+    }
     strings_add(&places, file);
     strings_add_format(&places, "%s/%s", folder, file);
     strings_add_format(&places, "%s/%s", folder, path_name(file));
+    free(kept_name);
     free(folder);
     return places;
 }
@@ -82,7 +91,7 @@ static bool find_bot(recorded_match_t *self, size_t seat, problem_t *problem)
 {
     const char *file = self->record.entrants[seat].file;
     const char *wanted = self->record.entrants[seat].hash.text;
-    strings_t places = places_for(self, file);
+    strings_t places = places_for(self, copies_entrant_path(&self->record.entrants[seat]), file);
     bool exists = false;
     for (size_t i = 0; i < places.count && self->bots.count == seat; i++) {
         digest_hex_t hash;
@@ -102,14 +111,15 @@ static bool find_bot(recorded_match_t *self, size_t seat, problem_t *problem)
 }
 
 /* An argument that names no file anywhere is taken as it is. */
-static const char *find_argument(recorded_match_t *self, const char *argument)
+static const char *find_argument(recorded_match_t *self, const char *argument, bool is_map)
 {
-    strings_t places = places_for(self, argument);
+    strings_t places =
+        places_for(self, is_map ? copies_map_path(rules_map(self->record.rules)) : NULL, argument);
     size_t found = 0;
     while (found < places.count && !os_file_info(places.items[found], NULL)) {
         found++;
     }
-    const char *place = keep_text(self, places.items[found < places.count ? found : 0]);
+    const char *place = keep_text(self, found < places.count ? places.items[found] : argument);
     strings_free(&places);
     return place;
 }
@@ -125,7 +135,9 @@ static bool find_files(recorded_match_t *self, problem_t *problem)
     for (size_t i = 0; options[i].name; i++) {
         const char *argument =
             json_string_value(json_object_get(self->record.options, options[i].name));
-        self->game_options.arguments[i] = argument ? find_argument(self, argument) : NULL;
+        const char **place = &self->game_options.arguments[i];
+        bool is_map = place == game_options_map_argument(&self->game_options);
+        *place = argument ? find_argument(self, argument, is_map) : NULL;
     }
     return game_options_read(&self->game_options, problem);
 }

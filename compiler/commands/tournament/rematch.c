@@ -1,9 +1,11 @@
 #include "commands/tournament/rematch.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 #include "base/log.h"
 #include "base/os_files.h"
+#include "base/os_program.h"
 #include "base/text.h"
 #include "commands/tournament/rules.h"
 #include "commands/tournament/worker.h"
@@ -12,11 +14,11 @@
 
 typedef struct {
     recorded_match_t *match;
+    const rematch_options_t *options;
     cache_t *cache;
     built_game_t game;
     char *replay_path;
     strings_t log_paths;
-    batch_t batch;
     match_record_t replayed;
 } rematch_t;
 
@@ -56,8 +58,9 @@ static bool build_game(rematch_t *self, build_options_t options, problem_t *prob
     options.console = match->game_options.console->name;
     options.fuel = (number_option_t){true, match->fuel};
     options.memory_limit = (number_option_t){true, match->memory_limit};
-    if (!pipeline_build(&options, (build_kind_t){.has_tools = true}, self->cache, &self->game,
-                        problem)) {
+    if (!pipeline_build(&options,
+                        (build_kind_t){.has_window = self->options->watches, .has_tools = true},
+                        self->cache, &self->game, problem)) {
         return false;
     }
     json_t *rules =
@@ -69,31 +72,17 @@ static bool build_game(rematch_t *self, build_options_t options, problem_t *prob
 
 static bool play_with_logs(rematch_t *self, problem_t *problem)
 {
-    batch_t *batch = &self->batch;
-    batch->frames = self->match->frames;
-    batch->behaviour = self->match->behaviour;
-    batch->seat_count = self->match->record.seat_count;
-    batch->match_count = 1;
-    batch->seeds[0] = self->match->record.seed;
-    for (uint32_t seat = 0; seat < batch->seat_count; seat++) {
-        batch->guests[seat] = seat;
-    }
-    worker_game_t game = {self->game.executable, batch->seat_count,
-                          &self->match->game_options.parameters};
-    char *path = alloc_format("%s/batch", cache_scratch(self->cache));
-    os_process_t *worker = worker_start(&game, batch, path, &self->log_paths, problem);
-    buffer_t outcome = {0};
-    bool ok = worker && worker_finish(worker, &outcome, problem);
-    if (ok) {
-        self->replayed = self->match->record;
-        archive_t archive = archive_loading_from(buffer_bytes(&outcome));
-        batch_sync_outcome(&self->replayed.frames_played, self->replayed.results, batch->seat_count,
-                           &archive);
-        ok = archive_finish(&archive, problem);
-    }
-    buffer_free(&outcome);
-    free(path);
-    return ok;
+    recorded_match_t *match = self->match;
+    lone_match_t lone = {self->game.executable,
+                         &match->game_options.parameters,
+                         match->record.seat_count,
+                         match->record.seed,
+                         match->frames,
+                         match->behaviour,
+                         &self->log_paths,
+                         cache_scratch(self->cache)};
+    self->replayed = match->record;
+    return worker_play(&lone, &self->replayed.frames_played, self->replayed.results, problem);
 }
 
 /* Through the game's ordinary options, so that it is a replay like any other. */
@@ -130,6 +119,54 @@ static void print_results(const char *title, const match_record_t *match)
     buffer_free(&text);
 }
 
+/* As a shell would need it. */
+static void add_word(buffer_t *command, const char *word)
+{
+    size_t plain = 0;
+    while (isalnum((unsigned char)word[plain]) || strspn(word + plain, "_-+./")) {
+        plain++;
+    }
+    const char *quote = !plain || word[plain] ? "'" : "";
+    buffer_format(command, " %s%s", quote, *word == '-' ? "./" : "");
+    for (; *word; word++) {
+        buffer_format(command, *word == '\'' ? "'\\%c'" : "%c", *word);
+    }
+    buffer_add_text(command, quote);
+}
+
+static void say_how_to_watch(const rematch_t *self)
+{
+    const rematch_options_t *options = self->options;
+    buffer_t command = {0};
+    add_word(&command, self->match->results_path);
+    buffer_format(&command, " %" PRIu64 " --watch", self->match->number);
+    for (size_t i = 0; i < options->build.hosts.count; i++) {
+        buffer_add_text(&command, " --host");
+        add_word(&command, options->build.hosts.items[i]);
+    }
+    if (options->folder) {
+        buffer_add_text(&command, " -o");
+        add_word(&command, options->folder);
+    }
+    log_notice("to watch it, run: cartc rematch%s", buffer_text(&command));
+    buffer_free(&command);
+}
+
+static bool watch(const rematch_t *self, problem_t *problem)
+{
+    char *replay = alloc_format("--replay=%s", self->replay_path);
+    os_command_t command = {.program = self->game.executable,
+                            .argv = (char *[]){"cartc", replay, NULL},
+                            .shares_terminal = true};
+    os_result_t result = {0};
+    bool ok = os_run(&command, &result, problem) &&
+              (!result.exit_status || os_stop_requested() ||
+               FAIL(problem, STATUS_SYSTEM, "the match could not be shown"));
+    os_result_free(&result);
+    free(replay);
+    return ok;
+}
+
 static bool report(const rematch_t *self, problem_t *problem)
 {
     print_results("Played again", &self->replayed);
@@ -145,20 +182,26 @@ static bool report(const rematch_t *self, problem_t *problem)
     for (size_t i = 0; i < self->log_paths.count; i++) {
         log_notice("wrote %s", self->log_paths.items[i]);
     }
+    if (!self->options->watches) {
+        say_how_to_watch(self);
+    } else if (!watch(self, problem)) {
+        return false;
+    }
     return is_same || FAIL(problem, STATUS_DIFFERS,
                            "%s: the recorded result of match %" PRIu64 " differs from this one",
                            self->match->results_path, self->match->number);
 }
 
-bool rematch_play(recorded_match_t *match, const build_options_t *options, const char *folder,
-                  problem_t *problem)
+bool rematch_play(recorded_match_t *match, const rematch_options_t *options, problem_t *problem)
 {
+    const char *folder = options->folder;
     rematch_t *self = alloc_zeroed(1, sizeof *self);
     self->match = match;
+    self->options = options;
     self->cache = cache_open(problem);
     name_outputs(self, folder);
-    bool ok = self->cache && spares_inputs(self, options, problem) &&
-              build_game(self, *options, problem) &&
+    bool ok = self->cache && spares_inputs(self, &options->build, problem) &&
+              build_game(self, options->build, problem) &&
               (!folder || os_make_folders(folder, problem)) && play_with_logs(self, problem) &&
               record_replay(self, problem) && report(self, problem);
     strings_free(&self->log_paths);

@@ -25,12 +25,14 @@ static json_t *seat_to_json(const match_record_t *match, size_t seat)
 {
     const entrant_t *entrant = &match->entrants[seat];
     const seat_result_t *result = &match->results[seat];
-    return json_pack(
-        "{sI so ss so ss sI sI ss ss sI}", "entrant", (json_int_t)match->entrant_numbers[seat] + 1,
-        "file", json_from_text(bytes_of_text(entrant->file)), "hash", entrant->hash.text, "name",
-        json_from_text(bytes_of_text(result->name)), "version", result->version, "score",
-        (json_int_t)result->score, "rank", (json_int_t)result->rank, "status", result->status,
-        "reason", result->reason, "fuel", (json_int_t)result->fuel);
+    return json_pack("{sI so ss so ss sI sI ss ss sI so*}", "entrant",
+                     (json_int_t)match->entrant_numbers[seat] + 1, "file",
+                     json_from_text(bytes_of_text(entrant->file)), "hash", entrant->hash.text,
+                     "name", json_from_text(bytes_of_text(result->name)), "version",
+                     result->version, "score", (json_int_t)result->score, "rank",
+                     (json_int_t)result->rank, "status", result->status, "reason", result->reason,
+                     "fuel", (json_int_t)result->fuel, "missed_turns",
+                     result->missed_turns ? json_integer((json_int_t)result->missed_turns) : NULL);
 }
 
 void results_add_line(buffer_t *text, const match_record_t *match)
@@ -39,11 +41,11 @@ void results_add_line(buffer_t *text, const match_record_t *match)
     for (size_t seat = 0; seat < match->seat_count; seat++) {
         json_array_append_new(bots, seat_to_json(match, seat));
     }
-    json_t *line =
-        json_pack("{ss si sI so sI sI so sO sO}", "format", FORMAT_NAME, "version", FORMAT_VERSION,
-                  "match", (json_int_t)match->number, "seed", seed_to_json(match->seed), "round",
-                  (json_int_t)match->round, "frames_played", (json_int_t)match->frames_played,
-                  "bots", bots, "rules", match->rules, "options", match->options);
+    json_t *line = json_pack(
+        "{ss si sI so sI sI so sO sO sO*}", "format", FORMAT_NAME, "version", FORMAT_VERSION,
+        "match", (json_int_t)match->number, "seed", seed_to_json(match->seed), "round",
+        (json_int_t)match->round, "frames_played", (json_int_t)match->frames_played, "bots", bots,
+        "rules", match->rules, "options", match->options, "disqualified", match->disqualified);
     /* In ASCII, a name's control characters cannot reach a terminal that shows the file. */
     json_add_to_buffer(text, line, JSON_COMPACT | JSON_ENSURE_ASCII);
     buffer_add_byte(text, '\n');
@@ -121,6 +123,22 @@ static void take_seat(members_t *members, const json_t *bot, match_record_t *mat
     result->score = (uint32_t)take_number(members, bot, "score", 0, UINT32_MAX);
     result->rank = (uint32_t)take_number(members, bot, "rank", 1, match->seat_count);
     result->fuel = take_number(members, bot, "fuel", 0, INT64_MAX);
+    result->missed_turns =
+        json_object_get(bot, "missed_turns")
+            ? take_number(members, bot, "missed_turns", 0, (int64_t)match->frames_played)
+            : 0;
+}
+
+static void take_disqualified(members_t *members, const json_t *line, match_record_t *match)
+{
+    match->disqualified = json_object_get(line, "disqualified");
+    expect(members, "disqualified", !match->disqualified || json_is_array(match->disqualified));
+    for (size_t i = 0; i < json_array_size(match->disqualified); i++) {
+        const json_t *entry = json_array_get(match->disqualified, i);
+        take_text(members, entry, "file");
+        take_text(members, entry, "hash");
+        take_text(members, entry, "reason");
+    }
 }
 
 static bool is_known_format(const json_t *line, problem_t *problem)
@@ -154,6 +172,7 @@ static bool take_match(const json_t *line, match_record_t *match, problem_t *pro
     for (size_t seat = 0; seat < match->seat_count; seat++) {
         take_seat(&members, json_array_get(bots, seat), match, seat);
     }
+    take_disqualified(&members, line, match);
     return !members.bad_key ||
            FAIL(problem, STATUS_BAD_INPUT, "\"%s\" is missing, or has a value that it cannot have",
                 members.bad_key);

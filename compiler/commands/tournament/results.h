@@ -14,6 +14,7 @@ typedef struct {
     uint64_t frames_played;
     json_t *rules;
     json_t *options;
+    json_t *disqualified; /* only in match 1, and only if there are any */
     uint32_t entrant_count;
     uint32_t seat_count;
     uint32_t entrant_numbers[SEAT_LIMIT]; /* from 0 */

@@ -30,10 +30,26 @@ json_t *rules_new(const built_game_t *game, const game_options_t *options, uint3
     return rules;
 }
 
-void rules_set_field(json_t *rules, const entrants_t *entrants)
+void rules_set_field(json_t *rules, const entrants_t *entrants, bool has_keys)
 {
+    if (has_keys) {
+        json_object_set_new(rules, "seating", json_string("by name"));
+    } else {
+        json_object_del(rules, "seating");
+    }
     json_object_set_new(rules, "entrants", json_integer((json_int_t)entrants->count));
     json_object_set_new(rules, "field", json_string(digest_hex(entrants_digest(entrants)).text));
+}
+
+bool rules_have_keys(const json_t *rules)
+{
+    return json_object_get(rules, "seating");
+}
+
+const char *rules_map(const json_t *rules)
+{
+    const char *hash = json_string_value(json_object_get(rules, "map"));
+    return hash ? hash : "";
 }
 
 bool rules_behaviour(const json_t *rules, const char *path, behaviour_t *behaviour,
@@ -59,13 +75,13 @@ void rules_keep_behaviour(json_t *rules, const json_t *recorded)
 }
 
 /* The first member of `one` that `other` lacks or gives another value. */
-static const char *first_difference(const json_t *one, const json_t *other)
+static const char *first_difference(const json_t *one, const json_t *other, const char *ignored)
 {
     const char *key;
     json_t *value;
     json_object_foreach((json_t *)one, key, value)
     {
-        if (!json_equal(value, json_object_get(other, key))) {
+        if (!json_equal(value, json_object_get(other, key)) && !text_lists_word(ignored, key)) {
             return key;
         }
     }
@@ -81,11 +97,11 @@ static void add_rule(buffer_t *text, const json_t *value)
     }
 }
 
-bool rules_match(const json_t *rules, const json_t *expected, const char *expected_source,
-                 problem_t *problem)
+bool rules_match(const json_t *rules, const json_t *expected, const char *ignored,
+                 const char *expected_source, problem_t *problem)
 {
-    const char *key = first_difference(expected, rules);
-    key = key ? key : first_difference(rules, expected);
+    const char *key = first_difference(expected, rules, ignored);
+    key = key ? key : first_difference(rules, expected, ignored);
     if (!key) {
         return true;
     }
@@ -107,17 +123,13 @@ bool rules_match(const json_t *rules, const json_t *expected, const char *expect
     return false;
 }
 
-bool rules_allow_rematch(json_t *rules, const json_t *recorded, problem_t *problem)
+bool rules_allow_rematch(const json_t *rules, const json_t *recorded, problem_t *problem)
 {
     bytes_t release = json_to_text(json_object_get(recorded, "cartc"));
     if (!bytes_equal_text(release, CARTC_VERSION)) {
         log_notice("warning: cartc %.*s played this match, and this is " CARTC_VERSION,
                    BYTES_ARGS(release));
     }
-    static const char *const uncompared[] = {"cartc", "revision", "entrants", "field"};
-    for (size_t i = 0; i < COUNT_OF(uncompared); i++) {
-        json_object_set(rules, uncompared[i], json_object_get(recorded, uncompared[i]));
-    }
-    rules_keep_behaviour(rules, recorded);
-    return rules_match(rules, recorded, "in the results", problem);
+    return rules_match(rules, recorded, "cartc revision behaviour " RULES_OF_FIELD,
+                       "in the results", problem);
 }

@@ -8,8 +8,10 @@ os_process_t *worker_start(const worker_game_t *game, batch_t *batch, const char
 {
     buffer_t file = {0};
     archive_t archive = archive_saving_to(&file);
-    parameter_list_sync(game->parameters, &archive);
     batch_sync(batch, game->guest_count, &archive);
+    for (size_t i = 0; i < batch->list_count; i++) {
+        parameter_list_sync(game->parameters[i], &archive);
+    }
 
     strings_t argv = {0};
     strings_add(&argv, game->executable);
@@ -39,5 +41,33 @@ bool worker_finish(os_process_t *worker, buffer_t *outcomes, problem_t *problem)
                     BYTES_ARGS(text_trimmed(buffer_bytes(&result.errors))));
     }
     os_result_free(&result);
+    return ok;
+}
+
+bool worker_play(const lone_match_t *match, uint64_t *frames_played, seat_result_t *results,
+                 problem_t *problem)
+{
+    batch_t *batch = alloc_zeroed(1, sizeof *batch);
+    batch->frames = match->frames;
+    batch->behaviour = match->behaviour;
+    batch->seat_count = match->seat_count;
+    batch->match_count = batch->list_count = 1;
+    batch->seeds[0] = match->seed;
+    for (uint32_t seat = 0; seat < batch->seat_count; seat++) {
+        batch->guests[seat] = seat;
+    }
+    worker_game_t game = {match->executable, batch->seat_count, &match->parameters};
+    char *path = alloc_format("%s/batch", match->scratch_folder);
+    os_process_t *worker = worker_start(&game, batch, path, match->log_paths, problem);
+    buffer_t outcome = {0};
+    bool ok = worker && worker_finish(worker, &outcome, problem);
+    if (ok) {
+        archive_t archive = archive_loading_from(buffer_bytes(&outcome));
+        batch_sync_outcome(frames_played, results, batch->seat_count, &archive);
+        ok = archive_finish(&archive, problem);
+    }
+    buffer_free(&outcome);
+    free(path);
+    free(batch);
     return ok;
 }

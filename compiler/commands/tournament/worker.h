@@ -7,7 +7,7 @@
 typedef struct {
     const char *executable;
     size_t guest_count;
-    parameter_list_t *parameters;
+    parameter_list_t *const *parameters; /* one for each list of the batch */
 } worker_game_t;
 
 /* The batch goes through the file at `batch_path`. `log_paths` is empty, or has one a seat. */
@@ -16,3 +16,18 @@ os_process_t *worker_start(const worker_game_t *game, batch_t *batch, const char
 
 /* Waits for the end, frees the process, and gives what batch_sync_outcome reads. */
 MUST_USE bool worker_finish(os_process_t *worker, buffer_t *outcomes, problem_t *problem);
+
+/* One match, with the game's guests in their own order. */
+typedef struct {
+    const char *executable;
+    parameter_list_t *parameters;
+    uint32_t seat_count;
+    uint64_t seed;
+    uint64_t frames;
+    behaviour_t behaviour;
+    const strings_t *log_paths;
+    const char *scratch_folder;
+} lone_match_t;
+
+MUST_USE bool worker_play(const lone_match_t *match, uint64_t *frames_played,
+                          seat_result_t *results, problem_t *problem);

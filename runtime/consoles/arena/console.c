@@ -1,6 +1,8 @@
 /* The arena console: its options, and how they become a match. */
 #include <inttypes.h>
 
+#include "base/os_files.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "consoles/arena/draw.h"
 #include "consoles/arena/dungeon.h"
@@ -21,10 +23,31 @@ static void review(const module_facts_t *module, buffer_t *warnings)
     }
 }
 
+/* As a tournament keeps it. Some people give that extension to Tiled's own files. */
+static bool read_kept_map(const char *path, map_t *map)
+{
+    enum { KEPT_MAP_LIMIT = 64 << 20 };
+    buffer_t file = {0};
+    problem_t ignored;
+    bool ok = path_has_extension(path, SEATS_MAP_EXTENSION) &&
+              os_read_file(path, KEPT_MAP_LIMIT, &file, &ignored);
+    if (ok) {
+        archive_t archive = archive_loading_from(buffer_bytes(&file));
+        map_sync(map, &archive);
+        ok = archive_finish(&archive, &ignored);
+    }
+    if (!ok) {
+        map_free(map);
+        *map = (map_t){0};
+    }
+    buffer_free(&file);
+    return ok;
+}
+
 static bool parse_map(const char *path, buffer_t *name, buffer_t *value, problem_t *problem)
 {
     map_t map = {0};
-    bool ok = tiled_read_map(path, &map, problem);
+    bool ok = read_kept_map(path, &map) || tiled_read_map(path, &map, problem);
     if (ok) {
         archive_t archive = archive_saving_to(value);
         map_sync(&map, &archive);
@@ -147,12 +170,9 @@ static void sync_state(void *game, archive_t *archive)
     match_sync(game, archive);
 }
 
-static void sync_logs(void *game, archive_t *archive)
+static void sync_unhashed(void *game, archive_t *archive)
 {
-    match_t *match = game;
-    for (size_t seat = 0; seat < match->count; seat++) {
-        bot_log_sync(&match->contenders[seat].bot.log, archive);
-    }
+    match_sync_unhashed(game, archive);
 }
 
 static bool capacity(const parameter_t *parameters, size_t parameter_count, uint32_t *least,
@@ -202,7 +222,7 @@ const console_t console_arena = {
     .output_hash = output_hash,
     .default_frames = BOT_MATCH_TURNS,
     .sync = sync_state,
-    .sync_unhashed = sync_logs,
+    .sync_unhashed = sync_unhashed,
     .screen = SCREEN_PIXELS,
     .draw = draw_match,
     .text_extension = "txt",

@@ -166,6 +166,7 @@ void match_play_turn(match_t *match, outcome_t *outcome)
                           match->map.radius, &move)) {
             contender->move = move;
             contender->last_result = resolve(match, contender, move);
+            contender->missed_turns += contender->last_result == RESULT_ERROR;
         } else if (stops_the_run(&contender->bot, outcome)) {
             return;
         }
@@ -231,6 +232,24 @@ void match_sync(match_t *match, archive_t *archive)
     }
     if (archive_is_loading(archive)) {
         view_cache_free(&match->views);
+    }
+}
+
+void match_sync_unhashed(match_t *match, archive_t *archive)
+{
+    for (uint32_t seat = 0; seat < match->count; seat++) {
+        bot_log_sync(&match->contenders[seat].bot.log, archive);
+    }
+    /* The state of the first release ends here. */
+    bool has_counts = !archive_is_loading(archive) || archive->in.size;
+    for (uint32_t seat = 0; seat < match->count; seat++) {
+        contender_t *contender = &match->contenders[seat];
+        if (has_counts) {
+            ARCHIVE_NUMBER(archive, &contender->missed_turns);
+        }
+        if (!has_counts || contender->missed_turns > contender->bot.turns) {
+            contender->missed_turns = 0;
+        }
     }
 }
 

@@ -14,6 +14,7 @@ typedef struct {
     uint64_t scored_at; /* counts every bot's turns, so no two are equal */
     uint8_t *visited;   /* a bit a cell */
     move_t move;        /* of the latest turn; zeroed if it made none */
+    uint64_t missed_turns;
 } contender_t;
 
 typedef struct {
@@ -35,6 +36,7 @@ void match_begin(match_t *match, outcome_t *outcome);
 void match_play_turn(match_t *match, outcome_t *outcome);
 uint64_t match_output_hash(const match_t *match);
 void match_sync(match_t *match, archive_t *archive);
+void match_sync_unhashed(match_t *match, archive_t *archive);
 
 bool match_is_over(const match_t *match);
 /* From 1. */

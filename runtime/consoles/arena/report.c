@@ -12,7 +12,8 @@ void report_result(void *game, size_t seat, seat_result_t *result)
     const bot_t *bot = &contender->bot;
     *result = (seat_result_t){.rank = match_rank(match, (uint32_t)seat),
                               .score = contender->score,
-                              .fuel = bot->fuel_used};
+                              .fuel = bot->fuel_used,
+                              .missed_turns = contender->missed_turns};
     buffer_t reason = {0};
     bot_add_reason(bot, &reason);
     snprintf(result->name, sizeof result->name, "%s", bot_name(bot).text);
@@ -70,13 +71,13 @@ void report_json(void *game, struct json_t *data)
         const contender_t *contender = &match->contenders[seat];
         seat_result_t result;
         report_result(game, seat, &result);
-        json_array_append_new(bots,
-                              json_pack("{ss ss sI sI ss ss si si si sI}", "name", result.name,
-                                        "version", result.version, "x", (json_int_t)contender->x,
-                                        "y", (json_int_t)contender->y, "status", result.status,
-                                        "reason", result.reason, "score", (int)result.score, "rank",
-                                        (int)result.rank, "strikes", (int)contender->bot.strikes,
-                                        "fuel", (json_int_t)result.fuel));
+        json_array_append_new(
+            bots,
+            json_pack("{ss ss sI sI ss ss si si si sI sI}", "name", result.name, "version",
+                      result.version, "x", (json_int_t)contender->x, "y", (json_int_t)contender->y,
+                      "status", result.status, "reason", result.reason, "score", (int)result.score,
+                      "rank", (int)result.rank, "strikes", (int)contender->bot.strikes, "fuel",
+                      (json_int_t)result.fuel, "missed_turns", (json_int_t)result.missed_turns));
     }
     json_object_set_new(data, "bots", bots);
 }

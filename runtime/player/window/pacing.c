@@ -219,7 +219,8 @@ static void describe_position(const pacing_t *pacing, buffer_t *status)
         buffer_format(status, "%" PRIu64 " of %" PRIu64, session_position(session),
                       playback->length);
         if (playback->differs) {
-            buffer_format(status, "\n%s", playback->difference.text);
+            buffer_format(status, "\nThis is not what was recorded:\n%s",
+                          playback->difference.text);
         }
     } else if (status->size && pacing->player->parts->tools) {
         add_status(status, "Frame ");

@@ -33,6 +33,11 @@ void batch_sync(batch_t *batch, size_t guest_count, archive_t *archive)
     }
     archive_at_most(archive, &batch->match_count, BATCH_SEAT_LIMIT / batch->seat_count,
                     "the batch has too many matches");
+    archive_at_most(archive, &batch->list_count, batch->match_count, "there are too many maps");
+    archive_require(archive, batch->list_count > 0, "the batch has no parameters");
+    for (size_t i = 0; i < batch->match_count; i++) {
+        archive_at_most(archive, &batch->lists[i], batch->list_count - 1, "a match has no map");
+    }
     archive_bytes(archive, batch->seeds, batch->match_count * sizeof *batch->seeds);
     for (size_t i = 0; i < (size_t)batch->match_count * batch->seat_count; i++) {
         archive_at_most(archive, &batch->guests[i], (uint32_t)guest_count - 1,
@@ -60,5 +65,6 @@ void batch_sync_outcome(uint64_t *frames_played, seat_result_t *results, size_t 
         ARCHIVE_NUMBER(archive, &result->rank);
         ARCHIVE_NUMBER(archive, &result->score);
         ARCHIVE_NUMBER(archive, &result->fuel);
+        ARCHIVE_NUMBER(archive, &result->missed_turns);
     }
 }

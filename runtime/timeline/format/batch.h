@@ -14,12 +14,14 @@ void parameter_list_sync(parameter_list_t *list, archive_t *archive);
 /* Keeps a batch's results to a size that is quick to hold. */
 enum { BATCH_SEAT_LIMIT = 4096 };
 
-/* A batch file holds the parameters, and then this. */
+/* A batch file holds this, and then each list of parameters. */
 typedef struct {
     uint64_t frames;
     uint32_t behaviour;
     uint32_t seat_count; /* of each match */
     uint32_t match_count;
+    uint32_t list_count;
+    uint32_t lists[BATCH_SEAT_LIMIT]; /* which parameters each match has */
     uint64_t seeds[BATCH_SEAT_LIMIT];
     uint32_t guests[BATCH_SEAT_LIMIT]; /* match by match, the cart's guest in each seat */
 } batch_t;
