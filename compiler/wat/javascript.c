@@ -59,7 +59,7 @@ static void make_string(js_t *js, js_value_t *value, size_t place)
     buffer_t text = {0};
     double size = fabs(value->number);
     if (value->type == JS_BOOLEAN) {
-        buffer_add_text(&text, value->number ? "true" : "false");
+        buffer_add_text(&text, js_is_true(*value) ? "true" : "false");
     } else {
         /* Outside this range, C writes an exponent where JavaScript does not. */
         js->has_misused_string |= size != 0 && !(size >= 1e-4 && size < 1e15);

@@ -77,7 +77,8 @@ class Members(KitCase):
 
     def test_flags_combine_and_unknown_bits_trap(self):
         game = self.build(self.write_cart(KIT, f"""{report("(call $kit.get_tags)")}
-            {when_held(0, call("kit.set_tags", 3))} {when_held(1, call("kit.set_tags", 5))}"""), *KIT)
+            {when_held(0, call("kit.set_tags", 3))}
+            {when_held(1, call("kit.set_tags", 5))}"""), *KIT)
         self.assertEqual(self.play(game, "--save-state=two", frames=2), ["0", "3"])
         self.assertEqual(self.play(game, "--load-state=two"), ["3"])
         self.assertIn("0x5 has bits that are not among the flags of tags",

@@ -26,9 +26,12 @@ struct Box {
     void start() { cartc_log(LOG_LOG, "%d %.1s", from_elsewhere, raw); }
     std::string join(std::string a, std::string_view b, const char *c) { return a.append(b) + c; }
 };
-static std::vector<uint8_t> reversed(Box *, std::vector<uint8_t> v) { return {v.rbegin(), v.rend()}; }
+static std::vector<uint8_t> reversed(Box *, std::vector<uint8_t> v) {
+    return {v.rbegin(), v.rend()};
+}
 CARTC_CLASS(box, "box", Box, "Doc.", START(&Box::start), CONSTANT(LEFT, Side::Left, "Doc."),
-    ENUM(side, Side, "Doc.", VALUE_AS(Side::Left, NEAR, "Doc."), VALUE_AS(Side::Right, FAR, "Doc.")),
+    ENUM(side, Side, "Doc.",
+        VALUE_AS(Side::Left, NEAR, "Doc."), VALUE_AS(Side::Right, FAR, "Doc.")),
     VARIABLE(side, ENUM(side), "Doc."), VARIABLE(tag, STRING, "Doc."),
     PROPERTY(facing, ENUM(side), "Doc.", GET(&Box::side), SET([](Box &b, Side s) { b.side = s; })),
     EXTERNAL(METHOD(join, &Box::join, RETURNS(STRING, "Doc."), "Doc.",

@@ -121,7 +121,8 @@ class Expressions(Case):
                  for _ in range(2000)]
         expected = self.call("node", "-", stdin=f"console.log(JSON.stringify([{','.join(texts)}]))")
         source = "[[struct S x:f64]]\n" + "\n".join(f"[[store 0 S.x {text}]]" for text in texts)
-        found = re.findall(r"f64.const (.*?)\)", self.cartc("expand", self.write("a.wat", source)).stdout)
+        expanded = self.cartc("expand", self.write("a.wat", source)).stdout
+        found = re.findall(r"f64.const (.*?)\)", expanded)
         self.assertEqual(len(found), len(texts))
         for text, ours, theirs in zip(texts, found, json.loads(expected.stdout)):
             self.assertEqual(float(ours), float(theirs), text)

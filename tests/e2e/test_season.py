@@ -97,7 +97,8 @@ class Resubmissions(SeasonCase):
         table = self.season("fred.wasm").stdout
         self.assertRegex(table, r"\n\ndisqualified +hash +reason\nfred.wasm +\w{8} +\w")
         self.assertEqual(self.cartc("standings", "results.jsonl").stdout, table)
-        self.assertEqual([each["file"] for each in self.matches()[0]["disqualified"]], ["fred.wasm"])
+        self.assertEqual([each["file"] for each in self.matches()[0]["disqualified"]],
+                         ["fred.wasm"])
         first = self.text()
         disputed = next(match["match"] for match in self.matches()
                         if match["bots"][0]["file"] == "cleo.wat")
@@ -169,8 +170,8 @@ class Resubmissions(SeasonCase):
         self.write_matches("results.jsonl", old[:3])
         self.tournament(*self.field[:3], "--frames=20", "--seats=2")
         self.assertEqual(self.matches()[:3], old[:3])
-        new, then = ([(match["rules"], [seat["file"] for seat in match["bots"]]) for match in matches]
-                     for matches in (self.matches(), old))
+        new, then = ([(match["rules"], [seat["file"] for seat in match["bots"]])
+                      for match in matches] for matches in (self.matches(), old))
         self.assertEqual(new, then)
 
 
@@ -192,7 +193,8 @@ class Spreadsheets(SeasonCase):
             for row in csv.reader(io.StringIO(text), delimiter=delimiter):
                 for cell in row:
                     self.assertNotRegex(cell, r'^[\s"]*[-=+@＝](?![\d.]+$)')
-        self.assertIn("choose one", self.cartc("standings", "--csv", "--json", "a", status=2).stderr)
+        both = self.cartc("standings", "--csv", "--json", "results.jsonl", status=2)
+        self.assertIn("choose one", both.stderr)
 
 
 class Disputes(SeasonCase):

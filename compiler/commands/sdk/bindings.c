@@ -52,7 +52,7 @@ static void add_filled(const bindings_t *bindings, buffer_t *out, const char *fo
             buffer_add_text(out, name);
         } else if (scalar && *form == '^') {
             buffer_add_text(out, bindings_type_name(bindings, scalar).text);
-        } else if (scalar && *form == '~') {
+        } else if (scalar && *form == '~' && bindings->dialect->imported_type_name) {
             buffer_add_text(out, bindings->dialect->imported_type_name(scalar).text);
         } else {
             buffer_add_byte(out, (uint8_t)*form);
