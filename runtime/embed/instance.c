@@ -156,15 +156,10 @@ static bool boot(cartc_game_t *game, void *argument)
 static bool copy(cartc_game_t *game, void *original)
 {
     const cartc_game_t *from = original;
-    session_state_t *state = session_capture(from->session, &game->problem);
-    if (state) {
-        game_start_t start = game_start_copy(&from->config.start);
-        game->config = from->config;
-        game->config.start = start;
-        game->config.state = state;
-        game->session = session_open(&game->config, &game->problem);
-        session_state_free(state);
-    }
+    game_start_t start = game_start_copy(&from->config.start);
+    game->config = from->config;
+    game->config.start = start;
+    game->session = session_clone(from->session, &game->config, &game->problem);
     return game->session;
 }
 

@@ -48,13 +48,8 @@ game_t *session_game_before_trap(session_t *session)
     return session->before_trap;
 }
 
-void session_adopt(session_t *session, game_t *game, const snapshot_source_t *source)
+void session_adopt(session_t *session, game_t *game)
 {
-    if (source) {
-        recorder_add_snapshot(session->recorder, session->game, source, game);
-    } else {
-        recorder_add_game(session->recorder, session->game, game);
-    }
     history_clear(&session->history);
     keep_last_state(session, NULL);
     game_free(session->game);
@@ -77,7 +72,8 @@ static void play_snapshot(session_t *session)
     history_clear(&session->history); /* to make room: a failure ends playback anyway */
     game_t *game = read_embedded_snapshot(session, &source, &problem);
     if (game) {
-        session_adopt(session, game, &source);
+        recorder_add_snapshot(session->recorder, session->game, &source, game);
+        session_adopt(session, game);
     } else {
         playback_break(session->playback, &problem);
     }
@@ -223,9 +219,7 @@ session_t *session_open(const session_config_t *config, problem_t *problem)
     if (session->playback && session->playback->report.has_hang && config->expect_hang) {
         config->expect_hang(config->context);
     }
-    if ((config->replay_path && !session->playback) ||
-        !(config->state ? session_restore(session, config->state, problem)
-                        : begin(session, problem))) {
+    if ((config->replay_path && !session->playback) || !begin(session, problem)) {
         session_close(session);
         return NULL;
     }

@@ -12,10 +12,9 @@ typedef struct session_state session_state_t;
 typedef struct {
     game_config_t game;
     game_start_t start;
-    const char *snapshot_path;    /* start from this, instead of `start` */
-    const session_state_t *state; /* or from this, with no recording; needed only to open */
-    const char *replay_path;      /* play this back, which holds its own start */
-    bool takes_part_of_replay;    /* see playback_open */
+    const char *snapshot_path; /* start from this, instead of `start` */
+    const char *replay_path;   /* play this back, which holds its own start */
+    bool takes_part_of_replay; /* see playback_open */
     const char *record_path;
     bool record_is_optional;  /* failing to record is reported, but is not a failure */
     const char *save_path;    /* where what the cart stores is written; never during playback */
@@ -91,6 +90,8 @@ MUST_USE bool session_read_snapshot(session_t *session, bytes_t snapshot, proble
 /* Each fails for a game that has trapped. */
 session_state_t *session_capture(session_t *session, problem_t *problem);
 MUST_USE bool session_write_snapshot(session_t *session, buffer_t *snapshot, problem_t *problem);
+/* A second session in the same state. The config must name no file. */
+session_t *session_clone(session_t *original, const session_config_t *config, problem_t *problem);
 void session_state_free(session_state_t *state);
 
 /* Appends the replay that leads to where the game is, without whatever a restore has undone. */

@@ -26,7 +26,7 @@ struct session {
 
 /* A new game, which is not yet the session's. NULL if it refuses to start. */
 game_t *session_boot(session_t *session, const game_start_t *start, problem_t *problem);
-/* Replaces the game, and records that. The source is NULL unless the game came from a file. */
-void session_adopt(session_t *session, game_t *game, const snapshot_source_t *source);
+/* Replaces the game, once the recorder has been told. */
+void session_adopt(session_t *session, game_t *game);
 /* Keeps a point to rewind to, if one is due. */
 void session_remember(session_t *session);

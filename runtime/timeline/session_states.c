@@ -1,4 +1,4 @@
-/* Saving a session's game, and putting another in its place. */
+/* Saving a session's game, and putting another in its place. A package links none of this. */
 #include "timeline/session_inside.h"
 
 struct session_state {
@@ -26,6 +26,12 @@ static void replace_past(session_t *session, past_t *past)
     session->past = past;
 }
 
+static void adopt_from_memory(session_t *session, game_t *game)
+{
+    recorder_add_game(session->recorder, session->game, game);
+    session_adopt(session, game);
+}
+
 bool session_save_state(session_t *session, const char *path, problem_t *problem)
 {
     if (session->game->outcome.phase == GAME_TRAPPED) {
@@ -46,7 +52,8 @@ bool session_load_state(session_t *session, const char *path, problem_t *problem
     snapshot_source_t source = {.file = &file};
     game_t *game = snapshot_read_file(path, &session->config.game, &source, problem);
     if (game) {
-        session_adopt(session, game, &source);
+        recorder_add_snapshot(session->recorder, session->game, &source, game);
+        session_adopt(session, game);
         session_remember(session);
     }
     container_close(&file);
@@ -64,7 +71,7 @@ bool session_read_snapshot(session_t *session, bytes_t snapshot, problem_t *prob
                        ? snapshot_read_bytes(snapshot, &session->config.game, problem)
                        : NULL;
     if (game) {
-        session_adopt(session, game, NULL);
+        adopt_from_memory(session, game);
         replace_past(session, session->config.keeps_past ? past_of_snapshot(snapshot) : NULL);
     }
     return game;
@@ -83,7 +90,7 @@ bool session_reset(session_t *session, uint64_t seed, problem_t *problem)
                     "with that seed the game stops as it starts, which this recording cannot hold");
     }
     if (game) {
-        session_adopt(session, game, NULL);
+        adopt_from_memory(session, game);
         replace_past(session, session->config.keeps_past ? past_of_boot(game) : NULL);
     }
     return game;
@@ -120,10 +127,23 @@ bool session_restore(session_t *session, const session_state_t *state, problem_t
     }
     game_restore(game, state->image);
     if (game != session->game) {
-        session_adopt(session, game, NULL);
+        adopt_from_memory(session, game);
     }
     replace_past(session, session->config.keeps_past ? past_keep(state->past) : NULL);
     return true;
+}
+
+session_t *session_clone(session_t *original, const session_config_t *config, problem_t *problem)
+{
+    session_state_t *state = session_capture(original, problem);
+    session_t *session = alloc_zeroed(1, sizeof *session);
+    session->config = *config;
+    if (!state || !session_restore(session, state, problem)) {
+        session_close(session);
+        session = NULL;
+    }
+    session_state_free(state);
+    return session;
 }
 
 void session_state_free(session_state_t *state)

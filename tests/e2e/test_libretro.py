@@ -5,7 +5,7 @@ import struct
 
 from support import BUILD
 from support.cartridges import bundled_games
-from support.cores import HEADER, StateCase, needs_header, retro
+from support.cores import HEADER, TYPIST, StateCase, needs_header, retro
 from support.embedding import PROGRAMS, EmbeddingCase
 from support.protocol import command
 
@@ -20,25 +20,6 @@ REGISTERS = """(module
   (func (export "update")
     (i32.store8 (i32.const 0x15) (i32.add (i32.load8_u (i32.const 0x15)) (i32.const 1)))
     (drop (call $write (i32.const 0x15) (i32.const 12)))))"""
-# Lists each key and its modifiers from address 256 on. The key W makes the screen wider, and N
-# narrower.
-TYPIST = """(module
-  (memory (export "memory") 1)
-  (global $width (export "width") (mut i32) (i32.const 10))
-  (global (export "height") i32 (i32.const 4))
-  (global (export "chars") i32 (i32.const 4096))
-  (global (export "fg") i32 (i32.const 4096))
-  (global (export "bg") i32 (i32.const 4096))
-  (global $next (mut i32) (i32.const 256))
-  (func (export "initialise") (param i32 i32 i32))
-  (func (export "hover") (param $x i32) (param $y i32)
-    (i32.store8 (i32.const 254) (local.get $x)) (i32.store8 (i32.const 255) (local.get $y)))
-  (func (export "input") (param $key i32) (param $modifiers i32)
-    (if (i32.eq (local.get $key) (i32.const 87)) (then (global.set $width (i32.const 20))))
-    (if (i32.eq (local.get $key) (i32.const 78)) (then (global.set $width (i32.const 5))))
-    (i32.store8 (global.get $next) (local.get $key))
-    (i32.store8 offset=1 (global.get $next) (local.get $modifiers))
-    (global.set $next (i32.add (global.get $next) (i32.const 2)))))"""
 # Each frame adds 1 MiB that cannot be compressed.
 GLUTTON = """(module
   (import "env" "getInput" (func $input (result i32)))

@@ -5,7 +5,7 @@ import subprocess
 from PIL import Image
 
 from support import BUILD, needs_programs
-from support.cores import StateCase, needs_header
+from support.cores import TYPIST, StateCase, needs_header
 from support.desktop import DesktopCase, needs_desktop
 from support.embedding import in_other_programs
 from support.protocol import CHECK, command
@@ -134,6 +134,20 @@ class RetroArch(RetroArchCase):
             self.quit(retroarch)
             [save] = retroarch.home.rglob("game.srm")
             self.assertEqual(save.read_bytes()[:5], bytes([1, 0, 0, 0, runs]))
+
+    def test_a_grid_game_gets_the_keyboard_and_the_mouse(self):
+        self.build_core(self.write("cart.wat", TYPIST))
+        retroarch = self.start("alone", video_scale=4)
+
+        def wait_for_memory(expected):
+            peek = command("peek", address=254, length=len(expected))
+            self.wait_for(lambda: expected == self.ask_state(
+                self.executable, self.take_state(retroarch), peek)[0]["bytes"], expected)
+        self.press(retroarch, "mousemove", "--window", self.window, 240, 72)
+        wait_for_memory([7, 1])
+        self.press(retroarch, "keydown", "ctrl", "keydown", "7")
+        wait_for_memory([7, 1, ord("7"), 2])
+        self.quit(retroarch)
 
     def test_two_sides_play_owlets_together_and_stay_in_step(self):
         self.build_core(BUILD / "owlets.wasm")
