@@ -161,7 +161,7 @@ static size_t committed_from(const uint8_t *start)
 static void only_the_open_part_of_a_memory_is_committed(void **state)
 {
     (void)state;
-    reservation_t *reservation = reservation_take(1, 1);
+    reservation_t *reservation = reservation_take(NULL, 1, 1);
     uint8_t *memory = reservation->base;
     assert_int_equal(committed_from(memory), 0);
     reservation_resize(reservation, 0, 3 * GUEST_PAGE_SIZE);
