@@ -36,6 +36,14 @@ class WithGymnasium(PythonCase):
     def test_environments(self):
         self.call(WITH_GYMNASIUM, PROGRAMS / "python_cases.py", "Environments")
 
+    def test_a_batch_that_failed_or_is_left_open_ends_quietly(self):
+        self.write("open.py", f"""import cartc, contextlib, os
+with contextlib.suppress(cartc.Error):
+    cartc.VectorEnv("absent.wasm", 2)
+os.kept = cartc.VectorEnv({str(BUILD / "owlets.wasm")!r}, 2, threads=2, build_options=["-O0"])
+os.kept.reset()""")
+        self.assertEqual(self.call(WITH_GYMNASIUM, "open.py").stderr, "")
+
     def test_the_example_learns_and_leaves_a_replay(self):
         self.cartc("new", "coins", "--console", "wasm4")
         said = self.call(WITH_GYMNASIUM, PROJECT / "docs/examples/learn.py", "coins").stdout

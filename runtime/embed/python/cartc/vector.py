@@ -49,6 +49,7 @@ class VectorEnv(gymnasium.vector.VectorEnv):  # type: ignore[misc]
     ignores its action. With `copy=False`, each step writes over the last one's observations."""
 
     metadata = {**Env.metadata, "autoreset_mode": gymnasium.vector.AutoresetMode.NEXT_STEP}
+    _stop_workers: Optional[Callable[[], object]] = None
 
     def __init__(self, cart: Cart, num_envs: int, *, threads: Optional[int] = None,
                  copy: bool = True, **settings: Any) -> None:
@@ -81,7 +82,7 @@ class VectorEnv(gymnasium.vector.VectorEnv):  # type: ignore[misc]
         self._shares = [partial(first._play, share.ctypes.data, len(share))
                         for share in np.array_split(self._moves, min(threads, count))]
         self._workers: list[_Worker] = []
-        weakref.finalize(self, _stop, self._workers)
+        self._stop_workers = weakref.finalize(self, _stop, self._workers)
 
     def _renew_observations(self) -> None:
         self._seen = np.empty(self.observation_space.shape, np.uint8)
@@ -174,4 +175,5 @@ class VectorEnv(gymnasium.vector.VectorEnv):  # type: ignore[misc]
         self.games[index].save_replay(path)
 
     def close_extras(self, **unused: Any) -> None:
-        _stop(self._workers)
+        if self._stop_workers:
+            self._stop_workers()
