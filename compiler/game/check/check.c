@@ -73,17 +73,16 @@ static void check_initial_sizes(checker_t *checker)
 {
     const program_t *program = checker->program;
     uint64_t bytes = program->has_heap ? program->objects.size - HEAP_FIRST_OBJECT : 0;
-    for (size_t i = 0; i < program->memories.count; i++) {
-        const program_storage_t *memory = &program->memories.items[i];
-        bytes += memory->limits.initial * GUEST_PAGE_SIZE;
-        if (bytes > checker->rules->memory_limit) {
-            checker_report(checker, program->modules.items[memory->module].path,
-                           "it starts with %.6g MiB of memory, over the limit of %.6g MiB; "
-                           "raise that with --max-memory",
-                           (double)bytes / (1 << 20),
-                           (double)checker->rules->memory_limit / (1 << 20));
-            break;
-        }
+    size_t culprit = program->modules.count - 1;
+    for (size_t i = 0; i < program->memories.count && bytes <= checker->rules->memory_limit; i++) {
+        bytes += program->memories.items[i].limits.initial * GUEST_PAGE_SIZE;
+        culprit = program->memories.items[i].module;
+    }
+    if (bytes > checker->rules->memory_limit) {
+        checker_report(checker, program->modules.items[culprit].path,
+                       "it starts with %.6g MiB of memory, over the limit of %.6g MiB; "
+                       "raise that with --max-memory",
+                       (double)bytes / (1 << 20), (double)checker->rules->memory_limit / (1 << 20));
     }
     uint64_t elements = 0;
     for (size_t i = 0; i < program->tables.count; i++) {
