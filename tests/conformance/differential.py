@@ -4,6 +4,9 @@
 Some come from Binaryen's wasm-opt -ttf. The rest come from the generators beside this file, which
 aim at cartc's tuning and at what C compilers get wrong. V8's NaN bits and depth limit are its own,
 so it is given only the modules that leave it no choice.
+
+The kinds `objects` and `unwinding` need Binaryen 121 and Node 22 first on PATH, and what
+assemble.js needs.
 """
 import argparse
 import os
@@ -23,12 +26,18 @@ import deep_frames  # noqa: E402
 import float_expressions  # noqa: E402
 import nan_flows  # noqa: E402
 import repeated_accesses  # noqa: E402
+import unwinding  # noqa: E402
 import vector_expressions  # noqa: E402
 import vector_instructions  # noqa: E402
+import wast  # noqa: E402
 from scripting import HERE, export_name, link, parse_variant  # noqa: E402
 
 FEATURES = ["--mvp-features", "--enable-sign-ext", "--enable-bulk-memory", "--enable-multivalue",
             "--enable-nontrapping-float-to-int", "--enable-mutable-globals"]
+RECENT_FEATURES = ["--enable-gc", "--enable-reference-types", "--enable-exception-handling",
+                   "--enable-multimemory", "--enable-tail-call"]
+RECENT_KINDS = ["objects", "unwinding"]
+RECENT_NODE = ["node", "--experimental-wasm-exnref"]
 LETTERS = {"i32": "i", "i64": "I", "f32": "f", "f64": "F"}
 VARIANTS = ["gcc-O0-fuel", "gcc-O2", "clang-O2-fuel", "clang-O1"]
 
@@ -38,14 +47,28 @@ def assemble(path, text):
     return path
 
 
+def assemble_recent(path, text):
+    path.with_suffix(".wat").write_text(text)
+    wast.assemble([path.with_suffix(".wat")])
+    return path
+
+
 # Each of these writes a module for cartc at the path, and returns the one for V8, if any.
 
-def from_binaryen(generator, path):
+def from_binaryen(generator, path, features=()):
     suits_v8 = generator.random() < 0.5
     noise = path.with_suffix(".noise")
     noise.write_bytes(generator.randbytes(generator.randrange(1000, 10000)))
-    subprocess.run(["wasm-opt", "-ttf", noise, *FEATURES, *["--denan"] * suits_v8, "-o", path],
-                   check=True, capture_output=True)
+    subprocess.run(["wasm-opt", "-ttf", noise, *FEATURES, *features, "-o", path,
+                    *["--denan"] * suits_v8], check=True, capture_output=True)
+    return path if suits_v8 else None
+
+
+def from_recent_binaryen(generator, path):
+    """Node 22 misreads a try_table whose result type takes more than a byte, and refuses it."""
+    check = "new WebAssembly.Module(fs.readFileSync(process.argv[1]))"
+    suits_v8 = from_binaryen(generator, path, RECENT_FEATURES) and not subprocess.run(
+        [*RECENT_NODE, "-e", check, path], capture_output=True).returncode
     return path if suits_v8 else None
 
 
@@ -56,11 +79,11 @@ def from_text(source, suits_v8=True):
     return write
 
 
-def from_both_forms(source):
+def from_both_forms(source, assembler=assemble):
     def write(generator, path):
         ours, theirs = source.module_texts(generator)
-        assemble(path, ours)
-        return assemble(path.with_suffix(".v8.wasm"), theirs)
+        assembler(path, ours)
+        return assembler(path.with_suffix(".v8.wasm"), theirs)
     return write
 
 
@@ -75,6 +98,8 @@ KINDS = {
     "nans": Kind(from_both_forms(nan_flows), 20, 20),
     "accesses": Kind(from_text(repeated_accesses), 20, 20),
     "depth": Kind(from_text(deep_frames, suits_v8=False), 2, 1),
+    "objects": Kind(from_recent_binaryen, 150, 20),
+    "unwinding": Kind(from_both_forms(unwinding, assemble_recent), 20, 20),
 }
 
 
@@ -90,6 +115,18 @@ def exported_functions(path):
             for index, name in re.findall(r'func\[(\d+)\] .*-> "(.*)"', text)]
 
 
+def recent_exported_functions(path):
+    """The same, of those that take no references. Results with any are not looked at."""
+    text = subprocess.run(["wasm-dis", "--all-features", path], check=True, capture_output=True,
+                          text=True).stdout
+    headings = dict(re.findall(r"^ \(func (\S+)(.*)", text, re.MULTILINE))
+    for name, function in re.findall(r'^ \(export "(.*)" \(func (.*)\)\)', text, re.MULTILINE):
+        takes, _, gives = headings[function].partition("(result")
+        if "ref" not in takes:
+            yield (name, *("".join(LETTERS[name] for name in re.findall(r" ([if]\d\d)\b", side))
+                           for side in (takes, "" if "ref" in gives else gives)))
+
+
 def argument_bits(generator, letter):
     if letter in "iI":
         return generator.getrandbits(generator.choice([4, 32 if letter == "i" else 64]))
@@ -97,10 +134,10 @@ def argument_bits(generator, letter):
     return int.from_bytes(number, "little")
 
 
-def make_trials(seed, number, path):
+def make_trials(seed, number, functions):
     """Each calls one export of a fresh instance, since nothing is promised after a trap."""
     generator = random.Random(seed)
-    for name, parameters, results in exported_functions(path):
+    for name, parameters, results in functions:
         arguments = " ".join(str(argument_bits(generator, letter)) for letter in parameters)
 
         def commands(shape):
@@ -125,9 +162,16 @@ def play(argv, scripts):
     return outcomes
 
 
-def compare_with_v8(folder, v8_paths, shared):
-    support = assemble(folder / "support.wasm", (HERE / "fuzzing-support.wat").read_text())
-    theirs = play(["node", HERE / "v8_player.js", support, *(path or support for path in v8_paths)],
+def make_support(folder, is_recent):
+    text = (HERE / "fuzzing-support.wat").read_text()
+    if not is_recent:
+        return assemble(folder / "support.wasm", text)
+    more = (HERE / "recent-support.wat").read_text()
+    return assemble_recent(folder / "support.wasm", f"{text.rstrip()[:-1]}\n{more})")
+
+
+def compare_with_v8(node, support, v8_paths, shared):
+    theirs = play([*node, HERE / "v8_player.js", support, *(path or support for path in v8_paths)],
                   [trial[3] for trial, _ in shared]) if shared else []
     for (trial, (ours, _)), (expected, _) in zip(shared, theirs):
         if ours == "trap invalid conversion to integer":
@@ -147,18 +191,22 @@ def camps(answers):
 def run_batch(kind, seeds, variants):
     with tempfile.TemporaryDirectory(prefix="cartc-differential-") as name:
         folder = Path(name)
+        is_recent = kind in RECENT_KINDS
+        list_functions = recent_exported_functions if is_recent else exported_functions
+        support = make_support(folder, is_recent)
         paths = [folder / f"{seed}.wasm" for seed in seeds]
         v8_paths = {seed: KINDS[kind].write(random.Random(seed), path)
                     for seed, path in zip(seeds, paths)}
         trials = [trial for number, (seed, path) in enumerate(zip(seeds, paths), 1)
-                  for trial in make_trials(seed, number, path)]
-        manifest = [f"module {HERE / 'fuzzing-support.wat'}", "register 0 fuzzing-support",
+                  for trial in make_trials(seed, number, list_functions(path))]
+        manifest = [f"module {support}", "register 0 fuzzing-support",
                     *(f"module {path}" for path in paths)]
         runs = {variant: play([link(folder, manifest, parse_variant(variant))],
                               [trial[2] for trial in trials]) for variant in variants}
         first = runs[variants[0]]
         shared = [pair for pair in zip(trials, first) if v8_paths[pair[0][0]]]
-        failures = list(compare_with_v8(folder, v8_paths.values(), shared))
+        node = RECENT_NODE if is_recent else ["node"]
+        failures = list(compare_with_v8(node, support, v8_paths.values(), shared))
     for i, trial in enumerate(trials):
         results = {variant: run[i][0] for variant, run in runs.items()}
         fuels = {variant: run[i][1] for variant, run in runs.items() if variant.endswith("fuel")}
@@ -182,12 +230,13 @@ def main():
     parser.add_argument("--first", type=int, default=0, help="the first seed of each kind")
     parser.add_argument("--count", type=int, default=2000, help="how many modules")
     parser.add_argument("--kind", action="append", choices=KINDS,
-                        help="may be repeated; by default, all")
+                        help="may be repeated; by default, all that Debian's tools can make")
     parser.add_argument("--variant", action="append", metavar="CC-OLEVEL[-fuel]",
                         help=f"may be repeated; by default, {', '.join(VARIANTS)}")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     options = parser.parse_args()
-    module_counts = share_out(dict.fromkeys(options.kind or KINDS), options.count)
+    kinds = options.kind or [kind for kind in KINDS if kind not in RECENT_KINDS]
+    module_counts = share_out(dict.fromkeys(kinds), options.count)
     variants = options.variant or VARIANTS
     batches = [(kind, range(options.first, options.first + count)[start:][:KINDS[kind].batch_size])
                for kind, count in module_counts.items()

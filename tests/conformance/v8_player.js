@@ -28,6 +28,9 @@ const traps = [
   [/unrepresentable/, "integer overflow"],
   [/unreachable/, "unreachable executed"],
   [/table index|signature mismatch/, "bad indirect call"],
+  [/null/, "null reference"],
+  [/illegal cast/, "failed cast"],
+  [/array element access/, "out of bounds array access"],
   [/call stack/, "call stack exhausted"],
 ];
 
@@ -59,6 +62,10 @@ for (const line of fs.readFileSync(0, "utf8").trim().split("\n")) {
   try {
     console.log(commands[verb](...words));
   } catch (error) {
+    if (error instanceof WebAssembly.Exception) {
+      console.log("trap uncaught exception");
+      continue;
+    }
     console.log(`trap ${traps.find(([pattern]) => pattern.test(error.message))?.[1] ?? error}`);
   }
 }

@@ -18,8 +18,9 @@ class FromCompilers(GuestCase):
     def compile(self, tools, source, *flags):
         shutil.copytree(PROJECT / "tests/carts/unwinding", self.folder, dirs_exist_ok=True)
         self.write_bindings("vectron.h", "c", VECTRON)
-        self.call(*tools[0], "--target=wasm32", "-ffreestanding", "-O1", "-gdwarf-4", *flags, "-c",
-                  source, "support.c")
+        headers = self.call("clang", "-print-resource-dir").stdout.strip()
+        self.call(*tools[0], "--target=wasm32", "-ffreestanding", f"-I{headers}/include", "-O1",
+                  "-gdwarf-4", *flags, "-c", source, "support.c")
         self.call(*tools[1], "--no-entry", "--allow-undefined", f"{source.split('.')[0]}.o",
                   "support.o", "-o", "cart.wasm")
 

@@ -1,0 +1,12 @@
+;; What a recent `wasm-opt -ttf` imports too. These are added to fuzzing-support.wat.
+(tag $thrown)
+(table $kept 8 funcref)
+(func (export "throw") (throw $thrown))
+(func (export "table-get") (param i32) (result funcref)
+  (table.get $kept (i32.and (local.get 0) (i32.const 7))))
+(func (export "table-set") (param i32 funcref)
+  (table.set $kept (i32.and (local.get 0) (i32.const 7)) (local.get 1)))
+(func (export "call-export") (param i32))
+(func (export "call-export-catch") (param i32) (result i32) (local.get 0))
+(func (export "call-ref") (param funcref))
+(func (export "call-ref-catch") (param funcref) (result i32) (ref.is_null (local.get 0)))
