@@ -65,11 +65,13 @@ def from_binaryen(generator, path, features=()):
 
 
 def from_recent_binaryen(generator, path):
-    """Node 22 misreads a try_table whose result type takes more than a byte, and refuses it."""
-    check = "new WebAssembly.Module(fs.readFileSync(process.argv[1]))"
-    suits_v8 = from_binaryen(generator, path, RECENT_FEATURES) and not subprocess.run(
-        [*RECENT_NODE, "-e", check, path], capture_output=True).returncode
-    return path if suits_v8 else None
+    """Now and then Binaryen writes an invalid module, or V8 misreads a valid one."""
+    check = "process.exit(WebAssembly.validate(fs.readFileSync(process.argv[1])) ? 0 : 1)"
+    for _ in range(10):
+        for_v8 = from_binaryen(generator, path, RECENT_FEATURES)
+        if not subprocess.run([*RECENT_NODE, "-e", check, path]).returncode:
+            return for_v8
+    raise RuntimeError("V8 refuses every module; are Binaryen 121 and Node 22 first on PATH?")
 
 
 def from_text(source, suits_v8=True):

@@ -3,6 +3,7 @@ import sys
 
 from support import PROJECT, SHARED, Case, needs_programs, needs_shared
 from support.arm import ARM, needs_arm
+from support.new_features import require_assembler
 
 SCRIPTS = PROJECT / "tests" / "conformance"
 
@@ -26,6 +27,19 @@ class Specification(Case):
 
     def test_calls_and_traps(self):
         self.assert_files_pass("call call_indirect fac skip-stack-guard-page traps unreachable")
+
+
+@needs_shared("wasm-spec-3")
+@needs_programs("gcc", "wast2json")
+class RecentSpecification(Case):
+    def test_a_few_files_for_each_feature(self):
+        require_assembler()
+        names = ("exceptions/try_table exceptions/legacy-try_delegate gc/array gc/br_on_cast "
+                 "gc/type-subtyping memories/memory-multi memories/memory_copy1").split()
+        files = [SHARED / "wasm-spec-3" / f"{name}.wast" for name in names]
+        report = self.call(sys.executable, SCRIPTS / "spec.py", "--variant=gcc-O0-fuel", *files)
+        self.assertRegex(report.stdout, r"\d assert_exception\n")
+        self.assertIn("7 files under gcc-O0-fuel: 0 failures", report.stdout)
 
 
 @needs_programs("gcc", "clang", "wast2json")

@@ -1,0 +1,36 @@
+;; Each frame makes 100,000 calls of methods, on 1,024 objects of two classes.
+(module
+  (rec
+    (type $move (func (param (ref $thing))))
+    (type $thing (sub (struct (field (ref $move)))))
+    (type $ball (sub $thing (struct (field (ref $move)) (field (mut f64)) (field (mut f64)))))
+    (type $timer (sub $thing (struct (field (ref $move)) (field (mut i32))))))
+  (type $things (array (mut (ref null $thing))))
+  (elem declare func $fall $tick)
+  (global $things (ref $things) (array.new_default $things (i32.const 1024)))
+  (func $fall (type $move) (local $ball (ref $ball))
+    (local.set $ball (ref.cast (ref $ball) (local.get 0)))
+    (struct.set $ball 2 (local.get $ball)
+      (f64.add (struct.get $ball 2 (local.get $ball)) (f64.const 0.01)))
+    (struct.set $ball 1 (local.get $ball)
+      (f64.add (struct.get $ball 1 (local.get $ball)) (struct.get $ball 2 (local.get $ball)))))
+  (func $tick (type $move) (local $timer (ref $timer))
+    (local.set $timer (ref.cast (ref $timer) (local.get 0)))
+    (struct.set $timer 1 (local.get $timer)
+      (i32.add (struct.get $timer 1 (local.get $timer)) (i32.const 1))))
+  (func $fill (local $at i32)
+    (loop $each
+      (array.set $things (global.get $things) (local.get $at)
+        (if (result (ref $thing)) (i32.rem_u (local.get $at) (i32.const 3))
+          (then (struct.new $ball (ref.func $fall) (f64.const 0) (f64.const 0)))
+          (else (struct.new $timer (ref.func $tick) (i32.const 0)))))
+      (local.set $at (i32.add (local.get $at) (i32.const 1)))
+      (br_if $each (i32.lt_u (local.get $at) (i32.const 1024)))))
+  (start $fill)
+  (func (export "update") (local $done i32) (local $thing (ref $thing))
+    (loop $each
+      (local.set $thing (ref.as_non_null
+        (array.get $things (global.get $things) (i32.and (local.get $done) (i32.const 1023)))))
+      (call_ref $move (local.get $thing) (struct.get $thing 0 (local.get $thing)))
+      (local.set $done (i32.add (local.get $done) (i32.const 1)))
+      (br_if $each (i32.lt_u (local.get $done) (i32.const 100000))))))

@@ -1,0 +1,20 @@
+;; Each frame builds and walks 20 trees of 4,095 nodes, and keeps the last beside one of 131,071.
+(module
+  (type $tree (struct (field (ref null $tree)) (field (ref null $tree))))
+  (global $old (mut (ref null $tree)) (ref.null none))
+  (global $new (mut (ref null $tree)) (ref.null none))
+  (func $build (param $depth i32) (result (ref null $tree))
+    (if (i32.eqz (local.get $depth)) (then (return (ref.null none))))
+    (local.set $depth (i32.sub (local.get $depth) (i32.const 1)))
+    (struct.new $tree (call $build (local.get $depth)) (call $build (local.get $depth))))
+  (func $count (param $tree (ref null $tree)) (result i32)
+    (if (ref.is_null (local.get $tree)) (then (return (i32.const 0))))
+    (i32.add (i32.add (call $count (struct.get $tree 0 (local.get $tree))) (i32.const 1))
+             (call $count (struct.get $tree 1 (local.get $tree)))))
+  (func (export "update") (local $done i32)
+    (if (ref.is_null (global.get $old)) (then (global.set $old (call $build (i32.const 17)))))
+    (loop $each
+      (global.set $new (call $build (i32.const 12)))
+      (if (i32.ne (call $count (global.get $new)) (i32.const 4095)) (then (unreachable)))
+      (local.set $done (i32.add (local.get $done) (i32.const 1)))
+      (br_if $each (i32.lt_u (local.get $done) (i32.const 20))))))
