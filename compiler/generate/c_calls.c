@@ -5,7 +5,7 @@
 #include "generate/host_glue.h"
 
 /* Up to this many entries, a switch finds the callee, and the C compiler may inline it. */
-enum { MOST_SWITCH_CASES = 32 };
+enum { MOST_SWITCH_CASES = 32, LARGEST_SEARCHED = 4096 };
 
 static void add_heading(c_file_t *file, char letter, uint32_t function)
 {
@@ -136,10 +136,18 @@ void c_file_need_table_lookup(c_file_t *file, uint32_t table, uint32_t type)
     buffer_add_text(out, ", TRAP_INDIRECT_CALL);\n  return reference;\n}\n");
 }
 
+static void add_case(c_file_t *file, uint32_t label, uint32_t function, buffer_t *cases)
+{
+    signature_t signature = program_signature(file->plan->program, function);
+    c_file_need_function(file, function);
+    buffer_format(cases, "  case %u: %sf_%u", label, returning(signature), function);
+    c_add_arguments(cases, signature.parameters);
+    buffer_add_text(cases, "); break;\n");
+}
+
 /* False, with no cases, if the table may change or has too many entries of the type. */
 static bool list_cases(c_file_t *file, uint32_t table, uint32_t type, buffer_t *cases)
 {
-    enum { LARGEST_SEARCHED = 4096 };
     const program_t *program = file->plan->program;
     const uint32_t *references = file->plan->fixed_tables[table];
     uint32_t size = program->tables.items[table].limits.initial;
@@ -156,13 +164,8 @@ static bool list_cases(c_file_t *file, uint32_t table, uint32_t type, buffer_t *
             matches[count++] = i;
         }
     }
-    signature_t signature = program->types.items[type];
     for (size_t i = 0; i < count; i++) {
-        uint32_t function = references[matches[i]] - 1;
-        c_file_need_function(file, function);
-        buffer_format(cases, "  case %u: %sf_%u", matches[i], returning(signature), function);
-        c_add_arguments(cases, signature.parameters);
-        buffer_add_text(cases, "); break;\n");
+        add_case(file, matches[i], references[matches[i]] - 1, cases);
     }
     return true;
 }
@@ -196,6 +199,29 @@ void c_file_need_indirect_call(c_file_t *file, uint32_t table, uint32_t type)
     buffer_free(&cases);
 }
 
+/* False, with no cases, if a reference of the type may be to too many functions. */
+static bool list_referenced(c_file_t *file, uint32_t type, buffer_t *cases)
+{
+    const program_t *program = file->plan->program;
+    if (program->functions.count > LARGEST_SEARCHED) {
+        return false;
+    }
+    uint32_t matches[MOST_SWITCH_CASES];
+    size_t count = 0;
+    for (uint32_t i = 0; i < program->functions.count; i++) {
+        if (file->plan->functions[i].is_referenced && program_function_suits(program, i, type)) {
+            if (count == MOST_SWITCH_CASES) {
+                return false;
+            }
+            matches[count++] = i;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        add_case(file, reference_to(matches[i]), matches[i], cases);
+    }
+    return true;
+}
+
 void c_file_need_reference_call(c_file_t *file, uint32_t type)
 {
     if (!c_file_is_new(file, "call_reference_%u", type)) {
@@ -203,12 +229,23 @@ void c_file_need_reference_call(c_file_t *file, uint32_t type)
     }
     buffer_t *out = &file->text;
     signature_t signature = file->plan->program->types.items[type];
+    buffer_t cases = {0};
+    bool is_switch = list_referenced(file, type, &cases);
     c_file_begin_helper(file, signature, "call_reference_%u", type);
-    buffer_format(out, ", u32 reference) {\n  %s(", returning(signature));
-    c_add_function_cast(out, signature);
-    buffer_add_text(out, "callees[reference].code)");
-    c_add_arguments(out, signature.parameters);
-    buffer_add_text(out, ");\n}\n");
+    buffer_add_text(out, ", u32 reference) {\n");
+    if (is_switch) {
+        buffer_format(
+            out, "  switch (reference) {\n%s  default: guest_trap(TRAP_NULL_REFERENCE);\n  }\n",
+            buffer_text(&cases));
+    } else {
+        buffer_format(out, "  REQUIRE_PRESENT(reference);\n  %s(", returning(signature));
+        c_add_function_cast(out, signature);
+        buffer_add_text(out, "callees[reference].code)");
+        c_add_arguments(out, signature.parameters);
+        buffer_add_text(out, ");\n");
+    }
+    buffer_add_text(out, "}\n");
+    buffer_free(&cases);
 }
 
 void c_file_need_tail_call(c_file_t *file, uint32_t type)

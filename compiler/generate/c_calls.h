@@ -27,7 +27,7 @@ void c_file_add_tail_loop(c_file_t *file, uint32_t function);
 void c_file_need_indirect_call(c_file_t *file, uint32_t table, uint32_t type);
 /* find_TABLE_TYPE(CONTEXT, index) gives the reference that such a call would follow. */
 void c_file_need_table_lookup(c_file_t *file, uint32_t table, uint32_t type);
-/* call_reference_TYPE(CONTEXT, arguments, reference) calls through one that is not null. */
+/* call_reference_TYPE(CONTEXT, arguments, reference) calls through a reference. */
 void c_file_need_reference_call(c_file_t *file, uint32_t type);
 /* tail_TYPE(CONTEXT, arguments, reference) leaves a call for the caller's loop to make. */
 void c_file_need_tail_call(c_file_t *file, uint32_t type);

@@ -46,8 +46,8 @@ static void call_by_reference(lowering_t *lowering, const instruction_t *step)
 {
     uint32_t type = lowering->linked->types[step->index];
     lower_name(lowering);
-    lower_to(lowering, "r", "r", "AS_PRESENT(");
     if (step->op == OP_LEAVE_CALL_REF) {
+        lower_to(lowering, "r", "r", "AS_PRESENT(");
         call_after_returning(lowering, type);
         return;
     }

@@ -2,9 +2,6 @@
 #include "base/alloc.h"
 #include "machine/instance.h"
 
-/* A collection is due when the heap has doubled, and has grown by this much. */
-enum { LEAST_GARBAGE = 256 << 10 };
-
 /* An object that has been copied starts with this, plus its new offset in words. */
 #define MOVED (UINT32_C(1) << 31)
 
@@ -15,7 +12,7 @@ typedef struct {
     size_t size; /* of what is in `to` */
 } collector_t;
 
-static uint32_t keep(collector_t *collector, uint32_t reference)
+static inline uint32_t keep(collector_t *collector, uint32_t reference)
 {
     if (reference % HEAP_ALIGNMENT || reference < collector->spec->constant_size) {
         return reference;
@@ -24,7 +21,11 @@ static uint32_t keep(collector_t *collector, uint32_t reference)
     uint32_t header = load_u32(object);
     if (!(header & MOVED)) {
         size_t size = (size_t)heap_object_size(&collector->spec->types[header], object);
-        memcpy(collector->to + collector->size, object, size);
+        if (size <= HEAP_SLACK) {
+            memcpy(collector->to + collector->size, object, HEAP_SLACK);
+        } else {
+            memcpy(collector->to + collector->size, object, size);
+        }
         header = MOVED | (uint32_t)(collector->size / HEAP_ALIGNMENT);
         store_u32(object, header);
         collector->size += size;
@@ -70,7 +71,7 @@ void guest_heap_collect(guest_t *guest)
     }
     if (heap->spare_capacity != heap->capacity) {
         free(heap->spare);
-        heap->spare = alloc_resize(NULL, heap->capacity, 1);
+        heap->spare = alloc_resize(NULL, heap->capacity + HEAP_SLACK, 1);
         heap->spare_capacity = heap->capacity;
     }
     const heap_spec_t *spec = guest->code->heap;
@@ -85,6 +86,16 @@ void guest_heap_collect(guest_t *guest)
     heap->is_collected = true;
 }
 
+/* A collection costs as much as what it keeps, so the heap has to grow by as much again first. One
+ * that is small can afford to wait longer. */
+static bool is_due(const guest_t *guest)
+{
+    enum { LEAST_GROWTH = 256 << 10, MOST_EXTRA_GROWTH = 8 << 20 };
+    size_t kept = guest->heap.kept_size;
+    size_t extra = kept < MOST_EXTRA_GROWTH / 3 ? 3 * kept : MOST_EXTRA_GROWTH;
+    return guest_heap_size(guest) - kept > LEAST_GROWTH + kept + extra;
+}
+
 void guest_heap_end_call(guest_t *guest)
 {
     if (guest->core->heap.raised) {
@@ -92,9 +103,7 @@ void guest_heap_end_call(guest_t *guest)
     }
     guest_enter_host();
     uint64_t allowance = guest_heap_allowance(guest);
-    size_t kept = guest->heap.kept_size;
-    size_t growth = guest_heap_size(guest) - kept;
-    if ((growth > kept && growth > LEAST_GARBAGE) || guest_heap_size(guest) > allowance) {
+    if (is_due(guest) || guest_heap_size(guest) > allowance) {
         guest_heap_collect(guest);
     }
     if (guest_heap_size(guest) > allowance) {

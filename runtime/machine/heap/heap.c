@@ -9,7 +9,7 @@ static void set_capacity(guest_t *guest, size_t capacity)
 {
     heap_core_t *core = &guest->core->heap;
     size_t size = guest_heap_size(guest);
-    core->data = alloc_resize(core->data, capacity, 1);
+    core->data = alloc_resize(core->data, capacity + HEAP_SLACK, 1);
     core->top = core->end = core->data + size;
     guest->heap.capacity = capacity;
 }

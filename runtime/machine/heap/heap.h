@@ -10,7 +10,11 @@
 #include "base/archive.h"
 #include "machine/abi.h"
 
-enum { HEAP_ORIGIN_COUNT = 16 };
+enum {
+    HEAP_ORIGIN_COUNT = 16,
+    /* Bytes past the capacity, so that every small object can be copied as if it had this size. */
+    HEAP_SLACK = 32,
+};
 
 /* The calls that were in progress when an exception was first thrown. */
 typedef struct {
