@@ -187,6 +187,8 @@ class Limits(CheckCase):
                 (1000, "nested loops and ifs", lambda n: binary.cart(
                     binary.LOOP + (binary.BLOCK + binary.IF_GLOBAL) * (n - 1) +
                     binary.END * (2 * n - 1))),
+                (7000, "nested blocks", lambda n: binary.cart(  # a try counts as two
+                    b"\x06\x40" + binary.BLOCK * (n - 2) + binary.END * (n - 1))),
                 (1000, "parameters", lambda n: f"(func (param {'i32 ' * n})) {UPDATE}"),
                 (100, "tables", lambda n: "(table 0 funcref)" * n + UPDATE),
                 (100, "memories", lambda n: "(memory 0)" * n + UPDATE)):

@@ -115,7 +115,8 @@ class ByHand(Case):
               (catch_all (rethrow 0))))
           (func (export "update") (call $down)))""")
         for level in "-O0", "-O2":
-            self.assertEqual(numbers_said(self.play("cart.wat", level, status=3))[-1], 2 ** 21 // 10)
+            depths = numbers_said(self.play("cart.wat", level, status=3))
+            self.assertEqual(depths[-1], 2 ** 21 // 10)
 
     def test_coverage_counts_a_handler_and_not_what_a_throw_skips(self):
         self.write("cart.wat", """(module (tag $e) (global $n (mut i32) (i32.const 0))

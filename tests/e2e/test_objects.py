@@ -4,7 +4,7 @@ import random
 import subprocess
 
 from support import PROJECT, SANITIZED, Case, container, needs_programs
-from support.arm import ARM, needs_arm
+from support.arm import ARM, QEMU, needs_arm
 from support.new_features import assemble, assert_fuel
 from support.protocol import ServedCase, command
 from support.scenes import SAY, TRACE, numbers_said
@@ -43,7 +43,7 @@ class Collecting(ObjectsCase):
     def test_and_on_arm(self):
         self.play(self.make(OBJECTS), 900, "--record", "a.replay")
         game = self.build("cart.wasm", VECTRON, "-O2", "--target", ARM)
-        self.call("qemu-aarch64", "-L", f"/usr/{ARM}", game, "--verify", "a.replay")
+        self.call(*QEMU, game, "--verify", "a.replay")
 
     def test_the_state_does_not_show_when_collections_were(self):
         """Each response has a hash, and so follows a collection."""
@@ -167,9 +167,33 @@ class Faults(ObjectsCase):
           (func (export "update") (call $trace (array.new_fixed $bytes 0))))"""), "--console=wasm4")
         self.assertIn("zero", self.play(game, 1).stderr)
 
+    def test_a_reference_may_be_to_more_functions_than_a_switch_takes(self):
+        functions = " ".join(f"(func $f{i} (type $get) (i32.const {i}))" for i in range(40))
+        references = " ".join(f"(ref.func $f{i})" for i in range(40))
+        game = self.make(f"""(module {TRACE} (type $get (func (result i32))) {SAY} {functions}
+          (type $list (array (ref null $get))) (global $n (mut i32) (i32.const 0))
+          (global $all (ref $list) (array.new_fixed $list 41 {references} (ref.null nofunc)))
+          (func (export "update")
+            (call $say (call_ref $get (array.get $list (global.get $all) (global.get $n))))
+            (global.set $n (i32.add (global.get $n) (i32.const 1)))))""")
+        result = self.play(game, 99, status=3)
+        self.assertEqual(numbers_said(result), list(range(40)))
+        self.assertRegex(result.stderr, r"frame 40\b.*null reference")
+
+    def test_a_long_array_mixes_constants_with_other_values(self):
+        values = " ".join("(local.get 0)" if i % 3000 == 7 else f"(i32.const {-7 * i})"
+                          for i in range(10000))
+        picks = [0, 6, 7, 8, 9007, 9999]
+        says = " ".join(f"(call $say (array.get_s $row (local.get 1) (i32.const {i})))"
+                        for i in picks)
+        game = self.make(f"""(module {TRACE} (type $row (array i16)) {SAY}
+          (func (export "update") (local i32 (ref $row)) (local.set 0 (i32.const 5))
+            (local.set 1 (array.new_fixed $row 10000 {values})) {says}))""", "-O2")
+        self.assertEqual(numbers_said(self.play(game, 1)), [0, -42, 5, -56, 5, 65536 - 69993])
+
     def test_vectors_are_kept_whole(self):
-        game = self.make(f"""(module {TRACE} (type $box (struct (field i8 v128))) (tag $e (param v128))
-          (type $row (array (mut v128))) {SAY}
+        game = self.make(f"""(module {TRACE} (type $box (struct (field i8 v128)))
+          (tag $e (param v128)) (type $row (array (mut v128))) {SAY}
           (global $box (ref $box) (struct.new $box (i32.const 1) (v128.const i32x4 1 2 3 4)))
           (func $fail (result v128) (throw $e (array.get $row
             (array.new $row (struct.get $box 1 (global.get $box)) (i32.const 3)) (i32.const 2))))
@@ -195,7 +219,8 @@ class DamagedSnapshots(Case):
         return game
 
     def test_a_reference_must_be_to_an_object_of_its_type(self):
-        game = self.save("""(module (type $box (struct (field i32))) (type $pair (struct (field anyref anyref)))
+        game = self.save("""(module (type $box (struct (field i32)))
+          (type $pair (struct (field anyref anyref)))
           (global $box (mut (ref $box)) (struct.new $box (i32.const 13)))
           (global $pair (mut anyref) (ref.null any))
           (func (export "update")

@@ -1,5 +1,6 @@
 /* Lowers objects, casts and simplified exceptions into the macros of machine/heap/instructions.h.
  */
+#include "generate/c_text.h"
 #include "generate/features/c_heap.h"
 #include "generate/lowering.h"
 #include "machine/abi.h"
@@ -74,16 +75,49 @@ static void lower_field(lowering_t *lowering, const instruction_t *step)
     }
 }
 
+/* Copies in the constant operands of a long array.new_fixed all at once, since C compilers take
+ * minutes over thousands of stores. Returns which they are; the caller frees that. */
+static bool *initialise_constants(lowering_t *lowering, uint32_t length, uint32_t stride)
+{
+    enum { SHORTEST = 16, SEARCHED_PER_ELEMENT = 16 };
+    bool *is_constant = alloc_zeroed(length, sizeof *is_constant);
+    if (length < SHORTEST) {
+        return is_constant;
+    }
+    uint8_t *bytes = alloc_zeroed(length, stride);
+    size_t position = lowering->position;
+    for (size_t back = 1; back <= position && back <= (size_t)length * SEARCHED_PER_ELEMENT;
+         back++) {
+        const instruction_t *maker = &lowering->code.instructions.items[position - back];
+        if (maker->user == position && maker->op >= OP_I32_CONST && maker->op <= OP_F64_CONST) {
+            is_constant[maker->place] = true;
+            memcpy(bytes + (size_t)maker->place * stride, &maker->value, stride);
+        }
+    }
+    buffer_t text = {0};
+    c_add_string(&text, (bytes_t){bytes, (size_t)length * stride});
+    lower_to(lowering, "", "", "INITIALISE_ELEMENTS(%s", buffer_text(&text));
+    buffer_free(&text);
+    free(bytes);
+    return is_constant;
+}
+
 static void lower_fixed_array(lowering_t *lowering, shape_t shape, uint32_t length)
 {
     field_t element = field_of(shape, 0, false);
     uint32_t stride = type_size(type_set_part(shape.set, shape.type, 0));
     uint32_t size = (uint32_t)heap_padded(HEAP_ARRAY_HEADER + length * stride);
     begin_object(lowering, size);
+    bool *is_constant = initialise_constants(lowering, length, stride);
     for (uint32_t i = length; i-- > 0;) {
         element.offset = HEAP_ARRAY_HEADER + i * stride;
-        initialise(lowering, element);
+        if (is_constant[i]) {
+            buffer_add_byte(&lowering->out, OP_DROP);
+        } else {
+            initialise(lowering, element);
+        }
     }
+    free(is_constant);
     lower_to_i32(lowering, length);
     initialise(lowering, (field_t){"i", "u32", HEAP_LENGTH_OFFSET});
     lower_to(lowering, "", "e", "FINISH_OBJECT(%u, %u", shape.number, size);

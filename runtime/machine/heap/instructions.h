@@ -19,6 +19,8 @@
 #define BEGIN_OBJECT(size) \
     (RARELY(HEAP.end - HEAP.top < (size)) ? guest_heap_make_room(size) : (void)0)
 #define INITIALISE(type, value, offset) (IN_HEAP(type, HEAP.top + (offset)) = (type)(value))
+#define INITIALISE_ELEMENTS(bytes) \
+    __builtin_memcpy(HEAP.top + HEAP_ARRAY_HEADER, bytes, sizeof(bytes) - 1)
 #define FINISH_OBJECT(type, size) \
     (INITIALISE(u32, type, 0), HEAP.top += (size), (u32)(HEAP.top - (size)-HEAP.data))
 
