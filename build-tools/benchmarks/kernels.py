@@ -1,24 +1,34 @@
-"""Guest code: game-like kernels under cartc, natively, under stock wasm2c and under V8.
+"""Guest code: kernels and real programs under cartc, natively, and under three other engines.
 
-Settings: cc=COMPILER for cartc and stock wasm2c; kernels=A,B to run only those.
-gcc, clang and node must be on the PATH.
+cc=COMPILER    for cartc and stock wasm2c
+only=A,B       runs only those workloads
+cache=FOLDER   keeps the programs' sources, and all but cartc's builds, from one run to the next
+
+gcc, clang, node and wasmer must be on the PATH.
 """
+import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from string import Template
 from typing import Callable, Sequence
 
+import workloads
 from harness import Bench, Skipped, Word, geometric_mean
+from workloads import HERE, KERNELS, PROGRAMS, Workload
 
-KERNELS = Path(__file__).parent / "kernels"
-PEERS = Path(__file__).parent / "peers"
+PEERS = HERE / "peers"
 FRAMES = 10
 # Written to suit cartc's optimiser, so it is in no mean.
 TUNED = "grid_tuned"
 VECTORISED = ("grid", TUNED)
-# Under V8 it times calls into JavaScript rather than compiled code, so it is in no mean of V8's.
-CALLS_JAVASCRIPT = "host_calls"
+# Under V8 it times calls into JavaScript, and Wasmer's command line has no console to call.
+CALLS_CONSOLE = "host_calls"
+NATIVE = ("gcc", "clang")
+ENGINES = ("V8", "Wasmer", "Stock wasm2c")
+EXACT_FLOATS = ["-O2", "-ffp-contract=off", "-fno-math-errno"]
+WASM_FLAGS = ["-mbulk-memory", "-msign-ext", "-mnontrapping-fptoint", "-ftls-model=local-exec"]
 
 OLD_NAMES = {
     "instance": "Z_cart_instance_t", "env": "struct Z_env_instance_t", "env_prefix": "Z_envZ_",
@@ -34,153 +44,188 @@ NEW_NAMES = {
 }
 
 Commands = dict[str, Sequence[Word]]
-# CPU seconds, by kernel and then by contestant.
+# CPU seconds, by workload and then by contestant.
 Times = dict[str, dict[str, float]]
 
 
-def compile_cart(bench: Bench, kernel: str, name: str, *flags: str) -> Path:
-    objects = []
-    for source in (kernel, "cart"):
-        objects.append(f"{source}.o")
-        bench.call("clang", "--target=wasm32", "-O2", "-ffp-contract=off", "-mbulk-memory",
-                   "-msign-ext", "-mnontrapping-fptoint", *flags, "-c", KERNELS / f"{source}.c")
-    # With -O, clang would run any wasm-opt that it finds.
-    bench.call("clang", "--target=wasm32", "-nostdlib", "-Wl,--no-entry", *objects, "-o", name)
-    return bench.folder / name
+class Builder:
+    """Builds one workload for each contestant, and returns the command that runs it."""
+
+    def __init__(self, bench: Bench, kept: Path, name: str, workload: Workload) -> None:
+        self.bench, self.name, self.workload = bench, name, workload
+        self.folder = kept / name
+        self.folder.mkdir(exist_ok=True)
+        self.sources = [*workload.sources, KERNELS / "cart.c"]
+        self.flags = [*EXACT_FLOATS, *workload.flags]
+        if workload.is_real:
+            data = b"".join(path.read_bytes() for path in workload.inputs)
+            self.sources.append(self.folder / "input.c")
+            self.sources[-1].write_text(
+                f"const unsigned char input[] = {{{','.join(map(str, data or [0]))}}};\n"
+                f"const __SIZE_TYPE__ input_size = {len(data)};\n")
+            for header in workload.empty_headers:
+                (self.folder / header).write_text("")
+            self.flags += ["-DNDEBUG", "-w", f"-I{self.folder}"]
+
+    def make(self, name: str, *argv: Word) -> Path:
+        if not (self.folder / name).exists():
+            self.bench.call(*argv, "-o", self.folder / name)
+        return self.folder / name
+
+    def module(self, name: str, *more: Path, flags: Sequence[str] = ()) -> Path:
+        is_real = self.workload.is_real
+        target = "--target=wasm32-wasi" if is_real else "--target=wasm32"
+        sources = [*self.sources, *more, *[PROGRAMS / "no_system.c"] * is_real]
+        objects = [self.make(f"{source.parent.name}-{source.stem}{''.join(flags)}.o", "clang", target, *self.flags,
+                             *WASM_FLAGS, *flags, "-c", source) for source in sources]
+        linking = ["-nostartfiles", "-Wl,-z,stack-size=1048576"] if is_real else ["-nostdlib"]
+        # With -O, clang would run any wasm-opt that it finds.
+        return self.make(name, "clang", target, *linking, "-Wl,--no-entry", *objects)
+
+    def native(self, cc: str) -> Sequence[Word]:
+        return [self.make(cc, cc, *self.flags, *self.sources, PEERS / "native_host.c", "-lm"),
+                FRAMES]
+
+    def stock(self, cart: Path, cc: str) -> Sequence[Word]:
+        source = self.make("cart.c", "wasm2c", cart, "--module-name=cart")
+        header = (self.folder / "cart.h").read_text()
+        names = dict(OLD_NAMES if "Z_cart_instance_t" in header else NEW_NAMES)
+        names["instantiate"] = names["instantiate"].format(", NULL" if "getInput" in header else "")
+        host = self.folder / "host.c"
+        host.write_text(Template((PEERS / "wasm2c_host.c.in").read_text()).substitute(names))
+        prefix = Path(shutil.which("wasm2c") or "").resolve().parents[1]
+        runtime = prefix / "share/wabt/wasm2c"
+        return [self.make(f"stock-{Path(cc).name}", cc, *EXACT_FLOATS, "-w", f"-I{runtime}",
+                          f"-I{prefix / 'include'}", source, host,
+                          *runtime.glob("wasm-rt*-impl.c"), "-lm"), FRAMES]
+
+    def wasmer(self) -> Sequence[Word]:
+        module = self.module("command.wasm", PEERS / "wasmer_start.c")
+        compiled = self.make("command.wasmu", "wasmer", "compile", "--llvm", module)
+        return ["wasmer", "run", "--llvm", compiled, "--", FRAMES]
+
+    def game(self, suffix: str, *argv: Word) -> Sequence[Word]:
+        game = self.bench.build(self.name + suffix, "--console", "vectron", *argv)
+        return [game, "--headless", "--frames", FRAMES]
+
+    def contestants(self) -> Commands:
+        cc = self.bench.settings.get("cc", self.bench.default_cc())
+        cart = self.module("cart.wasm")
+        usual = self.game("", cart, "--cc", cc)
+        # Training sees two of the frames that are timed.
+        training = f"{self.name}.replay"
+        self.bench.call(usual[0], "--headless", "--frames", 2, "--record", training)
+        return {
+            **{name: self.native(name) for name in NATIVE},
+            "V8": ["node", "--no-liftoff", "--no-wasm-lazy-compilation", PEERS / "v8_host.js",
+                   cart, FRAMES],
+            **({} if self.name == CALLS_CONSOLE else {"Wasmer": self.wasmer()}),
+            "Stock wasm2c": self.stock(cart, cc),
+            "cartc": usual,
+            "--profile": self.game("-profile", cart, "--cc", cc, "--profile", training),
+            "--fuel": self.game("-fuel", cart, "--cc", cc, "--fuel", 1 << 40),
+        }
 
 
-def build_native(bench: Bench, kernel: str, cc: str) -> Sequence[Word]:
-    bench.call(cc, "-O2", "-ffp-contract=off", "-fno-math-errno", KERNELS / f"{kernel}.c",
-               KERNELS / "cart.c", PEERS / "native_host.c", "-o", f"{kernel}-{cc}")
-    return [bench.folder / f"{kernel}-{cc}", FRAMES]
-
-
-def build_stock(bench: Bench, kernel: str, cart: Path, cc: str) -> Sequence[Word]:
-    bench.call("wasm2c", cart, "--module-name=cart", "-o", "cart.c")
-    header = (bench.folder / "cart.h").read_text()
-    names = dict(OLD_NAMES if "Z_cart_instance_t" in header else NEW_NAMES)
-    names["instantiate"] = names["instantiate"].format(", NULL" if "getInput" in header else "")
-    bench.write("host.c", Template((PEERS / "wasm2c_host.c.in").read_text()).substitute(names))
-    prefix = Path(shutil.which("wasm2c") or "").resolve().parents[1]
-    runtime = prefix / "share/wabt/wasm2c"
-    bench.call(cc, "-O2", "-w", "-ffp-contract=off", "-fno-math-errno", f"-I{runtime}",
-               f"-I{prefix / 'include'}", "cart.c", "host.c", *runtime.glob("wasm-rt*-impl.c"),
-               "-lm", "-o", f"{kernel}-stock")
-    return [bench.folder / f"{kernel}-stock", FRAMES]
-
-
-def build_game(bench: Bench, name: str, *argv: Word) -> Sequence[Word]:
-    return [bench.build(name, "--console", "vectron", *argv), "--headless", "--frames", FRAMES]
-
-
-def build_contestants(bench: Bench, kernel: str) -> Commands:
-    cc = bench.settings.get("cc", bench.default_cc())
-    cart = compile_cart(bench, kernel, f"{kernel}.wasm")
-    choice = ["--cc", cc]
-    usual = build_game(bench, kernel, cart, *choice)
-    # Training sees two of the frames that are timed.
-    bench.call(usual[0], "--headless", "--frames", 2, "--record", "training.replay")
-    return {
-        "gcc": build_native(bench, kernel, "gcc"),
-        "clang": build_native(bench, kernel, "clang"),
-        "V8": ["node", "--no-liftoff", "--no-wasm-lazy-compilation", PEERS / "v8_host.js", cart,
-               FRAMES],
-        "Stock wasm2c": build_stock(bench, kernel, cart, cc),
-        "cartc": usual,
-        "--profile": build_game(bench, f"{kernel}-profile", cart, *choice, "--profile",
-                                "training.replay"),
-        "--fuel": build_game(bench, f"{kernel}-fuel", cart, *choice, "--fuel", 1 << 40),
-    }
-
-
-def race(bench: Bench, commands: Commands) -> dict[str, float]:
+def race(bench: Bench, workload: Workload, commands: Commands) -> dict[str, float]:
     """CPU seconds for each, having checked that all print the same results."""
     results = set()
 
-    def measure(command: Sequence[Word]) -> float:
+    def measure(name: str, command: Sequence[Word]) -> float:
         run = bench.call(*command)
-        results.add(tuple(line.split()[-1] for line in run.errors.splitlines()))
-        if len(results) > 1 or len(next(iter(results))) != FRAMES:
-            raise RuntimeError(f"{command} gives another result: {results}")
-        return float(run.output) if run.output else run.cpu_seconds
+        said = run.output if name == "Wasmer" else run.errors
+        result = tuple(line.split()[-1] for line in said.splitlines() if line)
+        if workload.has_native_result or name not in NATIVE:
+            results.add(result)
+        if len(results) > 1 or len(result) != FRAMES:
+            raise RuntimeError(f"{command} gives another result: {result}")
+        return float(run.output) if name == "V8" else run.cpu_seconds
 
     measures: dict[str, Callable[[], float]] = {
-        name: partial(measure, command) for name, command in commands.items()}
+        name: partial(measure, name, command) for name, command in commands.items()}
+    if "Wasmer" in commands:
+        measures["its start"] = lambda: bench.call(*commands["Wasmer"][:-1], 0).cpu_seconds
     times = bench.interleaved(measures)
-    return {**times, "native": min(times["gcc"], times["clang"])}
+    if "Wasmer" in commands:
+        times["Wasmer"] -= times.pop("its start")
+    return {**times, "native": min(times[name] for name in NATIVE)}
 
 
-def simd_time_against_native(bench: Bench, kernel: str) -> float:
-    cart = compile_cart(bench, kernel, "simd.wasm", "-msimd128")
-    game = build_game(bench, "simd", cart)
-    times = race(bench, {"cartc": game, "gcc": build_native(bench, kernel, "gcc"),
-                         "clang": build_native(bench, kernel, "clang")})
+def simd_time_against_native(bench: Bench, builder: Builder) -> float:
+    game = builder.game("-simd", builder.module("simd.wasm", flags=["-msimd128"]))
+    times = race(bench, builder.workload,
+                 {"cartc": game, **{name: builder.native(name) for name in NATIVE}})
     return times["cartc"] / times["native"]
 
 
-def counts_in_mean(kernel: str, *contestants: str) -> bool:
-    return kernel != TUNED and not (kernel == CALLS_JAVASCRIPT and "V8" in contestants)
+def counts_in_mean(name: str, *contestants: str) -> bool:
+    return name != TUNED and not (name == CALLS_CONSOLE and {"V8", "Wasmer"} & set(contestants))
 
 
 def mean_ratio(times: Times, slower: str, faster: str) -> float:
-    return geometric_mean(row[slower] / row[faster] for kernel, row in times.items()
-                          if counts_in_mean(kernel, slower, faster))
+    return geometric_mean(row[slower] / row[faster] for name, row in times.items()
+                          if counts_in_mean(name, slower, faster))
 
 
 def print_table(bench: Bench, times: Times) -> None:
-    columns = [name for name in next(iter(times.values())) if name != "native"]
+    columns = [*NATIVE, *ENGINES, "cartc", "--profile", "--fuel"]
 
-    def row(kernel: str) -> list[str]:
-        native = times[kernel]["native"]
-        cells = (("{:.2f}" if counts_in_mean(kernel, name) else "({:.2f})")
-                 .format(times[kernel][name] / native) for name in columns)
-        return [kernel, f"{native * 1000:.0f}", *cells]
+    def row(name: str) -> list[str]:
+        native = times[name]["native"]
+        cells = (("{:.2f}" if counts_in_mean(name, column) else "({:.2f})")
+                 .format(times[name][column] / native) if column in times[name] else ""
+                 for column in columns)
+        return [name, f"{native * 1000:.0f}", *cells]
 
-    means = (f"{mean_ratio(times, name, 'native'):.2f}" for name in columns)
+    means = (f"{mean_ratio(times, column, 'native'):.2f}" for column in columns)
     print("\nCPU time, against the faster native build. A figure in brackets is in no mean.")
-    bench.table(["Kernel", "Native, ms", *columns],
+    bench.table(["Workload", "Native, ms", *columns],
                 [*map(row, times), ["Geometric mean", "", *means]])
-
-
-def print_summary(bench: Bench, times: Times) -> None:
-    rows = []
-    for what, slower, faster in [("Time against native", "cartc", "native"),
-                                 ("Speed against stock wasm2c", "Stock wasm2c", "cartc"),
-                                 ("Speed against V8", "V8", "cartc"),
-                                 ("Time with --profile, against without", "--profile", "cartc"),
-                                 ("Time with --fuel, against without", "--fuel", "cartc")]:
-        count = sum(counts_in_mean(kernel, slower, faster) for kernel in times)
-        rows.append([what, str(count), f"{mean_ratio(times, slower, faster):.2f}"])
-    bench.table(["cartc", "Kernels", "Geometric mean"], rows)
 
 
 def print_targets(bench: Bench, times: Times) -> None:
     ratio = partial(mean_ratio, times)
-    bench.report("speed against V8", ratio("V8", "cartc"), "times", at_least=1.15)
-    bench.report("speed against stock wasm2c", ratio("Stock wasm2c", "cartc"), "times",
-                 at_least=1.15)
+    bench.report("time against native", ratio("cartc", "native"), "times", at_most=1.05)
+    for engine in ENGINES:
+        bench.report(f"speed against {engine}", ratio(engine, "cartc"), "times",
+                     at_least=None if engine == "Wasmer" else 1.15)
+    behind = {name: row["cartc"] / min(row[engine] for engine in ENGINES if engine in row)
+              for name, row in times.items()}
+    for name in sorted(behind, key=lambda name: -behind[name])[:3]:
+        bench.report(f"{name}, time against the fastest other engine", behind[name], "times",
+                     at_most=1.05)
     bench.report("--profile, speed against V8", ratio("V8", "--profile"), "times", at_least=1.25)
     bench.report("--profile, time against native", ratio("--profile", "native"), "times",
                  at_most=1.05)
     bench.report("cost of fuel", 100 * (ratio("--fuel", "cartc") - 1), "%", at_most=12)
 
 
+def choose_builders(bench: Bench) -> list[Builder]:
+    kept = Path(bench.settings.get("cache", bench.folder / "kept")).resolve()
+    kept.mkdir(exist_ok=True)
+    if not (kept / "debian").exists():
+        bench.call(HERE / "unpack-programs", kept / "debian")
+    print((kept / "debian/versions").read_text(), end="")
+    known = workloads.kernels() | workloads.real_programs(kept / "debian")
+    names = bench.settings.get("only", ",".join(known)).split(",")
+    if not set(names) <= set(known) or set(names) <= {TUNED, CALLS_CONSOLE}:
+        raise Skipped(f"only= takes names from {','.join(known)}, and at least one besides "
+                      f"{TUNED} and {CALLS_CONSOLE}")
+    return [Builder(bench, kept, name, known[name]) for name in names]
+
+
 def run(bench: Bench) -> None:
-    if missing := [name for name in ("gcc", "clang", "node") if not shutil.which(name)]:
+    if missing := [name for name in (*NATIVE, "node", "wasmer") if not shutil.which(name)]:
         raise Skipped(f"it needs {' and '.join(missing)} on the PATH")
-    known = [path.stem for path in sorted(KERNELS.glob("*.c")) if path.stem != "cart"]
-    kernels = bench.settings.get("kernels", ",".join(known)).split(",")
-    if not set(kernels) <= set(known) or set(kernels) <= {TUNED, CALLS_JAVASCRIPT}:
-        raise Skipped(f"kernels= takes names from {','.join(known)}, and at least one besides "
-                      f"{TUNED} and {CALLS_JAVASCRIPT}")
-    bench.describe("gcc", "node")
-    times = {kernel: race(bench, build_contestants(bench, kernel)) for kernel in kernels}
+    bench.describe("gcc", "node", "wasmer")
+    builders = choose_builders(bench)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        commands = list(pool.map(Builder.contestants, builders))
+    times = {builder.name: race(bench, builder.workload, contestants)
+             for builder, contestants in zip(builders, commands)}
     print_table(bench, times)
-    print_summary(bench, times)
     print_targets(bench, times)
-    if simd := {kernel: simd_time_against_native(bench, kernel)
-                for kernel in kernels if kernel in VECTORISED}:
-        bench.table(["Built with -msimd128", "cartc's time against native"],
-                    ([kernel, f"{ratio:.2f}"] for kernel, ratio in simd.items()))
-        for kernel, ratio in simd.items():
-            bench.report(f"{kernel} with -msimd128", ratio, "times native", at_most=1.25)
+    for builder in builders:
+        if builder.name in VECTORISED:
+            bench.report(f"{builder.name} with -msimd128", simd_time_against_native(bench, builder),
+                         "times native", at_most=1.25)
