@@ -109,6 +109,7 @@ status_t findings_finish(request_t *request)
            request->findings);
     printf(tally.unconfirmed ? ", and %zu more that could not be confirmed\n" : "\n",
            tally.unconfirmed);
+    fflush(stdout);
     strings_free(&tally.kept);
     strings_free(&paths);
     free(results);
