@@ -91,6 +91,23 @@ def measure_scale(bench: Bench, cc: str) -> None:
                      at_most=12)
 
 
+def measure_large_function(bench: Bench, cc: str) -> None:
+    """One function of conditional stores, which C compilers are slow over."""
+    seconds = []
+    for count in (400, 4000):
+        pick = random.Random(1).randrange
+        stores = (f"(if (i32.lt_u (i32.load offset={pick(999) * 4} (local.get 0)) (local.get 1)) "
+                  f"(then (i32.store offset={pick(999) * 4} (local.get 0) (local.tee 1 (i32.add "
+                  f"(i32.mul (local.get 1) (i32.const {pick(9999)})) "
+                  f"(i32.load8_u (local.get 1)))))))" for _ in range(count))
+        cart = bench.write("large.wat", f"""(module (memory 1) (func (export "update")
+            (local i32 i32) (local.set 0 (i32.load (i32.const 0)))
+            (local.set 1 (i32.load (i32.const 4))) {' '.join(stores)}))""")
+        seconds.append(cold(bench, bench.cartc, "build", cart, "--cc", cc, "-o", "game").cpu_seconds)
+        bench.report(f"a function of {count:,} statements", seconds[-1], "CPU seconds")
+    bench.report("time at ten times the function", seconds[1] / seconds[0], "times", at_most=15)
+
+
 def run(bench: Bench) -> None:
     cc = bench.settings.get("cc", bench.default_cc())
     given = bench.settings.get("cart")
@@ -101,5 +118,6 @@ def run(bench: Bench) -> None:
                                "--headless", "--frames", 1]
     bench.report(f"{cart.name}: cartc run, cold, to the end of the first frame",
                  bench.best(lambda: cold(bench, *first_frame).seconds), "s", at_most=1.5)
+    measure_large_function(bench, cc)
     if bench.settings.get("scale") != "no":
         measure_scale(bench, cc)

@@ -8,6 +8,7 @@ enum {
     QUICK_LIMITS_PER_PROGRAM = 7,
     LARGEST_COPY = 160,
     COPIES_PER_UNIT = 4 << 10,
+    MOST_INLINED = 16 << 10, /* of one copy, over all its calls */
 };
 
 static size_t needed_size(const plan_t *plan, uint32_t number)
@@ -87,27 +88,46 @@ static void divide_for_editing(plan_t *plan)
     halve_until_small(plan, 0, count, limit);
 }
 
-/* The C compiler inlines only within a unit, so a unit takes copies of the small functions that it
- * calls in others. `holders` has, for each function, the last unit that was seen to hold it. */
-static void reach_callees(plan_t *plan, const graph_t *calls, unit_plan_t *unit,
-                          const unit_plan_t **holders)
+/* Of a function, as of the latest unit that has looked. */
+typedef struct {
+    const unit_plan_t *holder;
+    const unit_plan_t *caller;
+    size_t call_count; /* from that unit's own functions */
+} usage_t;
+
+static void count_calls(const graph_t *calls, const unit_plan_t *unit, usage_t *usages)
 {
     for (size_t i = 0; i < unit->functions.count; i++) {
-        holders[unit->functions.items[i]] = unit;
+        usages[unit->functions.items[i]].holder = unit;
+        const graph_node_t *caller = &calls->nodes[unit->functions.items[i]];
+        for (size_t j = 0; j < caller->targets.count; j++) {
+            usage_t *callee = &usages[caller->targets.items[j]];
+            callee->call_count = callee->caller == unit ? callee->call_count + 1 : 1;
+            callee->caller = unit;
+        }
     }
+}
+
+/* The C compiler inlines only within a unit, so a unit takes copies of the small functions that it
+ * calls in others. */
+static void reach_callees(plan_t *plan, const graph_t *calls, unit_plan_t *unit, usage_t *usages)
+{
+    count_calls(calls, unit, usages);
     size_t room = plan->is_optimised && !plan_source_terms(plan) ? COPIES_PER_UNIT : 0;
     for (size_t i = 0; i < unit->functions.count; i++) {
         const graph_node_t *caller = &calls->nodes[unit->functions.items[i]];
         for (size_t j = 0; j < caller->targets.count; j++) {
             uint32_t callee = caller->targets.items[j];
-            if (callee >= plan->program->functions.count || holders[callee] == unit) {
+            if (callee >= plan->program->functions.count || usages[callee].holder == unit) {
                 continue;
             }
             size_t size = needed_size(plan, callee);
             if (size && size <= LARGEST_COPY && size <= room &&
+                (usages[callee].caller != unit ||
+                 size * usages[callee].call_count <= MOST_INLINED) &&
                 !plan->functions[callee].makes_tail_calls) {
                 ARRAY_PUSH(&unit->functions, callee);
-                holders[callee] = unit;
+                usages[callee].holder = unit;
                 room -= size;
             } else {
                 plan->functions[callee].is_shared = true;
@@ -119,10 +139,9 @@ static void reach_callees(plan_t *plan, const graph_t *calls, unit_plan_t *unit,
 void divide_into_units(plan_t *plan, const graph_t *calls)
 {
     (plan->is_optimised ? divide_evenly : divide_for_editing)(plan);
-    const unit_plan_t **holders =
-        alloc_zeroed(plan->program->functions.count, sizeof(unit_plan_t *));
+    usage_t *usages = alloc_zeroed(calls->count, sizeof *usages);
     for (size_t i = 0; i < plan->units.count; i++) {
-        reach_callees(plan, calls, &plan->units.items[i], holders);
+        reach_callees(plan, calls, &plan->units.items[i], usages);
     }
-    free(holders);
+    free(usages);
 }

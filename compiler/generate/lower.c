@@ -1,6 +1,7 @@
 #include "generate/lower.h"
 
 #include "generate/c_calls.h"
+#include "generate/c_text.h"
 #include "generate/features/simplify.h"
 #include "generate/lowering.h"
 #include "machine/abi.h"
@@ -27,25 +28,6 @@ static uint32_t count_costs(const code_t *code, uint32_t *loop_costs)
     return entry_cost;
 }
 
-static void add_body(unit_t *unit, const lowering_t *lowering)
-{
-    buffer_t opening = {0};
-    add_unsigned_leb(&opening, lowering->used_locals.size);
-    for (size_t i = 0; i < lowering->used_locals.size; i++) {
-        buffer_add_byte(&opening, 1);
-        buffer_add_byte(&opening, lowered_type_code((char)lowering->used_locals.data[i]));
-    }
-    if (lowering->has_streams) {
-        buffer_add_byte(&opening, OP_CALL);
-        add_unsigned_leb(&opening, unit_intrinsic(unit, (signature_t){"", ""},
-                                                  bytes_of_text("DECLARE_STREAMS(")));
-    }
-    add_unsigned_leb(&unit->bodies, opening.size + lowering->out.size);
-    buffer_add_bytes(&unit->bodies, buffer_bytes(&opening));
-    buffer_add_bytes(&unit->bodies, buffer_bytes(&lowering->out));
-    buffer_free(&opening);
-}
-
 static void lower_body(lowering_t *lowering)
 {
     const code_t *code = &lowering->code;
@@ -57,18 +39,18 @@ static void lower_body(lowering_t *lowering)
         lower_to(lowering, "", "", "DESCEND(%u", planned->weight);
     }
     lower_charge(lowering, count_costs(code, lowering->loop_costs));
-    bool counts_loops = lowering->plan->is_optimised && !lowering->unit->has_small_frames &&
-                        !lowering->plan->debugging.level &&
-                        (!lowering->counted || lowering->plan->is_for_search);
-    for (size_t at = 0; at < code->instructions.count;) {
-        bool is_loop = code->instructions.items[at].op == OP_LOOP;
-        size_t taken = is_loop && counts_loops ? lower_counted_loop(lowering, at) : 0;
-        if (taken) {
-            at += taken;
-        } else {
-            lower_instruction(lowering, at++);
-        }
+    lower_in_parts(lowering);
+}
+
+static void add_heading(const plan_t *plan, uint32_t function, buffer_t *heading)
+{
+    if (plan_source_terms(plan)) {
+        source_line_add_directive(plan_source_terms(plan)->functions[function].lines.items,
+                                  heading);
     }
+    c_add_result_type(heading, program_signature(plan->program, function).results);
+    buffer_format(heading, " %c_%u(CONTEXT", plan->functions[function].makes_tail_calls ? 'b' : 'f',
+                  function);
 }
 
 /* A memory never shrinks. */
@@ -91,35 +73,32 @@ static void lower_function(unit_t *unit, uint32_t function)
     if (plan->functions[function].makes_tail_calls) {
         c_file_add_tail_loop(&unit->file, function);
     }
-    add_unsigned_leb(&unit->function_types, unit_type(unit, signature));
 
-    lowering_t lowering = {unit,
-                           plan,
-                           &plan->program->modules.items[original->module],
-                           .function = function,
-                           .position = NO_INDEX,
-                           .parameter_count = strlen(signature.parameters)};
+    lowering_t lowering = {unit, plan, &plan->program->modules.items[original->module],
+                           .function = function, .position = NO_INDEX};
     decode_simplified(&lowering.code, plan->program, function);
     flow_function_t analysed = plan_flow_function(plan, function, &lowering.code);
     lowering.nan_shows = flow_find_visible_nans(&analysed);
     lowering.is_inside = flow_find_safe_accesses(&lowering.code, first_memory_size(&lowering));
     lowering.is_covered = flow_find_covered_accesses(&lowering.code);
+    lowering.is_stalled = flow_find_stalled_loads(&lowering.code);
     lowering.loop_costs = alloc_zeroed(lowering.code.instructions.count, sizeof(uint32_t));
-    lowering.new_locals = alloc_zeroed(lowering.code.locals.size, sizeof(uint32_t));
+    lower_begin_routine(&lowering, strlen(signature.parameters));
     lower_body(&lowering);
-    add_body(unit, &lowering);
+    buffer_t heading = {0};
+    add_heading(plan, function, &heading);
+    lower_end_routine(&lowering, signature.results, buffer_text(&heading));
 
+    buffer_free(&heading);
     free(lowering.moves_stack);
     free(lowering.counted);
     free(lowering.nan_shows);
     free(lowering.is_inside);
     free(lowering.is_covered);
+    free(lowering.is_stalled);
     free(lowering.loop_costs);
-    free(lowering.new_locals);
     free(lowering.blocks.items);
-    buffer_free(&lowering.used_locals);
     buffer_free(&lowering.text);
-    buffer_free(&lowering.out);
     code_free(&lowering.code);
 }
 

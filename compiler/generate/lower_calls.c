@@ -38,7 +38,7 @@ static void call_after_returning(lowering_t *lowering, uint32_t type)
     char *takes = alloc_format("%si", signature.parameters);
     c_file_need_tail_call(&lowering->unit->file, type);
     lower_to(lowering, takes, signature.results, "tail_%u(base, 0", type);
-    buffer_add_byte(&lowering->out, OP_RETURN);
+    buffer_add_byte(&lowering->routine.out, OP_RETURN);
     free(takes);
 }
 

@@ -12,12 +12,12 @@ static void open_block(lowering_t *lowering, const instruction_t *step, size_t p
         lower_name(lowering);
     }
     ARRAY_PUSH(&lowering->blocks, (lowered_block_t){step->op, lowering->is_named, true});
-    buffer_add_byte(&lowering->out, (uint8_t)step->op);
+    buffer_add_byte(&lowering->routine.out, (uint8_t)step->op);
     if (step->index != NO_INDEX) {
         signature_t signature = lowering->linked->module->signatures.items[step->index];
-        add_signed_leb(&lowering->out, unit_type(lowering->unit, signature));
+        add_signed_leb(&lowering->routine.out, unit_type(lowering->unit, signature));
     } else {
-        buffer_add_byte(&lowering->out,
+        buffer_add_byte(&lowering->routine.out,
                         step->type ? lowered_type_code(step->type) : BLOCK_WITHOUT_RESULT);
     }
     if (step->op == OP_LOOP) {
@@ -81,7 +81,7 @@ static void lower_operator(lowering_t *lowering, const instruction_t *step)
         lower_to(lowering, row->takes, row->gives, "%s%s", row->macro,
                  row->orders_floats ? second_operand_form(lowering, step) : "");
     } else {
-        buffer_add_bytes(&lowering->out, step->encoding);
+        buffer_add_bytes(&lowering->routine.out, step->encoding);
     }
 }
 
@@ -140,15 +140,15 @@ void lower_instruction(lowering_t *lowering, size_t position)
     case OP_ELSE:
     case OP_END ... OP_RETURN:
         follow_name(lowering, step);
-        buffer_add_bytes(&lowering->out, step->encoding);
+        buffer_add_bytes(&lowering->routine.out, step->encoding);
         break;
     case OP_LOCAL_GET ... OP_LOCAL_TEE:
         lower_local(lowering, (uint8_t)step->op, step->index);
         break;
     case OP_SELECT:
     case OP_SELECT_TYPED:
-        buffer_add(&lowering->out, (uint8_t[]){OP_SELECT_TYPED, 1, lowered_type_code(step->type)},
-                   3);
+        buffer_add(&lowering->routine.out,
+                   (uint8_t[]){OP_SELECT_TYPED, 1, lowered_type_code(step->type)}, 3);
         break;
     case OP_V128_CONST:
         lower_to_vector(lowering, load_u64(last_16_bytes(step)), load_u64(last_16_bytes(step) + 8));
@@ -160,7 +160,7 @@ void lower_instruction(lowering_t *lowering, size_t position)
         lower_to_i32(lowering, 0);
         break;
     case OP_REF_IS_NULL:
-        buffer_add_byte(&lowering->out, OP_I32_EQZ);
+        buffer_add_byte(&lowering->routine.out, OP_I32_EQZ);
         break;
     case OP_REF_FUNC:
         lower_to_i32(lowering, reference_to(lowering->linked->numbers[ITEM_FUNCTION][step->index]));

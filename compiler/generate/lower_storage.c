@@ -16,8 +16,9 @@ static void lower_access(lowering_t *lowering, const instruction_t *step)
         lower_name(lowering);
     }
     buffer_t text = {0};
-    buffer_format(&text, "%s, %u, %lluu", row->macro, memory_of(lowering),
-                  (unsigned long long)step->value);
+    buffer_format(&text, "%s, %u, %lluu",
+                  lowering->is_stalled[position] ? "LOAD_IN_HALVES(u64" : row->macro,
+                  memory_of(lowering), (unsigned long long)step->value);
     if (row->lane_count) {
         buffer_format(&text, ", %u", step->lane);
     }
@@ -31,7 +32,7 @@ static void lower_access(lowering_t *lowering, const instruction_t *step)
 
 static void lower_constant(lowering_t *lowering, const program_global_t *global)
 {
-    buffer_t *out = &lowering->out;
+    buffer_t *out = &lowering->routine.out;
     if (global->type == 'v') {
         lower_to_vector(lowering, global->bits[0], global->bits[1]);
     } else if (global->type == 'f' || global->type == 'F') {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "generate/debug/counters.h"
-#include "generate/proofs/counted_loop.h"
 #include "generate/unit.h"
 
 enum { BLOCK_WITHOUT_RESULT = 0x40 };
@@ -13,21 +12,28 @@ typedef struct {
     bool is_named_at_end;
 } lowered_block_t;
 
+/* A function of the lowered module: one of the guest's, or a part of one. */
+typedef struct {
+    buffer_t out;
+    uint32_t *new_locals; /* 1 + the new index of each local that is used */
+    buffer_t locals;      /* their types, from its first parameter on */
+    size_t parameter_count;
+    bool has_streams;
+} routine_t;
+
 typedef struct {
     unit_t *unit;
     const plan_t *plan;
     const program_module_t *linked;
     uint32_t function;
-    size_t parameter_count;
     code_t code;
-    buffer_t out;
+    routine_t routine;
     buffer_t text;
-    bool *nan_shows; /* these four are by instruction */
+    bool *nan_shows; /* these five are by instruction */
     bool *is_inside;
     bool *is_covered;
+    bool *is_stalled;
     uint32_t *loop_costs;
-    uint32_t *new_locals; /* 1 + the new index of each local that is used */
-    buffer_t used_locals;
     ARRAY_OF(lowered_block_t) blocks;
     size_t position;    /* of the instruction that is being lowered; NO_INDEX before the first */
     bool *moves_stack;  /* by instruction, in a checked build; otherwise NULL */
@@ -35,11 +41,14 @@ typedef struct {
     size_t next_line;   /* with -g, the first of the function's that has not begun */
     bool is_named;      /* whether a trap here would be put down to this function */
     bool is_panic;      /* in a search build: its traps have the place of the call into it */
-    bool has_streams;
     bool may_vectorise;
 } lowering_t;
 
 /* lowering.c */
+
+void lower_begin_routine(lowering_t *lowering, size_t parameter_count);
+/* Adds it to the unit, with that heading in C, up to the guest's own parameters. */
+void lower_end_routine(lowering_t *lowering, const char *results, const char *heading);
 
 /* The offset of the current instruction in its function's body. */
 uint32_t lowering_site(const lowering_t *lowering);
@@ -78,5 +87,9 @@ bool lower_heap(lowering_t *lowering, const instruction_t *step);
 /* lower_instruction.c */
 void lower_instruction(lowering_t *lowering, size_t position);
 
-/* lower_loops.c. Returns how many instructions it took; none, if the loop is not a counted one. */
-size_t lower_counted_loop(lowering_t *lowering, size_t position);
+/* lower_loops.c. Lowers the instruction, or all of a counted loop that it begins. Returns the
+ * position after that. */
+size_t lower_instruction_or_loop(lowering_t *lowering, size_t position);
+
+/* lower_parts.c. Lowers all the instructions. */
+void lower_in_parts(lowering_t *lowering);

@@ -7,7 +7,6 @@
 #include <ctype.h>
 
 #include "base/text.h"
-#include "generate/c_text.h"
 #include "generate/unit.h"
 
 #define LENGTH(literal) (sizeof(literal) - 1)
@@ -88,7 +87,7 @@ static bool add_statements(const unit_t *unit, const char *at, const char *end, 
 }
 
 /* Moves `*at` past the next function that has a body of guest code. */
-static bool add_function(const unit_t *unit, uint32_t function, const char **at,
+static bool add_function(const unit_t *unit, const char *heading, const char **at,
                          const char *file_end, buffer_t *c)
 {
     const char *prologue = find(*at, file_end, "FUNC_PROLOGUE;");
@@ -100,14 +99,7 @@ static bool add_function(const unit_t *unit, uint32_t function, const char **at,
     if (!parameters) {
         return false;
     }
-    const plan_t *plan = unit->file.plan;
-    buffer_add_text(c, "\n");
-    if (plan_source_terms(plan)) {
-        source_line_add_directive(plan_source_terms(plan)->functions[function].lines.items, c);
-    }
-    c_add_result_type(c, program_signature(plan->program, function).results);
-    buffer_format(c, " %c_%u(CONTEXT", plan->functions[function].makes_tail_calls ? 'b' : 'f',
-                  function);
+    buffer_format(c, "\n%s", heading);
     *at = end + LENGTH("\n}\n");
     return add_statements(unit, parameters, *at, c);
 }
@@ -116,8 +108,8 @@ bool unit_translate(unit_t *unit, const char *wasm2c_output, buffer_t *c, proble
 {
     const char *end = wasm2c_output + strlen(wasm2c_output);
     buffer_add_bytes(c, buffer_bytes(&unit->file.text));
-    for (size_t i = 0; i < unit->contents->functions.count; i++) {
-        if (!add_function(unit, unit->contents->functions.items[i], &wasm2c_output, end, c)) {
+    for (size_t i = 0; i < unit->headings.count; i++) {
+        if (!add_function(unit, unit->headings.items[i], &wasm2c_output, end, c)) {
             return FAIL(problem, STATUS_SYSTEM,
                         "this wasm2c writes C in a form that cartc does not know; put an earlier "
                         "release of WABT first on the PATH");

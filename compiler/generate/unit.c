@@ -95,8 +95,8 @@ void unit_write_module(unit_t *unit, buffer_t *module)
     buffer_add(module, "\0asm\1\0\0\0", 8);
     add_section(module, TYPES, unit->types.names.count, &types);
     add_section(module, IMPORTS, unit->intrinsics.names.count, &imports);
-    add_section(module, FUNCTIONS, unit->contents->functions.count, &unit->function_types);
-    add_section(module, CODE, unit->contents->functions.count, &unit->bodies);
+    add_section(module, FUNCTIONS, unit->headings.count, &unit->function_types);
+    add_section(module, CODE, unit->headings.count, &unit->bodies);
 }
 
 void unit_free(unit_t *unit)
@@ -104,4 +104,5 @@ void unit_free(unit_t *unit)
     c_file_free(&unit->file);
     name_set_free(&unit->types);
     name_set_free(&unit->intrinsics);
+    strings_free(&unit->headings);
 }

@@ -18,6 +18,7 @@ typedef struct {
     name_set_t intrinsics;
     buffer_t function_types;
     buffer_t bodies;
+    strings_t headings; /* in C, of each of its functions, up to the guest's own parameters */
 } unit_t;
 
 /* The translate stage: all that depends on how a release of wasm2c writes C. */

@@ -78,8 +78,13 @@ static void add_flags(const compile_settings_t *settings, const job_t *job, stri
     }
     unsigned level = job->has_small_frames ? 1 : settings->optimisation;
     strings_add_format(argv, "-O%u", kind == JOB_UNIT ? level : kind == JOB_GLUE && level);
-    if (kind == JOB_UNIT && level >= 2 && !settings->toolchain->cc.is_clang) {
-        strings_add(argv, "-fvect-cost-model=dynamic");
+    /* A counted loop may have more streams than either compiler would usually keep apart. */
+    if (kind == JOB_UNIT && level >= 2) {
+        add_words(argv,
+                  settings->toolchain->cc.is_clang
+                      ? (const char *[]){"-mllvm", "-runtime-memory-check-threshold=32", NULL}
+                      : (const char *[]){"-fvect-cost-model=dynamic",
+                                         "--param=vect-max-version-for-alias-checks=32", NULL});
     }
     if (settings->toolchain->cc.is_clang) {
         strings_add_format(argv, "-fbracket-depth=%d", 2 * FUNCTION_INDENT_LIMIT);

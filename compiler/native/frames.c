@@ -1,6 +1,7 @@
 #include "native/frames.h"
 
 #include "base/text.h"
+#include "generate/parts.h"
 #include "machine/abi.h"
 
 /* One step of recursion has the function's own frames and one helper's, for a call through a table
@@ -67,6 +68,7 @@ bool frames_fit(const plan_t *plan, bytes_t report)
 {
     size_t count = plan->program->functions.count;
     uint64_t *totals = alloc_zeroed(count, sizeof *totals);
+    uint64_t *largest_parts = alloc_zeroed(count, sizeof *largest_parts);
     bool fit = true;
     for (bytes_t row, name; fit && text_take_line(&report, &row);) {
         uint64_t size;
@@ -79,11 +81,18 @@ bool frames_fit(const plan_t *plan, bytes_t report)
             fit = size <= HELPER_BYTES;
         } else if ((is_known || names_function(name, &number)) && number < count &&
                    plan->functions[number].may_recurse) {
+            /* Only one part of a function runs at a time. */
+            if (name.size > strlen(PART_PREFIX) &&
+                !memcmp(name.data, PART_PREFIX, strlen(PART_PREFIX))) {
+                size = size > largest_parts[number] ? size - largest_parts[number] : 0;
+                largest_parts[number] += size;
+            }
             totals[number] += size;
             fit = totals[number] <=
                   (uint64_t)plan->functions[number].weight * FUNCTION_BYTES_PER_WEIGHT;
         }
     }
+    free(largest_parts);
     free(totals);
     return fit;
 }

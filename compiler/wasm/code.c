@@ -251,7 +251,9 @@ static void decode_instruction(decoder_t *decoder)
     decoder->is_reachable = !block->is_dead && !block->has_branched;
     uint16_t op = read_opcode(decoder);
     *current = (instruction_t){op, .operands = {NO_INDEX, NO_INDEX}, .user = NO_INDEX,
-                               .site = (uint32_t)(start - decoder->start)};
+                               .site = (uint32_t)(start - decoder->start),
+                               .stack_height =
+                                   (uint32_t)(decoder->stacks->operands.count - block->height)};
     decoder->code->uses_simd |= op >= OP_SIMD;
     decoder->code->needs_heap |= is_for_heap(op);
     if (!cursor_require(in, !decoder->is_constant || is_constant(op),

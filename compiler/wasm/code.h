@@ -20,14 +20,15 @@ typedef struct {
     bytes_t encoding;
     /* Instructions, by position. NO_INDEX is a value that passes by some other way, such as a
      * br_table. The single result of a block is made by its end. */
-    uint32_t operands[2]; /* those that made its first two operands */
-    uint32_t user;        /* the one that takes its result */
-    uint32_t place;       /* among that one's operands */
-    uint32_t site;        /* its offset in the function's original body */
-    bool is_added;        /* by simplifying, so it costs no fuel and is not counted */
-    bool may_be_null;     /* its first operand; or for br_on_cast, the type that it casts to */
-    uint16_t memory_op;   /* what an OP_OTHER_MEMORY does */
-    uint8_t memories[2];  /* the one that it names, and the source of a copy */
+    uint32_t operands[2];  /* those that made its first two operands */
+    uint32_t user;         /* the one that takes its result */
+    uint32_t place;        /* among that one's operands */
+    uint32_t site;         /* its offset in the function's original body */
+    uint32_t stack_height; /* the values of its own block that it finds there */
+    bool is_added;         /* by simplifying, so it costs no fuel and is not counted */
+    bool may_be_null;      /* its first operand; or for br_on_cast, the type that it casts to */
+    uint16_t memory_op;    /* what an OP_OTHER_MEMORY does */
+    uint8_t memories[2];   /* the one that it names, and the source of a copy */
 } instruction_t;
 
 /* A clause of a try_table. */

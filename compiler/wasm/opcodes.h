@@ -45,6 +45,7 @@ enum {
     OP_GLOBAL_SET,
     OP_TABLE_GET,
     OP_TABLE_SET,
+    OP_I64_LOAD = 0x29,
     OP_I32_LOAD8_U = 0x2D,
     OP_I32_LOAD16_U = 0x2F,
     OP_MEMORY_SIZE = 0x3F,

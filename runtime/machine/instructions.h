@@ -92,6 +92,15 @@ typedef struct {
     TRACE_ACCESS((u64)(address) + (offset), sizeof(type)); \
     result = AT(type, PLACE(memory, offset, address));     \
     PIN_##pin(result)
+/* The pin keeps the C compiler from joining them again. */
+#define LOAD_IN_HALVES(type, memory, offset, pin, result, address)       \
+    {                                                                    \
+        TRACE_ACCESS((u64)(address) + (offset), sizeof(type));           \
+        u32 low = AT(u32, PLACE(memory, offset, address));               \
+        u32 high = AT(u32, PLACE(memory, offset, address) + sizeof low); \
+        PIN_INTEGER(high);                                               \
+        result = (type)high << 32 | low;                                 \
+    }
 #define STORE(type, memory, offset, address, value)        \
     CHECK_STORE((u64)(address) + (offset), sizeof(type));  \
     TRACE_ACCESS((u64)(address) + (offset), sizeof(type)); \
@@ -129,7 +138,7 @@ typedef struct {
     f32 disguised_zero = DISGUISED(-0.0f);                 \
     f32 disguised_nan_f32 = DISGUISED(__builtin_nanf("")); \
     f64 disguised_nan_f64 = DISGUISED(__builtin_nan(""));  \
-    u8 *streams[16]
+    u8 *streams[24]
 #define COUNT_TRIPS_TO(step, rising, limit) \
     (trips = ((limit) - (rising)) % (step) ? 0 : (s64)(((limit) - (rising)) / (step)) + 1)
 #define COUNT_TRIPS_BELOW(step, rising, limit)   \
@@ -153,10 +162,52 @@ typedef struct {
 #define START_TRIPS(cost) (trip = 0, !RARELY(!trips))
 #endif
 #define NEXT_TRIP() (++trip != trips)
-#define STREAM_LOAD(type, number, stride, result, address) \
-    result = AT(type, streams[number] + trip * (stride))
+#define STREAM_LOAD(type, number, stride) AT(type, streams[number] + trip * (stride))
 #define STREAM_STORE(type, number, stride, address, value) \
-    (AT(type, streams[number] + trip * (stride)) = (type)(value))
+    (STREAM_LOAD(type, number, stride) = (type)(value))
+
+#define REQUIRE_APART(one, stride, other, other_stride)                  \
+    if (RARELY(streams[one] < streams[other] + trips * (other_stride) && \
+               streams[other] < streams[one] + trips * (stride))) {      \
+        trips = 0;                                                       \
+    }
+#define REQUIRE_FIRST_LOAD(type, number, value)                                           \
+    if (RARELY(trips && __builtin_memcmp(&(__typeof__(value)){AT(type, streams[number])}, \
+                                         &(value), sizeof(value)))) {                     \
+        trips = 0;                                                                        \
+    }
+
+/* A trip without branches. `skipping` says to which meeting it is on its way, if any. */
+#define BEGIN_SKIPPING(count)                     \
+    ;                                             \
+    bool is_active = true, skipping[count] = {0}; \
+    u32 chosen_case
+#define SKIP_IF(meeting, condition) \
+    (skipping[meeting] |= is_active & !!(condition), is_active &= !(condition))
+#define MEET(meeting) (is_active |= skipping[meeting], skipping[meeting] = false)
+#define ALL_HAVE_MET() (is_active = true)
+#define CHOOSE_CASE(index) (chosen_case = (index))
+#define IS_CASE(index) (chosen_case == (index))
+#define NOTE_MADE(position, value) const u32 made_##position = (value)
+#define MADE(position) made_##position
+#define UNLESS_SKIPPED(new, old) ((old) ^ (((new) ^ (old)) & -(u32)is_active))
+#define SKIPPABLE_STORE(type, number, stride, address, value) \
+    STREAM_STORE(type, number, stride, address,               \
+                 UNLESS_SKIPPED(value, STREAM_LOAD(type, number, stride)))
+
+/* The parts of a large function. `way` is how the latest was left. */
+
+#define PART_CONTEXT CONTEXT, u64 *const kept
+#define DECLARE_KEPT(count) \
+    u64 kept[count] = {0};  \
+    u32 way
+#define KEPT(type, place) AT(type, kept + (place))
+#define KEEP(type, place, value) (KEPT(type, place) = (value))
+#define BEGIN_PART(number) u32 way = (number)
+#define CALL_PART(name) (way = name(base, depth, kept))
+#define SET_WAY(number) (way = (number))
+#define WAY() way
+#define WAY_IS(number) (way == (number))
 
 /* Coverage. A trap must find every count made that came before it, and none that comes after. */
 

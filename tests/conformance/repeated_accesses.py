@@ -1,9 +1,9 @@
 """Random accesses through a few locals that hover at the end of memory.
 
-No loaded value is used, so a load that cartc wrongly takes to be safe is dropped, with its trap.
+Few loaded values are used, so a load that cartc wrongly takes to be safe is dropped, with its trap.
 """
 
-ACCESSES = ["load8_u", "load16_u", "load", "store8", "store"]
+ACCESSES = ["i32.load8_u", "i32.load16_u", "i32.load", "i32.store8", "i32.store"] * 2 + ["i64.load"]
 LOCALS = ["$a", "$a", "$b"]
 FUNCTION_COUNT = 40
 
@@ -23,7 +23,9 @@ def access(generator):
         address = f"(local.tee {local} {moved(generator, local)})"
     if generator.random() < 0.3:
         value = f"(local.tee {local} {moved(generator, local)})"
-    heading = f"i32.{kind} offset={generator.choice([0, 1, 2, 4])} {address}"
+    heading = f"{kind} offset={generator.choice([0, 1, 2, 4])} {address}"
+    if kind == "i64.load" and generator.random() < 0.5:
+        return f"(i64.store (i32.const 8) ({heading}))"
     return f"({heading} {value})" if "store" in kind else f"(drop ({heading}))"
 
 
@@ -49,7 +51,7 @@ def statements(generator, depth):
 
 
 def function(generator, number):
-    starts = " ".join(f"(local.set {local} {unknown(65536 - generator.randint(3, 9))})"
+    starts = " ".join(f"(local.set {local} {unknown(65536 - generator.randint(3, 13))})"
                       for local in ("$a", "$b"))
     return f"""(func (export "{number}") (result i32)
       (local $a i32) (local $b i32) (local $trips1 i32) (local $trips2 i32)

@@ -112,7 +112,7 @@ static void lower_fixed_array(lowering_t *lowering, shape_t shape, uint32_t leng
     for (uint32_t i = length; i-- > 0;) {
         element.offset = HEAP_ARRAY_HEADER + i * stride;
         if (is_constant[i]) {
-            buffer_add_byte(&lowering->out, OP_DROP);
+            buffer_add_byte(&lowering->routine.out, OP_DROP);
         } else {
             initialise(lowering, element);
         }
@@ -263,7 +263,7 @@ bool lower_heap(lowering_t *lowering, const instruction_t *step)
         require_present(lowering, step);
         break;
     case OP_REF_EQ:
-        buffer_add_byte(&lowering->out, OP_I32_EQ);
+        buffer_add_byte(&lowering->routine.out, OP_I32_EQ);
         break;
     case OP_REF_I31:
         lower_to(lowering, "i", "e", "NEW_I31(");

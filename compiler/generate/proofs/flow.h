@@ -53,5 +53,9 @@ bool *flow_find_safe_accesses(const code_t *code, uint64_t memory_size);
 /* Whether it is an access that cannot trap because an earlier one would have. */
 bool *flow_find_covered_accesses(const code_t *code);
 
+/* Whether it loads 64 bits of which half have just been stored. A processor waits a long time for
+ * such a load, but not for the two halves. */
+bool *flow_find_stalled_loads(const code_t *code);
+
 /* `is_root` if anything but a direct call can reach it. */
 nan_contract_t flow_find_contract(const flow_function_t *function, bool is_root);
