@@ -103,7 +103,8 @@ def measure_large_function(bench: Bench, cc: str) -> None:
         cart = bench.write("large.wat", f"""(module (memory 1) (func (export "update")
             (local i32 i32) (local.set 0 (i32.load (i32.const 0)))
             (local.set 1 (i32.load (i32.const 4))) {' '.join(stores)}))""")
-        seconds.append(cold(bench, bench.cartc, "build", cart, "--cc", cc, "-o", "game").cpu_seconds)
+        build = cold(bench, bench.cartc, "build", cart, "--cc", cc, "-o", "game")
+        seconds.append(build.cpu_seconds)
         bench.report(f"a function of {count:,} statements", seconds[-1], "CPU seconds")
     bench.report("time at ten times the function", seconds[1] / seconds[0], "times", at_most=15)
 

@@ -76,8 +76,9 @@ class Builder:
         is_real = self.workload.is_real
         target = "--target=wasm32-wasi" if is_real else "--target=wasm32"
         sources = [*self.sources, *more, *[PROGRAMS / "no_system.c"] * is_real]
-        objects = [self.make(f"{source.parent.name}-{source.stem}{''.join(flags)}.o", "clang", target, *self.flags,
-                             *WASM_FLAGS, *flags, "-c", source) for source in sources]
+        command = ["clang", target, *self.flags, *WASM_FLAGS, *flags, "-c"]
+        objects = [self.make(f"{path.parent.name}-{path.stem}{''.join(flags)}.o", *command, path)
+                   for path in sources]
         linking = ["-nostartfiles", "-Wl,-z,stack-size=1048576"] if is_real else ["-nostdlib"]
         # With -O, clang would run any wasm-opt that it finds.
         return self.make(name, "clang", target, *linking, "-Wl,--no-entry", *objects)

@@ -2,6 +2,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// NOLINTBEGIN(misc-unused-parameters)
 #define UNUSED_CALL(name, ...)                                                     \
     int32_t name(__VA_ARGS__) __asm__("__imported_wasi_snapshot_preview1_" #name); \
     int32_t name(__VA_ARGS__)                                                      \
@@ -34,3 +35,4 @@ int64_t clock(void)
 {
     return 0;
 }
+// NOLINTEND(misc-unused-parameters)
