@@ -55,6 +55,11 @@ def assemble_recent(path, text):
     return path
 
 
+def disassemble(path):
+    return subprocess.run(["wasm-dis", "--all-features", path], check=True, capture_output=True,
+                          text=True).stdout
+
+
 # Each of these writes a module for cartc at the path, and returns the one for V8, if any.
 
 def from_binaryen(generator, path, features=()):
@@ -67,12 +72,13 @@ def from_binaryen(generator, path, features=()):
 
 
 def from_recent_binaryen(generator, path):
-    """Now and then Binaryen writes an invalid module, or V8 misreads a valid one."""
+    """Now and then Binaryen writes an invalid module. Node 22 misreads a try_table whose type takes
+    more than a byte."""
     check = "process.exit(WebAssembly.validate(fs.readFileSync(process.argv[1])) ? 0 : 1)"
     for _ in range(10):
         for_v8 = from_binaryen(generator, path, RECENT_FEATURES)
         if not subprocess.run([*RECENT_NODE, "-e", check, path]).returncode:
-            return for_v8
+            return None if "(try_table (result (ref " in disassemble(path) else for_v8
     raise RuntimeError("V8 refuses every module; are Binaryen 121 and Node 22 first on PATH?")
 
 
@@ -123,8 +129,7 @@ def exported_functions(path):
 
 def recent_exported_functions(path):
     """The same, of those that take no references. Results with any are not looked at."""
-    text = subprocess.run(["wasm-dis", "--all-features", path], check=True, capture_output=True,
-                          text=True).stdout
+    text = disassemble(path)
     headings = dict(re.findall(r"^ \(func (\S+)(.*)", text, re.MULTILINE))
     for name, function in re.findall(r'^ \(export "(.*)" \(func (.*)\)\)', text, re.MULTILINE):
         takes, _, gives = headings[function].partition("(result")
