@@ -35,4 +35,4 @@ set_source_files_properties(${embed_sources} PROPERTIES
   COMPILE_OPTIONS "-isystem;${PROJECT_BINARY_DIR}/libretro")
 
 # Lets the rasteriser take four square roots in one instruction.
-set_source_files_properties(consoles/vectron/raster.c PROPERTIES COMPILE_OPTIONS -fno-math-errno)
+set_source_files_properties(consoles/vectron/stroke.c PROPERTIES COMPILE_OPTIONS -fno-math-errno)

@@ -183,34 +183,89 @@ static void faint_clears_blend_and_leave_no_ghost(void **state)
     vectron_scene_free(&scene);
 }
 
-/* Returns how many of the lines were left out, having checked that no pixel shows it. */
-static size_t draw_long_lines(double rise)
+/* Returns the part of the strokes that were drawn, having checked that no pixel shows it. */
+static double draw_both_ways(const operation_t *operations, size_t count, uint32_t size)
 {
-    enum { LINES = 1100, SIZE = 16 };
-    pcg32_t random = pcg32_seeded(4, 1);
-    scene_t scene = {0};
-    add(&scene, (operation_t){{{0, 0.1}, {1, 0.1}}, WHITE, WRAP_NONE});
-    for (int i = 0; i < LINES; i++) {
-        line_t line = {{0, 0.5}, {1000, 0.5 + between(&random, 0, rise)}};
-        add(&scene, (operation_t){line, pcg32_next(&random), WRAP_BOTH});
-    }
-    const operation_t *operations = vectron_scene_operations(&scene);
     canvas_t whole = {0};
-    canvas_resize(&whole, SIZE, SIZE);
-    vectron_raster_draw(&whole, operations, scene.count);
-    assert_memory_equal(vectron_scene_draw(&scene, SIZE)->pixels, whole.pixels,
-                        sizeof *whole.pixels * SIZE * SIZE);
-    size_t hidden = vectron_count_hidden(operations, scene.count, SIZE);
+    canvas_t quick = {0};
+    canvas_resize(&whole, size, size);
+    for (uint32_t i = 0; i < size * size; i++) {
+        whole.pixels[i] = i * 2654435761u >> 8;
+    }
+    canvas_copy(&quick, &whole);
+    size_t all = vectron_raster_draw(&whole, operations, count, NULL);
+    size_t drawn = vectron_draw_what_shows(&quick, operations, count);
+    assert_memory_equal(quick.pixels, whole.pixels, sizeof *whole.pixels * size * size);
     canvas_free(&whole);
-    vectron_scene_free(&scene);
-    return hidden;
+    canvas_free(&quick);
+    return (double)drawn / (double)all;
 }
 
-static void long_lines_are_left_out_only_where_later_ones_hide_them(void **state)
+static void lines_that_crowd_any_part_of_the_screen_are_mostly_left_out(void **state)
 {
     (void)state;
-    assert_in_range(draw_long_lines(700), 1000, 1100);
-    assert_int_equal(draw_long_lines(0), 0);
+    const struct {
+        double run, rise, spread;
+        uint32_t varied_colour_bits;
+    } crowds[] = {
+        {1000, 0, 0, 0},
+        {1000, 0, 0, 0xFFFFFFFF},
+        {1000, 0, 0, 0x00FF0000},
+        {0, 1000, 0, 0},
+        {1000, 1000, 0, 0},
+        {1000, 500, 0, 0xFFFFFF00},
+        {1000, 0, 0.0001, 0},
+        {1000, 0, 0.1, 0},
+        {1000, 0, 0.1, 0xFFFFFF00},
+        {1000, 0, 700, 0xFFFFFFFF},
+    };
+    static operation_t lines[600];
+    for (size_t kind = 0; kind < COUNT_OF(crowds); kind++) {
+        pcg32_t random = pcg32_seeded(4, kind);
+        for (size_t i = 0; i < COUNT_OF(lines); i++) {
+            double rise = crowds[kind].rise + between(&random, 0, crowds[kind].spread);
+            uint32_t colour = WHITE ^ (pcg32_next(&random) & crowds[kind].varied_colour_bits);
+            lines[i] = (operation_t){
+                {{0.3, 0.31}, {0.3 + crowds[kind].run, 0.31 + rise}}, colour, WRAP_BOTH};
+        }
+        assert_in_range(100 * draw_both_ways(lines, COUNT_OF(lines), 16), 0, 10);
+    }
+}
+
+/* A few tracks and colours in a random order, with clears among them. */
+static void leaving_lines_out_never_changes_a_pixel(void **state)
+{
+    (void)state;
+    static operation_t operations[800];
+    for (uint64_t seed = 0; seed < 60; seed++) {
+        pcg32_t random = pcg32_seeded(seed, 2);
+        line_t tracks[3];
+        uint32_t colours[COUNT_OF(tracks)];
+        for (size_t i = 0; i < COUNT_OF(tracks); i++) {
+            tracks[i] = random_line(&random, 0, 1);
+            for (int axis = 0; axis < 2; axis++) {
+                tracks[i].to[axis] = tracks[i].from[axis] + 12.0 * pcg32_below(&random, 3);
+            }
+            colours[i] = pcg32_next(&random) | (seed % 2 ? 0xFF0000FF : 0);
+        }
+        double jitter = ldexp(seed % 5 != 0, -2 - (int)pcg32_below(&random, 16));
+        uint32_t run_length = 1u << pcg32_below(&random, 8);
+        uint32_t colour = colours[0];
+        for (size_t i = 0; i < COUNT_OF(operations); i++) {
+            if (!pcg32_below(&random, run_length)) {
+                colour =
+                    colours[pcg32_below(&random, 3)] ^ (seed % 3 ? 0 : pcg32_below(&random, 256));
+            }
+            operations[i] = (operation_t){tracks[pcg32_below(&random, 3)], colour,
+                                          seed % 4 ? WRAP_BOTH : pcg32_below(&random, 4)};
+            operations[i].line.from[AXIS_X] += between(&random, 0, jitter);
+            operations[i].line.to[AXIS_Y] += between(&random, 0, jitter);
+            if (!pcg32_below(&random, 300)) {
+                operations[i] = (operation_t){.colour = colour & ~0xF0u, .kind = OPERATION_CLEAR};
+            }
+        }
+        draw_both_ways(operations, COUNT_OF(operations), 16 + pcg32_below(&random, 16));
+    }
 }
 
 static const operation_t top_line = {{{0, 0.5 / 16}, {1, 0.5 / 16}}, WHITE, WRAP_NONE};
@@ -380,7 +435,8 @@ int main(void)
         cmocka_unit_test(lines_of_any_length_are_drawn),
         cmocka_unit_test(lines_match_a_plain_rasteriser),
         cmocka_unit_test(faint_clears_blend_and_leave_no_ghost),
-        cmocka_unit_test(long_lines_are_left_out_only_where_later_ones_hide_them),
+        cmocka_unit_test(lines_that_crowd_any_part_of_the_screen_are_mostly_left_out),
+        cmocka_unit_test(leaving_lines_out_never_changes_a_pixel),
         cmocka_unit_test(the_picture_outlasts_the_operations_that_are_kept),
         cmocka_unit_test(nothing_is_rasterised_unless_a_picture_is_expected),
         cmocka_unit_test(an_svg_of_many_wrapped_lines_keeps_the_newest),

@@ -1,7 +1,8 @@
-/* Finds the operations that later ones paint over entirely, so that they need not be drawn. */
+/* Draws operations, but for those that later ones paint over and those that change nothing. */
 #pragma once
 
 #include "consoles/vectron/operation.h"
+#include "media/canvas.h"
 
-/* How many of the oldest can be left out of a picture of that size. */
-size_t vectron_count_hidden(const operation_t *operations, size_t count, uint32_t size);
+/* The picture is that of vectron_raster_draw. Returns how many strokes it drew, trials included. */
+size_t vectron_draw_what_shows(canvas_t *canvas, const operation_t *operations, size_t count);

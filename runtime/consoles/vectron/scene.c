@@ -87,9 +87,7 @@ const canvas_t *vectron_scene_draw(scene_t *scene, uint32_t size)
     }
     if (scene->drawn < scene->count) {
         const operation_t *fresh = vectron_scene_operations(scene) + scene->drawn;
-        size_t count = scene->count - scene->drawn;
-        size_t hidden = vectron_count_hidden(fresh, count, size);
-        vectron_raster_draw(&scene->picture, fresh + hidden, count - hidden);
+        vectron_draw_what_shows(&scene->picture, fresh, scene->count - scene->drawn);
         scene->drawn = scene->count;
     }
     return &scene->picture;
