@@ -1,4 +1,4 @@
-"""The arena: turns a second, fresh matches a second, and memory over a long tournament.
+"""The arena: turns a second, fresh matches a second, memory over a long tournament, and a GIF.
 
 maps=FOLDER names a folder with cellar.tmj and halls.tmj, and matches=N sets the long run.
 """
@@ -24,6 +24,13 @@ def measure_turns(bench: Bench, walker: Path, maps: Path) -> None:
                      at_least=50 * original)
 
 
+def measure_gif(bench: Bench, walker: Path) -> None:
+    game = bench.build("match", bench.build_folder / "explorer.wasm", walker)
+    seconds = bench.best(
+        lambda: bench.call(game, "--headless", "--seed", 1, "--gif", "match.gif").cpu_seconds)
+    bench.report("a GIF of a whole match between Explorer and Walker", seconds, "CPU seconds")
+
+
 def play_tournament(bench: Bench, walker: Path, count: int, *options: str) -> tuple[float, float]:
     """The CPU seconds of cartc and its workers together, and the peak MB of the largest."""
     results = bench.folder / "results.jsonl"
@@ -42,6 +49,7 @@ def run(bench: Bench) -> None:
         raise Skipped("it needs maps=FOLDER, with cellar.tmj and halls.tmj")
     walker = bench.build_folder / "walker.wasm"
     measure_turns(bench, walker, maps)
+    measure_gif(bench, walker)
 
     cellar = f"--map={maps / 'cellar.tmj'}"
     play_tournament(bench, walker, 1, cellar)  # The C compiler's time and memory are not measured.

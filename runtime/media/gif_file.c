@@ -11,23 +11,36 @@ enum {
     /* Delays are 16-bit hundredths of a second, and browsers slow down any below 2. */
     SHORTEST_DELAY = 2,
     LONGEST_PICTURE = 600 * FRAMES_PER_SECOND,
+    COMPARED_PIXELS = 256,
 };
 
-struct gif_file {
-    char *path;
-    buffer_t contents;
-    GifFileType *encoder; /* NULL until the first frame */
-    bool has_failed;
-    uint64_t frame_count;
-    canvas_t latest;
-    canvas_t held; /* waits until it is known how long it lasts */
-    uint64_t held_since;
-    canvas_t shown; /* what a viewer has after the pictures written so far */
-};
+/* What a viewer has before the first picture. It is no colour. */
+#define NOT_SHOWN UINT32_MAX
 
 typedef struct {
     uint32_t left, top, width, height;
 } area_t;
+
+struct gif_file {
+    char *path;
+    buffer_t contents;
+    GifFileType *encoder; /* NULL until the first picture */
+    bool has_failed;
+    uint64_t frame_count;
+    canvas_t stretched;
+    canvas_t shown; /* what a viewer has after the held picture */
+
+    /* The pixels that the latest picture changed, and where they are in the canvas. */
+    uint32_t *colours;
+    uint32_t *places;
+    size_t change_count;
+
+    /* The held picture, which waits until it is known how long it lasts. */
+    uint64_t held_since;
+    area_t area;
+    palette_t palette;
+    uint8_t *indices;
+};
 
 gif_file_t *gif_file_open(const char *path)
 {
@@ -61,40 +74,64 @@ static void start(gif_file_t *file, uint32_t width, uint32_t height)
     check(file, EGifPutExtensionBlock(encoder, sizeof application - 1, application));
     check(file, EGifPutExtensionBlock(encoder, sizeof loop_for_ever, loop_for_ever));
     check(file, EGifPutExtensionTrailer(encoder));
-    canvas_resize(&file->latest, width, height);
     canvas_resize(&file->shown, width, height);
-    canvas_fill(&file->shown, 0, 0, (int)width, (int)height, PALETTE_TRANSPARENT);
+    canvas_fill(&file->shown, 0, 0, (int)width, (int)height, NOT_SHOWN);
+    file->colours = alloc_resize(NULL, (size_t)width * height, sizeof *file->colours);
+    file->places = alloc_resize(NULL, (size_t)width * height, sizeof *file->places);
+    file->indices = alloc_resize(NULL, (size_t)width * height, 1);
 }
 
-/* At least one pixel, since a picture cannot be empty. */
-static area_t changed_area(const canvas_t *before, const canvas_t *after)
+/* Most of a picture is as it was, and memcmp passes over that quickly. */
+static void find_changes(gif_file_t *file, const canvas_t *canvas)
 {
-    uint32_t left = after->width, top = after->height, right = 0, bottom = 0;
-    for (uint32_t y = 0, i = 0; y < after->height; y++) {
-        for (uint32_t x = 0; x < after->width; x++, i++) {
-            if (before->pixels[i] != after->pixels[i]) {
-                left = x < left ? x : left;
-                right = x > right ? x : right;
-                top = y < top ? y : top;
-                bottom = y;
+    uint32_t *shown = file->shown.pixels;
+    size_t size = (size_t)canvas->width * canvas->height;
+    size_t count = 0;
+    for (size_t first = 0; first < size; first += COMPARED_PIXELS) {
+        size_t end = first + COMPARED_PIXELS < size ? first + COMPARED_PIXELS : size;
+        if (!memcmp(shown + first, canvas->pixels + first, (end - first) * sizeof *shown)) {
+            continue;
+        }
+        for (size_t i = first; i < end; i++) {
+            if (shown[i] != canvas->pixels[i]) {
+                file->colours[count] = shown[i] = canvas->pixels[i];
+                file->places[count++] = (uint32_t)i;
             }
         }
     }
-    return left > right ? (area_t){0, 0, 1, 1}
-                        : (area_t){left, top, right - left + 1, bottom - top + 1};
+    file->change_count = count;
 }
 
-static uint32_t *changed_pixels(const canvas_t *before, const canvas_t *after, area_t area)
+/* At least one pixel, since a picture cannot be empty. */
+static area_t changed_area(const gif_file_t *file)
 {
-    uint32_t *pixels = alloc_resize(NULL, (size_t)area.width * area.height, sizeof *pixels);
-    uint32_t *out = pixels;
-    for (size_t y = area.top; y < area.top + area.height; y++) {
-        size_t first = y * after->width + area.left;
-        for (size_t i = first; i < first + area.width; i++) {
-            *out++ = before->pixels[i] == after->pixels[i] ? PALETTE_TRANSPARENT : after->pixels[i];
-        }
+    if (!file->change_count) {
+        return (area_t){0, 0, 1, 1};
     }
-    return pixels;
+    uint32_t width = file->shown.width;
+    uint32_t left = width, right = 0;
+    for (size_t i = 0; i < file->change_count; i++) {
+        uint32_t x = file->places[i] % width;
+        left = x < left ? x : left;
+        right = x > right ? x : right;
+    }
+    uint32_t top = file->places[0] / width;
+    uint32_t bottom = file->places[file->change_count - 1] / width;
+    return (area_t){left, top, right - left + 1, bottom - top + 1};
+}
+
+static void hold_changes(gif_file_t *file)
+{
+    area_t area = file->area = changed_area(file);
+    uint8_t *indices = alloc_resize(NULL, file->change_count + 1, 1);
+    palette_index(&file->palette, file->colours, file->change_count, indices);
+    memset(file->indices, PALETTE_TRANSPARENT, (size_t)area.width * area.height);
+    for (size_t i = 0; i < file->change_count; i++) {
+        size_t x = file->places[i] % file->shown.width - area.left;
+        size_t y = file->places[i] / file->shown.width - area.top;
+        file->indices[y * area.width + x] = indices[i];
+    }
+    free(indices);
 }
 
 static void write_delay(gif_file_t *file, uint64_t first_frame, uint64_t end_frame)
@@ -103,7 +140,7 @@ static void write_delay(gif_file_t *file, uint64_t first_frame, uint64_t end_fra
     GraphicsControlBlock control = {.DisposalMode = DISPOSE_DO_NOT,
                                     .DelayTime =
                                         delay < SHORTEST_DELAY ? SHORTEST_DELAY : (int)delay,
-                                    .TransparentColor = 0};
+                                    .TransparentColor = PALETTE_TRANSPARENT};
     GifByteType block[4];
     int size = (int)EGifGCBToExtension(&control, block);
     check(file, EGifPutExtension(file->encoder, GRAPHICS_EXT_FUNC_CODE, size, block));
@@ -128,49 +165,33 @@ static void write_area(gif_file_t *file, area_t area, const palette_t *palette, 
 
 static void write_held(gif_file_t *file, uint64_t end_frame)
 {
-    area_t area = changed_area(&file->shown, &file->held);
-    size_t count = (size_t)area.width * area.height;
-    uint32_t *pixels = changed_pixels(&file->shown, &file->held, area);
-    uint8_t *indices = alloc_resize(NULL, count, 1);
-    palette_t palette;
-    palette_index(&palette, pixels, count, indices);
     write_delay(file, file->held_since, end_frame);
-    write_area(file, area, &palette, indices);
-    canvas_copy(&file->shown, &file->held);
-    free(indices);
-    free(pixels);
+    write_area(file, file->area, &file->palette, file->indices);
 }
 
-static void take_latest(gif_file_t *file)
+static const canvas_t *fitted(gif_file_t *file, const canvas_t *from)
 {
-    uint64_t frame = file->frame_count - 1;
-    size_t size = (size_t)file->latest.width * file->latest.height * sizeof *file->latest.pixels;
-    if (frame) {
-        if (frame - file->held_since < LONGEST_PICTURE &&
-            !memcmp(file->held.pixels, file->latest.pixels, size)) {
-            return;
-        }
-        write_held(file, frame);
+    if (file->shown.width == from->width && file->shown.height == from->height) {
+        return from;
     }
-    canvas_copy(&file->held, &file->latest);
-    file->held_since = frame;
-}
-
-static void stretch(canvas_t *to, const canvas_t *from)
-{
-    if (to->width == from->width && to->height == from->height) {
-        canvas_copy(to, from);
-        return;
-    }
+    canvas_t *to = &file->stretched;
+    canvas_resize(to, file->shown.width, file->shown.height);
     for (size_t y = 0; y < to->height; y++) {
         const uint32_t *row = from->pixels + y * from->height / to->height * from->width;
         for (size_t x = 0; x < to->width; x++) {
             to->pixels[y * to->width + x] = row[x * from->width / to->width];
         }
     }
+    return to;
 }
 
-void gif_file_add(gif_file_t *file, const canvas_t *canvas)
+bool gif_file_add_frame(gif_file_t *file)
+{
+    file->frame_count = file->encoder ? file->frame_count + 1 : 1;
+    return (file->frame_count - 1) % FRAMES_PER_PICTURE == 0;
+}
+
+void gif_file_show(gif_file_t *file, const canvas_t *canvas)
 {
     if (!canvas->width || !canvas->height) {
         return;
@@ -178,10 +199,16 @@ void gif_file_add(gif_file_t *file, const canvas_t *canvas)
     if (!file->encoder) {
         start(file, canvas->width, canvas->height);
     }
-    stretch(&file->latest, canvas);
-    if (file->frame_count++ % FRAMES_PER_PICTURE == 0) {
-        take_latest(file);
+    uint64_t frame = file->frame_count - 1;
+    find_changes(file, fitted(file, canvas));
+    if (!file->change_count && frame - file->held_since < LONGEST_PICTURE) {
+        return;
     }
+    if (frame) {
+        write_held(file, frame);
+    }
+    hold_changes(file);
+    file->held_since = frame;
 }
 
 static bool finish(gif_file_t *file, problem_t *problem)
@@ -189,9 +216,6 @@ static bool finish(gif_file_t *file, problem_t *problem)
     if (!file->encoder) {
         return FAIL(problem, STATUS_BAD_INPUT, "%s: none of the frames to put in it was played",
                     file->path);
-    }
-    if (file->held_since != file->frame_count - 1) {
-        take_latest(file);
     }
     write_held(file, file->frame_count);
     check(file, EGifCloseFile(file->encoder, NULL));
@@ -202,9 +226,11 @@ static bool finish(gif_file_t *file, problem_t *problem)
 bool gif_file_close(gif_file_t *file, problem_t *problem)
 {
     bool ok = finish(file, problem);
-    canvas_free(&file->latest);
-    canvas_free(&file->held);
+    canvas_free(&file->stretched);
     canvas_free(&file->shown);
+    free(file->colours);
+    free(file->places);
+    free(file->indices);
     buffer_free(&file->contents);
     free(file->path);
     free(file);

@@ -9,7 +9,10 @@ typedef struct gif_file gif_file_t;
 
 /* The file is not touched until it is closed. */
 gif_file_t *gif_file_open(const char *path);
-/* Once a frame. The first canvas sets the size, and later ones are stretched to it. */
-void gif_file_add(gif_file_t *file, const canvas_t *canvas);
-/* Writes the file, and frees it either way. Having no frame is status 2. */
+/* Returns whether the frame's picture is needed. The last frame's is too. */
+bool gif_file_add_frame(gif_file_t *file);
+/* Gives the latest frame its picture. The first sets the size, and later ones are stretched to it.
+ */
+void gif_file_show(gif_file_t *file, const canvas_t *canvas);
+/* Writes the file, and frees it either way. Having no picture is status 2. */
 MUST_USE bool gif_file_close(gif_file_t *file, problem_t *problem);

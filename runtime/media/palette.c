@@ -32,10 +32,6 @@ static bool fits(palette_t *palette, uint32_t steps, const uint32_t *pixels, siz
     uint8_t slots[SLOT_COUNT] = {0};
     *palette = (palette_t){.count = 1};
     for (size_t i = 0; i < count; i++) {
-        if (pixels[i] == PALETTE_TRANSPARENT) {
-            indices[i] = 0;
-            continue;
-        }
         indices[i] = i && pixels[i] == pixels[i - 1]
                          ? indices[i - 1]
                          : find_or_add(palette, slots, rounded(pixels[i], steps));

@@ -5,10 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { PALETTE_SIZE = 256 };
-
-/* A pixel of this value has no colour, and gets index 0. */
-#define PALETTE_TRANSPARENT UINT32_MAX
+/* No colour gets the first index. */
+enum { PALETTE_SIZE = 256, PALETTE_TRANSPARENT = 0 };
 
 typedef struct {
     uint32_t colours[PALETTE_SIZE];

@@ -74,6 +74,13 @@ static void close_and_view(gif_file_t *file)
     DGifCloseFile(gif, NULL);
 }
 
+static void add(gif_file_t *file, bool is_last)
+{
+    if (gif_file_add_frame(file) || is_last) {
+        gif_file_show(file, &canvas);
+    }
+}
+
 static void holds_every_second_frame_and_the_last_at_the_games_speed(void **state)
 {
     (void)state;
@@ -84,7 +91,7 @@ static void holds_every_second_frame_and_the_last_at_the_games_speed(void **stat
         canvas_fill(&canvas, (int)pcg32_below(&random, SIDE), (int)pcg32_below(&random, SIDE), 5, 3,
                     pcg32_below(&random, 1 << 24));
         memcpy(frames[frame], canvas.pixels, sizeof frames[frame]);
-        gif_file_add(file, &canvas);
+        add(file, frame + 1 == COUNT_OF(frames));
     }
     close_and_view(file);
     assert_int_equal(seen.count, 31);
@@ -102,7 +109,7 @@ static void a_still_picture_is_stored_again_only_when_its_delay_would_overflow(v
     (void)state;
     gif_file_t *file = gif_file_open(path);
     for (int frame = 0; frame < 700 * 60; frame++) {
-        gif_file_add(file, &canvas);
+        add(file, false);
     }
     close_and_view(file);
     assert_int_equal(seen.count, 2);
@@ -119,7 +126,7 @@ static void colours_are_exact_up_to_255_and_close_beyond(void **state)
             canvas.pixels[i] = i % counts[run] * 2654435761u >> 8;
         }
         gif_file_t *file = gif_file_open(path);
-        gif_file_add(file, &canvas);
+        add(file, true);
         close_and_view(file);
         for (int i = 0; i < AREA * 3; i++) {
             int shift = i % 3 * 8;
@@ -137,7 +144,7 @@ static void a_background_stays_exact_among_too_many_colours(void **state)
         canvas.pixels[i] = i % 3 ? i * 2654435761u >> 8 : 0x04050C;
     }
     gif_file_t *file = gif_file_open(path);
-    gif_file_add(file, &canvas);
+    add(file, true);
     close_and_view(file);
     assert_int_equal(seen.pictures[0][0], 0x04050C);
 }
@@ -146,10 +153,10 @@ static void a_screen_that_changes_size_is_stretched(void **state)
 {
     (void)state;
     gif_file_t *file = gif_file_open(path);
-    gif_file_add(file, &canvas);
+    add(file, true);
     canvas_resize(&canvas, 2, 1);
     canvas.pixels[1] = 0x123456;
-    gif_file_add(file, &canvas);
+    add(file, true);
     close_and_view(file);
     assert_int_equal(seen.count, 2);
     for (int i = 0; i < AREA; i++) {

@@ -147,13 +147,46 @@ static void draw_bot(const board_t *board, const contender_t *contender)
                board->top + (int)contender->y * board->tile - overhang, size);
 }
 
+/* Like tiles side by side are one rectangle, unless they are doors. */
+static void draw_map_row(const board_t *board, int y)
+{
+    const map_t *map = &board->match->map;
+    const uint8_t *tiles = map->tiles + map_cell(map, 0, y);
+    uint32_t darkness = map->is_dark ? 35 : 0;
+    uint32_t wall = blend(COLOUR_WALL, COLOUR_BACKGROUND, darkness);
+    uint32_t floor = blend(COLOUR_FLOOR, COLOUR_BACKGROUND, darkness);
+    for (int x = 0, end = 1; x < (int)map->width; x = end++) {
+        if (tiles[x] != TILE_WALL && tiles[x] != TILE_FLOOR) {
+            draw_tile(board, x, y, COLOUR_BACKGROUND, darkness);
+            continue;
+        }
+        while (end < (int)map->width && tiles[end] == tiles[x]) {
+            end++;
+        }
+        canvas_fill(board->canvas, board->left + x * board->tile, board->top + y * board->tile,
+                    (end - x) * board->tile, board->tile, tiles[x] == TILE_WALL ? wall : floor);
+    }
+}
+
+/* Everything but the map, which hides what is under it. */
+static void draw_background(const board_t *board)
+{
+    canvas_t *canvas = board->canvas;
+    int width = (int)canvas->width;
+    int map_height = (int)board->match->map.height * board->tile;
+    int right = board->left + (int)board->match->map.width * board->tile;
+    canvas_fill(canvas, 0, 0, width, board->top, COLOUR_BACKGROUND);
+    canvas_fill(canvas, 0, board->top, board->left, map_height, COLOUR_BACKGROUND);
+    canvas_fill(canvas, right, board->top, width, map_height, COLOUR_BACKGROUND);
+    canvas_fill(canvas, 0, board->top + map_height, width, (int)canvas->height, COLOUR_BACKGROUND);
+}
+
 static void draw_board(const board_t *board)
 {
     const match_t *match = board->match;
-    for (int64_t y = 0; y < match->map.height; y++) {
-        for (int64_t x = 0; x < match->map.width; x++) {
-            draw_tile(board, x, y, COLOUR_BACKGROUND, match->map.is_dark ? 35 : 0);
-        }
+    draw_background(board);
+    for (int y = 0; y < (int)match->map.height; y++) {
+        draw_map_row(board, y);
     }
     const contender_t *end = match->contenders + match->count;
     for (const contender_t *contender = match->contenders; contender < end; contender++) {
@@ -292,7 +325,6 @@ const canvas_t *draw_match(void *game, uint32_t size)
     canvas_t *canvas = &match->canvas;
     canvas_resize(canvas, (uint32_t)(width + PANEL_WIDTH + 3 * MARGIN),
                   (uint32_t)(height + LOG_HEIGHT + 4 * MARGIN));
-    canvas_fill(canvas, 0, 0, (int)canvas->width, (int)canvas->height, COLOUR_BACKGROUND);
     draw_board(&(board_t){canvas, match, MARGIN + (width - columns * tile) / 2,
                           MARGIN + (height - rows * tile) / 2, tile});
     draw_scores(canvas, match, width + 2 * MARGIN, height);

@@ -15,6 +15,8 @@ struct tool_run {
     buffer_t saved_game; /* that the script starts with */
     wav_file_t *wav;
     gif_file_t *gif;
+    uint64_t
+        undrawn_frames; /* the count of frames, if the GIF has no picture of its latest; or 0 */
     self_check_t self_check;
     tracing_t tracing;
     checking_t checking;
@@ -120,6 +122,12 @@ static void before_frame(player_t *player)
     }
 }
 
+static void draw_for_gif(player_t *player)
+{
+    game_t *game = session_game(player->session);
+    gif_file_show(player->tool_run->gif, game->console->draw(game->state, screenshot_size(player)));
+}
+
 static void after_frame(player_t *player, bytes_t input)
 {
     struct tool_run *run = player->tool_run;
@@ -138,7 +146,11 @@ static void after_frame(player_t *player, bytes_t input)
     range_option_t range = player->options.gif_frames;
     uint64_t frame = game->frame - 1;
     if (run->gif && (!range.given || (frame >= range.first && frame <= range.last))) {
-        gif_file_add(run->gif, game->console->draw(game->state, screenshot_size(player)));
+        bool is_needed = gif_file_add_frame(run->gif) || (range.given && frame == range.last);
+        run->undrawn_frames = is_needed ? 0 : game->frame;
+        if (is_needed) {
+            draw_for_gif(player);
+        }
     }
 }
 
@@ -184,6 +196,9 @@ static void finish(player_t *player)
     }
     if (run->wav) {
         stop_unless(player, wav_file_close(run->wav, &problem), &problem);
+    }
+    if (run->undrawn_frames && run->undrawn_frames == session_game(player->session)->frame) {
+        draw_for_gif(player);
     }
     if (run->gif) {
         stop_unless(player, gif_file_close(run->gif, &problem), &problem);
