@@ -69,10 +69,17 @@ build_zstd() {
     record LICENSE
 }
 
+# The dispatcher gives the same hashes with the widest vectors that the CPU has. MinGW's gcc cannot
+# align those on the stack.
 build_xxhash() {
     unpack_source xxhash
-    compile libxxhash.a xxhash.c
     cp xxhash.h "$result/include"
+    if [[ $triple == x86_64-linux-gnu ]]; then
+        compile libxxhash.a xxhash.c xxh_x86dispatch.c
+        cat xxh_x86dispatch.h >>"$result/include/xxhash.h"
+    else
+        compile libxxhash.a xxhash.c
+    fi
     record LICENSE
 }
 
