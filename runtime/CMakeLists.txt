@@ -36,3 +36,9 @@ set_source_files_properties(${embed_sources} PROPERTIES
 
 # Lets the rasteriser take four square roots in one instruction.
 set_source_files_properties(consoles/vectron/stroke.c PROPERTIES COMPILE_OPTIONS -fno-math-errno)
+
+# A guest runs only where there is SSE4.2, so its drawing calls may shuffle bytes.
+if(CARTC_TARGET MATCHES "^x86_64")
+  set_source_files_properties(consoles/wasm4/blit.c consoles/wasm4/text.c
+    PROPERTIES COMPILE_OPTIONS -mssse3)
+endif()

@@ -1,9 +1,10 @@
 /* Sprites. After clipping, a blit is a grid of screen pixels whose source indices change by a
- * constant from column to column and from row to row. It is painted in strips a word wide. */
-#include "consoles/wasm4/pixels.h"
+ * constant from column to column and from row to row. It is painted in strips a word wide,
+ * two rows at a time, by looking up each nibble of the source in tables made from DRAW_COLORS. */
+#include "consoles/wasm4/row_pair.h"
 
-/* With up to three pixels before it in its first byte, a strip still fits a word. */
-enum { STRIP_PIXELS = 28 };
+/* This many fit a word, wherever in a byte they start. */
+enum { SURE_PIXELS = 28 };
 
 typedef struct {
     span_t columns;
@@ -14,25 +15,6 @@ typedef struct {
     unsigned depth; /* bits a source pixel */
 } grid_t;
 
-/* Eight one-bit pixels, leftmost highest, as framebuffer masks in the same or reverse order. */
-#define SPREAD_BIT(byte, bit, place) (((byte) >> (bit)&1) * 3 << 2 * (place))
-#define SPREAD(byte, flip)                                               \
-    (SPREAD_BIT(byte, 7, 0 ^ (flip)) | SPREAD_BIT(byte, 6, 1 ^ (flip)) | \
-     SPREAD_BIT(byte, 5, 2 ^ (flip)) | SPREAD_BIT(byte, 4, 3 ^ (flip)) | \
-     SPREAD_BIT(byte, 3, 4 ^ (flip)) | SPREAD_BIT(byte, 2, 5 ^ (flip)) | \
-     SPREAD_BIT(byte, 1, 6 ^ (flip)) | SPREAD_BIT(byte, 0, 7 ^ (flip)))
-#define SPREAD_4(n, flip) \
-    SPREAD(n, flip), SPREAD((n) + 1, flip), SPREAD((n) + 2, flip), SPREAD((n) + 3, flip)
-#define SPREAD_16(n, flip) \
-    SPREAD_4(n, flip), SPREAD_4((n) + 4, flip), SPREAD_4((n) + 8, flip), SPREAD_4((n) + 12, flip)
-#define SPREAD_64(n, flip)                                                    \
-    SPREAD_16(n, flip), SPREAD_16((n) + 16, flip), SPREAD_16((n) + 32, flip), \
-        SPREAD_16((n) + 48, flip)
-#define SPREAD_256(flip) \
-    SPREAD_64(0, flip), SPREAD_64(64, flip), SPREAD_64(128, flip), SPREAD_64(192, flip)
-
-static const uint16_t spread[2][256] = {{SPREAD_256(0)}, {SPREAD_256(7)}};
-
 static unsigned source_pixel(const uint8_t *source, uint64_t bit, unsigned depth)
 {
     return (unsigned)source[bit / 8] >> (8 - depth - bit % 8) & ((1u << depth) - 1);
@@ -41,79 +23,179 @@ static unsigned source_pixel(const uint8_t *source, uint64_t bit, unsigned depth
 /* How a strip's pixels follow one another in the source. */
 typedef enum { READ_FORWARD, READ_BACKWARD, READ_SCATTERED } reading_t;
 
-/* These return `count` pixels in framebuffer order, then rubbish. `bit` is the lowest that they
- * read. A one-bit pixel becomes 0 or 3. */
-ALWAYS_INLINE uint64_t read_one_bit(const uint8_t *source, uint64_t bit, unsigned count,
-                                    bool is_backward)
+/* From a byte for each pen, the framebuffer pixels for each nibble of the source. */
+ALWAYS_INLINE row_pair_t make_table(row_pair_t pens, unsigned depth, reading_t reading)
 {
-    uint64_t bits = __builtin_bswap64(load_u64(source + bit / 8)) << bit % 8;
-    bits = is_backward ? bits >> (64 - count) : __builtin_bswap64(bits);
-    uint64_t pixels = spread[is_backward][bits & 255];
-    for (unsigned done = 8; done < count; done += 8) {
-        pixels |= (uint64_t)spread[is_backward][bits >> done & 255] << 2 * done;
+    const pair_bytes_t nibbles = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    row_pair_t table = {0};
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < 4 / depth; i++) {
+        unsigned place = reading == READ_FORWARD ? 4 - depth - i * depth : i * depth;
+        table |= look_up(pens, nibbles >> place & (uint8_t)((1 << depth) - 1)) << 2 * i;
     }
-    return pixels;
+    return table;
 }
 
-ALWAYS_INLINE uint64_t read_two_bits(const uint8_t *source, uint64_t bit, unsigned count,
-                                     bool is_backward)
+typedef struct {
+    row_pair_t colours;
+    row_pair_t opaque;
+} tables_t;
+
+ALWAYS_INLINE tables_t make_tables(const uint8_t *memory, unsigned depth, reading_t reading)
 {
-    uint64_t bits = load_u64(source + bit / 8);
-    if (is_backward) {
-        return __builtin_bswap64(bits) >> (64 - 2 * count - bit % 8);
-    }
-    bits = select_bits(UINT64_C(0x0f0f0f0f0f0f0f0f), bits >> 4, bits << 4);
-    bits = select_bits(UINT64_C(0x3333333333333333), bits >> 2, bits << 2);
-    return bits >> bit % 8;
+    uint32_t spread = load_u16(memory + WASM4_DRAW_COLORS);
+    spread = (spread | spread << 8) & 0x00ff00ff;
+    pair_bytes_t pens = (pair_bytes_t)(row_pair_t){(spread | spread << 4) & 0x0f0f0f0f};
+    return (tables_t){make_table((row_pair_t)((pens - 1) & 3), depth, reading),
+                      make_table((row_pair_t)((pens != 0) & 3), depth, reading)};
 }
 
-ALWAYS_INLINE uint64_t read_scattered(const uint8_t *source, uint64_t bit, unsigned count,
-                                      unsigned depth, int64_t bit_step)
-{
-    uint64_t pixels = 0;
-    for (unsigned i = 0; i < count; i++, bit += (uint64_t)bit_step) {
-        pixels |= (uint64_t)source_pixel(source, bit, depth) << 2 * i;
-    }
-    return depth == 1 ? pixels * 3 : pixels;
-}
+/* Two rows of source words, as the indices into a table. With two bits a pixel, a byte of the
+ * framebuffer takes two nibbles. */
+typedef struct {
+    pair_bytes_t left;
+    pair_bytes_t right;
+} nibbles_t;
 
-/* Looks all the pixels up at once. */
-ALWAYS_INLINE pen_t apply_pens(const pen_t *pens, uint64_t pixels, unsigned depth)
+ALWAYS_INLINE nibbles_t split_words(row_pair_t words, unsigned depth, reading_t reading)
 {
-    uint64_t odd = depth == 1 ? pixels : (pixels & PIXEL_LOW_BITS) * 3;
-    pen_t low = {select_bits(odd, pens[1].colour, pens[0].colour),
-                 select_bits(odd, pens[1].opaque, pens[0].opaque)};
+    const pair_bytes_t reversed = {7, 6, 5, 4, 3, 2, 1, 0, 15, 14, 13, 12, 11, 10, 9, 8};
+    const pair_bytes_t doubled = {0, 0, 1, 1, 2, 2, 3, 3, 8, 8, 9, 9, 10, 10, 11, 11};
     if (depth == 1) {
-        return low;
+        words = look_up(words, reading == READ_FORWARD ? doubled : doubled ^ 7);
+        const uint64_t even = UINT64_C(0x000f000f000f000f);
+        uint64_t high = reading == READ_FORWARD ? even : even << 8;
+        return (nibbles_t){
+            .left = (pair_bytes_t)((words >> 4 & high) | (words & (high ^ (even | even << 8))))};
     }
-    uint64_t high = (pixels >> 1 & PIXEL_LOW_BITS) * 3;
-    return (pen_t){select_bits(high, select_bits(odd, pens[3].colour, pens[2].colour), low.colour),
-                   select_bits(high, select_bits(odd, pens[3].opaque, pens[2].opaque), low.opaque)};
+    words = reading == READ_BACKWARD ? look_up(words, reversed) : words;
+    pair_bytes_t low = (pair_bytes_t)words & 15;
+    pair_bytes_t high = (pair_bytes_t)(words >> 4) & 15;
+    return reading == READ_FORWARD ? (nibbles_t){high, low} : (nibbles_t){low, high};
+}
+
+ALWAYS_INLINE row_pair_t translate(row_pair_t table, nibbles_t nibbles, unsigned depth)
+{
+    row_pair_t pixels = look_up(table, nibbles.left);
+    return depth == 1 ? pixels : pixels | look_up(table << 4, nibbles.right);
+}
+
+/* Part of the grid, one word wide. */
+typedef struct {
+    uint8_t *word;
+    unsigned shift; /* takes the translated source to its place in the word */
+    uint64_t mask;
+} strip_t;
+
+ALWAYS_INLINE void paint_rows(const strip_t *strip, ptrdiff_t step, row_pair_t words,
+                              tables_t tables, unsigned depth, reading_t reading)
+{
+    nibbles_t nibbles = split_words(words, depth, reading);
+    paint_pair(strip->word, step,
+               translate(tables.opaque, nibbles, depth) << strip->shift & strip->mask,
+               translate(tables.colours, nibbles, depth) << strip->shift);
+}
+
+/* How many bits of its byte are read before the pixel at that bit. */
+ALWAYS_INLINE unsigned bits_before(int64_t bit, unsigned depth, reading_t reading)
+{
+    return reading == READ_FORWARD ? (unsigned)bit & 7 : 8 - depth - ((unsigned)bit & 7);
+}
+
+/* The eight bytes from that pixel on, or back from it. In a ragged sprite the rows start at
+ * different bits of a byte, so each is shifted to the start of one. */
+ALWAYS_INLINE uint64_t read_word(const uint8_t *source, int64_t bit, bool is_ragged, unsigned depth,
+                                 reading_t reading)
+{
+    uint64_t word = load_u64(source + (bit >> 3) - (reading == READ_FORWARD ? 0 : 7));
+    if (!is_ragged) {
+        return word;
+    }
+    unsigned before = bits_before(bit, depth, reading);
+    word = __builtin_bswap64(word);
+    return __builtin_bswap64(reading == READ_FORWARD ? word << before : word >> before);
 }
 
 ALWAYS_INLINE void paint_strips(uint8_t *memory, const uint8_t *source, const grid_t *grid,
-                                unsigned depth, reading_t reading)
+                                bool is_ragged, unsigned depth, reading_t reading)
 {
-    const pen_t pens[] = {pen_in_slot(memory, 0), pen_in_slot(memory, 1), pen_in_slot(memory, 2),
-                          pen_in_slot(memory, 3)};
-    const grid_t at = *grid;
-    for (int64_t x = at.columns.first; x < at.columns.end; x += STRIP_PIXELS) {
-        unsigned count = (unsigned)least(at.columns.end - x, STRIP_PIXELS);
+    tables_t tables = make_tables(memory, depth, reading);
+    int64_t first_bit = grid->index * depth;
+    int64_t bit_step = grid->row_step * depth;
+    for (int64_t x = grid->columns.first; x < grid->columns.end;) {
+        /* In framebuffer bits: what comes before the strip in its source word, and in its own. The
+         * word starts early if need be, so that the one never exceeds the other. */
+        unsigned skipped = is_ragged ? 0 : bits_before(first_bit, depth, reading) * 2 / depth;
+        unsigned shift = ((unsigned)x * 2 - skipped) & 7;
+        unsigned start = skipped + shift;
+        int64_t count = least(grid->columns.end - x, is_ragged ? SURE_PIXELS : (64 - start) / 2);
+        strip_t strip = {.word = screen_row(memory, grid->rows.first) + (x >> 2) - start / 8,
+                         .shift = shift,
+                         .mask = UINT64_MAX >> (64 - 2 * count) << start};
+        int64_t rows = grid->rows.end - grid->rows.first;
+        int64_t bit = first_bit;
+        for (; rows >= 2; rows -= 2, bit += 2 * bit_step) {
+            row_pair_t words = {read_word(source, bit, is_ragged, depth, reading),
+                                read_word(source, bit + bit_step, is_ragged, depth, reading)};
+            paint_rows(&strip, WASM4_ROW_BYTES, words, tables, depth, reading);
+            strip.word += (ptrdiff_t)2 * WASM4_ROW_BYTES;
+        }
+        if (rows) {
+            uint64_t word = read_word(source, bit, is_ragged, depth, reading);
+            paint_rows(&strip, 0, (row_pair_t){word, word}, tables, depth, reading);
+        }
+        x += count;
+        first_bit += (reading == READ_FORWARD ? count : -count) * depth;
+    }
+}
+
+ALWAYS_INLINE void paint_along_rows(uint8_t *memory, const uint8_t *source, const grid_t *grid,
+                                    unsigned depth, reading_t reading)
+{
+    if (grid->row_step * depth & 7) {
+        paint_strips(memory, source, grid, true, depth, reading);
+    } else {
+        paint_strips(memory, source, grid, false, depth, reading);
+    }
+}
+
+/* At most SURE_PIXELS, in the order of the framebuffer. */
+ALWAYS_INLINE uint64_t gather(const uint8_t *source, int64_t bit, int64_t bit_step, int64_t count,
+                              unsigned depth)
+{
+    uint64_t pixels = 0;
+    if (bit_step & 7) {
+        while (count--) {
+            pixels = pixels << 2 | source_pixel(source, (uint64_t)(bit + count * bit_step), depth);
+        }
+        return pixels;
+    }
+    /* Each is at the same place in its byte, so one shift does for all. */
+    unsigned shift = 8 - depth - (unsigned)(bit & 7);
+    unsigned mask = ((1u << depth) - 1) << shift;
+    while (count--) {
+        pixels = pixels * 4 + (source[(bit >> 3) + count * (bit_step >> 3)] & mask);
+    }
+    return pixels >> shift;
+}
+
+/* Each pixel is fetched by itself, and takes two bits whatever the depth. */
+ALWAYS_INLINE void paint_scattered(uint8_t *memory, const uint8_t *source, const grid_t *grid,
+                                   unsigned depth)
+{
+    tables_t tables = make_tables(memory, 2, READ_SCATTERED);
+    for (int64_t x = grid->columns.first; x < grid->columns.end; x += SURE_PIXELS) {
+        int64_t count = least(grid->columns.end - x, SURE_PIXELS);
         unsigned shift = (unsigned)(x & 3) * 2;
-        uint64_t mask = (UINT64_C(1) << 2 * count) - 1;
-        int64_t index = at.index + (x - at.columns.first) * at.column_step;
-        uint64_t bit = (uint64_t)(reading == READ_BACKWARD ? index - (count - 1) : index) * depth;
-        uint8_t *word = screen_row(memory, at.rows.first) + (x >> 2);
-        for (int64_t rows = at.rows.end - at.rows.first; rows > 0; rows--) {
+        strip_t strip = {.word = screen_row(memory, grid->rows.first) + (x >> 2),
+                         .shift = shift,
+                         .mask = UINT64_MAX >> (64 - 2 * count) << shift};
+        int64_t index = grid->index + (x - grid->columns.first) * grid->column_step;
+        for (int64_t y = grid->rows.first; y < grid->rows.end; y++, index += grid->row_step) {
             uint64_t pixels =
-                reading == READ_SCATTERED
-                    ? read_scattered(source, bit, count, depth, at.column_step * depth)
-                : depth == 1 ? read_one_bit(source, bit, count, reading == READ_BACKWARD)
-                             : read_two_bits(source, bit, count, reading == READ_BACKWARD);
-            pen_t paint = apply_pens(pens, pixels << shift, depth);
-            paint_word(word, paint.opaque & mask << shift, paint.colour);
-            word += WASM4_ROW_BYTES;
-            bit += (uint64_t)at.row_step * depth;
+                gather(source, index * depth, grid->column_step * depth, count, depth);
+            paint_rows(&strip, 0, (row_pair_t){pixels, pixels}, tables, 2, READ_SCATTERED);
+            strip.word += WASM4_ROW_BYTES;
         }
     }
 }
@@ -122,11 +204,11 @@ ALWAYS_INLINE void paint_at_depth(uint8_t *memory, const uint8_t *source, const 
                                   unsigned depth)
 {
     if (grid->column_step == 1) {
-        paint_strips(memory, source, grid, depth, READ_FORWARD);
+        paint_along_rows(memory, source, grid, depth, READ_FORWARD);
     } else if (grid->column_step == -1) {
-        paint_strips(memory, source, grid, depth, READ_BACKWARD);
+        paint_along_rows(memory, source, grid, depth, READ_BACKWARD);
     } else {
-        paint_strips(memory, source, grid, depth, READ_SCATTERED);
+        paint_scattered(memory, source, grid, depth);
     }
 }
 
@@ -163,7 +245,7 @@ static bool is_plain_source(const grid_t *grid, uint32_t address)
     int64_t highest = grid->index + greatest(across, 0) + greatest(down, 0);
     int64_t first = address + (lowest * grid->depth >> 3);
     int64_t last = address + (highest * grid->depth >> 3);
-    return lowest >= 0 && last + 8 <= WASM4_MEMORY_SIZE &&
+    return lowest >= 0 && first >= 8 && last + 8 <= WASM4_MEMORY_SIZE &&
            (first >= WASM4_FRAMEBUFFER + WASM4_FRAMEBUFFER_SIZE || last < WASM4_FRAMEBUFFER);
 }
 

@@ -72,11 +72,27 @@ static void destroy(void *state)
     free(game);
 }
 
+/* Many frames are like the one before, and most others begin like it. */
+static void keep_framebuffer(wasm4_t *game)
+{
+    enum { PART = WASM4_FRAMEBUFFER_SIZE / 4 };
+    const uint8_t *drawn = game->memory.data + WASM4_FRAMEBUFFER;
+    uint8_t *kept = game->output.framebuffer;
+    size_t same = 0;
+    while (same < WASM4_FRAMEBUFFER_SIZE && !memcmp(kept + same, drawn + same, PART)) {
+        same += PART;
+    }
+    if (same < WASM4_FRAMEBUFFER_SIZE) {
+        memmove(kept + same, drawn + same, WASM4_FRAMEBUFFER_SIZE - same);
+        game->framebuffer_hash = 0;
+    }
+}
+
 /* Takes the picture, the tones and the disk of a call that completed. */
 static void keep_results(wasm4_t *game)
 {
     const uint8_t *memory = game->memory.data;
-    memcpy(game->output.framebuffer, memory + WASM4_FRAMEBUFFER, WASM4_FRAMEBUFFER_SIZE);
+    keep_framebuffer(game);
     for (size_t i = 0; i < WASM4_COLOUR_COUNT; i++) {
         game->output.palette[i] = load_u32(memory + WASM4_PALETTE + 4 * i) & RGB_BITS;
     }
@@ -125,9 +141,12 @@ static void step(void *state, bytes_t input, outcome_t *outcome)
 
 static uint64_t output_hash(void *state)
 {
-    const wasm4_output_t *output = &((wasm4_t *)state)->output;
-    uint64_t hash = hash64(output->framebuffer, sizeof output->framebuffer, 0);
-    hash = hash64(output->palette, sizeof output->palette, hash);
+    wasm4_t *game = state;
+    const wasm4_output_t *output = &game->output;
+    if (!game->framebuffer_hash) {
+        game->framebuffer_hash = hash64(output->framebuffer, sizeof output->framebuffer, 0);
+    }
+    uint64_t hash = hash64(output->palette, sizeof output->palette, game->framebuffer_hash);
     for (unsigned channel = 0; channel < WASM4_CHANNEL_COUNT; channel++) {
         if (output->tones.channels >> channel & 1) {
             wasm4_tone_t tone = output->tones.on_channel[channel];
@@ -154,6 +173,9 @@ static void sync_output(void *state, archive_t *archive)
     wasm4_t *game = state;
     wasm4_output_t *output = &game->output;
     archive_bytes(archive, output->framebuffer, sizeof output->framebuffer);
+    if (archive_is_loading(archive)) {
+        game->framebuffer_hash = 0;
+    }
     for (size_t i = 0; i < WASM4_COLOUR_COUNT; i++) {
         archive_at_most(archive, &output->palette[i], RGB_BITS, "a colour is out of range");
     }

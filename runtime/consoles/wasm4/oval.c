@@ -44,10 +44,11 @@ static bool keeps_columns(const oval_t *oval, int64_t across)
 /* Narrows by as little as makes the decision hold, or else until the columns meet. */
 ALWAYS_INLINE int64_t narrow_until(const oval_t *oval, decision_t *holds)
 {
+    enum { USUAL_STEPS = 4 }; /* all but the flattest parts need fewer */
     int64_t fewest = 0;
     int64_t most = oval->across / 2;
     while (fewest < most) {
-        int64_t steps = fewest ? (fewest + most) / 2 : 0; /* on steep parts it is none */
+        int64_t steps = fewest < USUAL_STEPS ? fewest : (fewest + most) / 2;
         if (holds(oval, oval->across - 2 * steps)) {
             most = steps;
         } else {
@@ -57,36 +58,43 @@ ALWAYS_INLINE int64_t narrow_until(const oval_t *oval, decision_t *holds)
     return oval->across - 2 * fewest;
 }
 
-ALWAYS_INLINE void paint_outline(uint8_t *memory, int64_t x, int64_t y, int64_t length,
-                                 uint64_t colour)
+ALWAYS_INLINE void paint_in_both(uint8_t *const rows[2], int64_t x, int64_t length, uint64_t colour)
 {
-    if (length > 1) {
-        paint_box(memory, x, y, length, 1, colour);
-    } else if (is_on_screen(x)) {
-        paint_pixel(memory, x, y, colour);
-    }
-}
-
-/* The outline runs from columns `outer` apart to columns `inner` apart. */
-static void paint_oval_row(uint8_t *memory, const oval_t *oval, int64_t y, int64_t outer,
-                           int64_t inner)
-{
-    if (!is_on_screen(y)) {
+    span_t columns = visible_span(x, length);
+    if (span_is_empty(columns)) {
         return;
     }
-    int64_t thickness = (outer - inner) / 2 + 1;
-    int64_t left = (oval->column_sum - outer) / 2;
-    paint_outline(memory, left, y, thickness, oval->outline);
-    paint_outline(memory, (oval->column_sum + inner) / 2, y, thickness, oval->outline);
-    if (oval->fill.opaque) {
-        paint_box(memory, left + thickness, y, inner - 1, 1, oval->fill.colour);
+    size_t last = (size_t)columns.end - 1;
+    size_t word = (size_t)columns.first / PIXELS_PER_WORD;
+    uint64_t mask = UINT64_MAX << (size_t)columns.first % PIXELS_PER_WORD * 2;
+    for (; word < last / PIXELS_PER_WORD; word++, mask = UINT64_MAX) {
+        paint_word(rows[0] + word * 8, mask, colour);
+        paint_word(rows[1] + word * 8, mask, colour);
     }
+    mask &= UINT64_MAX >> (62 - last % PIXELS_PER_WORD * 2);
+    paint_word(rows[0] + word * 8, mask, colour);
+    paint_word(rows[1] + word * 8, mask, colour);
 }
 
+/* The outline runs from columns `outer` apart to columns `inner` apart. The two rows are alike, so
+ * if one is off the screen, the other is painted twice. */
 static void paint_oval_rows(uint8_t *memory, const oval_t *oval, int64_t outer, int64_t inner)
 {
-    paint_oval_row(memory, oval, (oval->row_sum - oval->down) / 2, outer, inner);
-    paint_oval_row(memory, oval, (oval->row_sum + oval->down) / 2, outer, inner);
+    int64_t upper = (oval->row_sum - oval->down) / 2;
+    int64_t lower = (oval->row_sum + oval->down) / 2;
+    if (!is_on_screen(upper) && !is_on_screen(lower)) {
+        return;
+    }
+    uint8_t *rows[] = {screen_row(memory, is_on_screen(upper) ? upper : lower),
+                       screen_row(memory, is_on_screen(lower) ? lower : upper)};
+    int64_t thickness = (outer - inner) / 2 + 1;
+    int64_t left = (oval->column_sum - outer) / 2;
+    int64_t right = (oval->column_sum + inner) / 2;
+    paint_in_both(rows, left, thickness, oval->outline);
+    paint_in_both(rows, right, thickness, oval->outline);
+    if (oval->fill.opaque) {
+        paint_in_both(rows, left + thickness, inner - 1, oval->fill.colour);
+    }
 }
 
 static void walk_rows(uint8_t *memory, oval_t *oval)

@@ -87,6 +87,29 @@ static inline bool span_is_empty(span_t span)
     return span.first >= span.end;
 }
 
+/* Of the word that starts at that column, the pixels in the span. */
+static inline uint64_t span_mask(span_t columns, int64_t origin)
+{
+    int64_t before = greatest(columns.first - origin, 0);
+    int64_t after = greatest(origin + PIXELS_PER_WORD - columns.end, 0);
+    return before + after >= PIXELS_PER_WORD ? 0
+                                             : UINT64_MAX << 2 * before & UINT64_MAX >> 2 * after;
+}
+
+ALWAYS_INLINE void paint_words_down(uint8_t *word, int64_t count, uint64_t mask, uint64_t colours)
+{
+    const uint64_t kept = ~mask;
+    colours &= mask;
+    if (count & 1) {
+        store_u64(word, (load_u64(word) & kept) | colours);
+        word += WASM4_ROW_BYTES;
+    }
+    for (; count >= 2; count -= 2, word += (ptrdiff_t)2 * WASM4_ROW_BYTES) {
+        store_u64(word, (load_u64(word) & kept) | colours);
+        store_u64(word + WASM4_ROW_BYTES, (load_u64(word + WASM4_ROW_BYTES) & kept) | colours);
+    }
+}
+
 /* Clips, then paints a column of words at a time. */
 ALWAYS_INLINE void paint_box(uint8_t *memory, int64_t x, int64_t y, int64_t width, int64_t height,
                              uint64_t colour)
@@ -97,21 +120,18 @@ ALWAYS_INLINE void paint_box(uint8_t *memory, int64_t x, int64_t y, int64_t widt
         return;
     }
     uint8_t *top = screen_row(memory, rows.first);
-    size_t size = (size_t)(rows.end - rows.first) * WASM4_ROW_BYTES;
+    int64_t count = rows.end - rows.first;
     if (columns.end - columns.first == WASM4_SCREEN_SIZE) {
-        memset(top, (uint8_t)colour, size);
+        memset(top, (uint8_t)colour, (size_t)count * WASM4_ROW_BYTES);
         return;
     }
     size_t first = (size_t)columns.first;
     size_t last = (size_t)columns.end - 1;
     uint64_t mask = UINT64_MAX << first % PIXELS_PER_WORD * 2;
-    for (size_t word = first / PIXELS_PER_WORD; word <= last / PIXELS_PER_WORD; word++) {
-        if (word == last / PIXELS_PER_WORD) {
-            mask &= UINT64_MAX >> (62 - last % PIXELS_PER_WORD * 2);
-        }
-        for (size_t offset = 0; offset < size; offset += WASM4_ROW_BYTES) {
-            paint_word(top + offset + word * 8, mask, colour);
-        }
+    for (size_t word = first / PIXELS_PER_WORD; word < last / PIXELS_PER_WORD; word++) {
+        paint_words_down(top + word * 8, count, mask, colour);
         mask = UINT64_MAX;
     }
+    mask &= UINT64_MAX >> (62 - last % PIXELS_PER_WORD * 2);
+    paint_words_down(top + last / PIXELS_PER_WORD * 8, count, mask, colour);
 }

@@ -30,8 +30,8 @@ void wasm4_vline(uint8_t *memory, int32_t x, int32_t y, int32_t length)
 }
 
 /* The four edges are independent: two of them appear even if the other size is not positive. */
-static void paint_edges(uint8_t *memory, int64_t x, int64_t y, int64_t width, int64_t height,
-                        uint64_t colour)
+__attribute__((noinline)) static void paint_edges(uint8_t *memory, int64_t x, int64_t y,
+                                                  int64_t width, int64_t height, uint64_t colour)
 {
     paint_column(memory, x, y, height, colour);
     paint_column(memory, x + width - 1, y, height, colour);
@@ -39,21 +39,43 @@ static void paint_edges(uint8_t *memory, int64_t x, int64_t y, int64_t width, in
     paint_row(memory, x, y + height - 1, width, colour);
 }
 
+/* For a rectangle with an inside. Each word is painted once, with both colours. */
+__attribute__((noinline)) static void paint_frame(uint8_t *memory, int64_t x, int64_t y,
+                                                  int64_t width, int64_t height, pen_t fill,
+                                                  uint64_t outline)
+{
+    span_t columns = visible_span(x, width);
+    span_t inner_rows = visible_span(y + 1, height - 2);
+    for (int64_t origin = columns.first & -PIXELS_PER_WORD; origin < columns.end;
+         origin += PIXELS_PER_WORD) {
+        uint64_t whole = span_mask(columns, origin);
+        uint64_t inner = span_mask((span_t){x + 1, x + width - 1}, origin);
+        uint64_t mask = whole & (fill.opaque | ~inner);
+        if (is_on_screen(y)) {
+            paint_word(screen_row(memory, y) + origin / 4, whole, outline);
+        }
+        if (mask && !span_is_empty(inner_rows)) {
+            paint_words_down(screen_row(memory, inner_rows.first) + origin / 4,
+                             inner_rows.end - inner_rows.first, mask,
+                             select_bits(inner, fill.colour, outline));
+        }
+        if (is_on_screen(y + height - 1)) {
+            paint_word(screen_row(memory, y + height - 1) + origin / 4, whole, outline);
+        }
+    }
+}
+
 void wasm4_rect(uint8_t *memory, int32_t x, int32_t y, int32_t width, int32_t height)
 {
     pen_t fill = pen_in_slot(memory, 0);
     pen_t outline = pen_in_slot(memory, 1);
-    bool has_area = width > 0 && height > 0;
     bool looks_solid = width <= 2 || height <= 2 || (fill.opaque && fill.colour == outline.colour);
-    if (outline.opaque && has_area && looks_solid) {
-        fill = outline;
-        outline.opaque = 0;
-    }
-    if (fill.opaque) {
-        paint_box(memory, x, y, width, height, fill.colour);
-    }
-    if (outline.opaque) {
+    if (outline.opaque && (width <= 0 || height <= 0)) {
         paint_edges(memory, x, y, width, height, outline.colour);
+    } else if (outline.opaque && !looks_solid) {
+        paint_frame(memory, x, y, width, height, fill, outline.colour);
+    } else if (outline.opaque || fill.opaque) {
+        paint_box(memory, x, y, width, height, outline.opaque ? outline.colour : fill.colour);
     }
 }
 

@@ -36,6 +36,7 @@ typedef struct {
     bool wrote_disk; /* since take_save */
 
     wasm4_output_t output;
+    uint64_t framebuffer_hash; /* of the output's; 0 until it is known */
     wasm4_disk_t saved_disk;
     wasm4_synth_t synth;
 
