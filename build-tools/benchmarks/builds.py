@@ -1,7 +1,7 @@
 """How long builds take, and how that grows with the module.
 
 Settings: cc=COMPILER; cart=FILE.wasm in place of the generated 64 KB cart; scale=no to leave out
-the 5 MB module, which takes minutes.
+the 5 MB modules, which take minutes.
 """
 import random
 import shutil
@@ -40,15 +40,19 @@ def statement(generator: random.Random, number: int, depth: int) -> str:
     return f"(local.set {generator.randrange(6)} {value()})"
 
 
-def generate_cart(bench: Bench, size: int) -> Path:
-    """About that many bytes of branches, loops, calls and accesses, all of it reachable."""
+def generate_cart(bench: Bench, size: int, is_hot: bool = True) -> Path:
+    """About that many bytes of branches, loops, calls and accesses. A table holds all of it, and
+    if it is hot, each frame may call through that."""
     generator = random.Random(size)
     count = size // 490
     functions = [f"(func (param i32 i32) (result i32) (local i32 i32 i32 i32) "
                  f"{' '.join(statement(generator, number, 2) for _ in range(12))} "
                  f"{expression(generator, 3)})" for number in range(count)]
+    call = ("(if (i32.load (i32.const 0)) (then (drop (call_indirect (param i32 i32) (result i32) "
+            "(i32.const 0) (i32.const 0) (i32.load (i32.const 4))))))") * is_hot
     bench.write("generated.wat", f"""(module (memory 1) {' '.join(functions)}
-        (table funcref (elem {' '.join(map(str, range(count)))})) (func (export "update")))""")
+        (table funcref (elem {' '.join(map(str, range(count)))}))
+        (func (export "update") {call}))""")
     bench.call("wat2wasm", "generated.wat", "-o", f"cart{size}.wasm")
     return bench.folder / f"cart{size}.wasm"
 
@@ -76,15 +80,15 @@ def compare_with_bare(bench: Bench, cart: Path, cc: str) -> None:
                  bench.best(lambda: bench.call(*build).seconds), "s", at_most=0.15)
 
 
-def measure_scale(bench: Bench, cc: str) -> None:
+def measure_scale(bench: Bench, cc: str, is_hot: bool) -> None:
     costs = []
     for size in (500_000, 5_000_000):
-        cart = generate_cart(bench, size)
+        cart = generate_cart(bench, size, is_hot)
         run = cold(bench, "time", "--format=%M", bench.cartc, "build", cart, "--cc", cc,
                    "-o", "game")
         costs.append((run.seconds, int(run.errors.split()[-1]) / 1024))
-        name = f"{cart.stat().st_size / 1e6:.2f} MB module"
-        bench.report(f"{name}: cold build", costs[-1][0], "s")
+        name = f"{cart.stat().st_size / 1e6:.2f} MB module, {'hot' if is_hot else 'cold'}"
+        bench.report(f"{name}: a build from nothing", costs[-1][0], "s")
         bench.report(f"{name}: its largest process", costs[-1][1], "MB", at_most=4096)
     for index, what in enumerate(["time", "memory"]):
         bench.report(f"{what} at ten times the size", costs[1][index] / costs[0][index], "times",
@@ -121,4 +125,5 @@ def run(bench: Bench) -> None:
                  bench.best(lambda: cold(bench, *first_frame).seconds), "s", at_most=1.5)
     measure_large_function(bench, cc)
     if bench.settings.get("scale") != "no":
-        measure_scale(bench, cc)
+        measure_scale(bench, cc, is_hot=False)
+        measure_scale(bench, cc, is_hot=True)

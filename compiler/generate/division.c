@@ -6,6 +6,7 @@ enum {
     SMALLEST_QUICK_LIMIT = 4 << 10, /* below this, starting the C compiler is most of the work */
     LARGEST_QUICK_LIMIT = 32 << 10,
     QUICK_LIMITS_PER_PROGRAM = 7,
+    LEAST_WORTH_SETTING_APART = 16 << 10, /* of cold code */
     LARGEST_COPY = 160,
     COPIES_PER_UNIT = 4 << 10,
     MOST_INLINED = 16 << 10, /* of one copy, over all its calls */
@@ -36,22 +37,47 @@ static void add_to_last_unit(plan_t *plan, uint32_t function)
     unit->own_count++;
 }
 
-static void divide_evenly(plan_t *plan)
+typedef enum { COLD = 1, HOT, ALL } kinds_t;
+
+static size_t size_among(const plan_t *plan, uint32_t function, kinds_t kinds)
 {
-    uint32_t count = (uint32_t)plan->program->functions.count;
-    size_t total = range_size(plan, 0, count);
+    return kinds & (plan->functions[function].is_hot ? HOT : COLD) ? needed_size(plan, function)
+                                                                   : 0;
+}
+
+static size_t total_size(const plan_t *plan, kinds_t kinds)
+{
+    size_t total = 0;
+    for (uint32_t i = 0; i < plan->program->functions.count; i++) {
+        total += size_among(plan, i, kinds);
+    }
+    return total;
+}
+
+static void divide_evenly(plan_t *plan, kinds_t kinds)
+{
+    size_t total = total_size(plan, kinds);
     size_t share = total / (total / OPTIMISED_UNIT_SIZE + 1) + 1;
     size_t filled = share;
-    for (uint32_t i = 0; i < count; i++) {
-        size_t size = needed_size(plan, i);
+    for (uint32_t i = 0; i < plan->program->functions.count; i++) {
+        size_t size = size_among(plan, i, kinds);
         if (size && filled + size / 2 >= share) {
-            ARRAY_PUSH(&plan->units, (unit_plan_t){0});
+            ARRAY_PUSH(&plan->units, (unit_plan_t){.is_optimised = kinds != COLD});
             filled = 0;
         }
         if (size) {
             add_to_last_unit(plan, i);
             filled += size;
         }
+    }
+}
+
+static void divide_for_speed(plan_t *plan)
+{
+    bool sets_cold_apart = total_size(plan, COLD) >= LEAST_WORTH_SETTING_APART;
+    divide_evenly(plan, sets_cold_apart ? HOT : ALL);
+    if (sets_cold_apart) {
+        divide_evenly(plan, COLD);
     }
 }
 
@@ -113,7 +139,7 @@ static void count_calls(const graph_t *calls, const unit_plan_t *unit, usage_t *
 static void reach_callees(plan_t *plan, const graph_t *calls, unit_plan_t *unit, usage_t *usages)
 {
     count_calls(calls, unit, usages);
-    size_t room = plan->is_optimised && !plan_source_terms(plan) ? COPIES_PER_UNIT : 0;
+    size_t room = unit->is_optimised && !plan_source_terms(plan) ? COPIES_PER_UNIT : 0;
     for (size_t i = 0; i < unit->functions.count; i++) {
         const graph_node_t *caller = &calls->nodes[unit->functions.items[i]];
         for (size_t j = 0; j < caller->targets.count; j++) {
@@ -138,7 +164,7 @@ static void reach_callees(plan_t *plan, const graph_t *calls, unit_plan_t *unit,
 
 void divide_into_units(plan_t *plan, const graph_t *calls)
 {
-    (plan->is_optimised ? divide_evenly : divide_for_editing)(plan);
+    (plan->is_optimised ? divide_for_speed : divide_for_editing)(plan);
     usage_t *usages = alloc_zeroed(calls->count, sizeof *usages);
     for (size_t i = 0; i < plan->units.count; i++) {
         reach_callees(plan, calls, &plan->units.items[i], usages);

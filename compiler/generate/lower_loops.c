@@ -190,8 +190,9 @@ static void lower_fast_copy(lowering_t *lowering, size_t position, const counted
 size_t lower_instruction_or_loop(lowering_t *lowering, size_t position)
 {
     const plan_t *plan = lowering->plan;
-    bool counts_loops = plan->is_optimised && !lowering->unit->has_small_frames &&
-                        !plan->debugging.level && (!lowering->counted || plan->is_for_search);
+    bool counts_loops = lowering->unit->contents->is_optimised &&
+                        !lowering->unit->has_small_frames && !plan->debugging.level &&
+                        (!lowering->counted || plan->is_for_search);
     counted_loop_t loop;
     if (!counts_loops || lowering->code.instructions.items[position].op != OP_LOOP ||
         !counted_loop_find(&lowering->code, position, lowering->is_inside, &loop) ||

@@ -138,7 +138,7 @@ void lower_in_parts(lowering_t *lowering)
 {
     const plan_t *plan = lowering->plan;
     signature_t signature = program_signature(plan->program, lowering->function);
-    bool may_cut = plan->is_optimised && !plan->debugging.level;
+    bool may_cut = lowering->unit->contents->is_optimised && !plan->debugging.level;
     parts_t parts = may_cut ? parts_find(&lowering->code, signature) : (parts_t){0};
     if (parts.count) {
         lower_to(lowering, "", "", "DECLARE_KEPT(%zu",

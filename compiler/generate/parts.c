@@ -28,21 +28,6 @@ typedef struct {
     parts_t parts;
 } cutter_t;
 
-static bool opens_block(const instruction_t *step)
-{
-    return step->op >= OP_BLOCK && step->op <= OP_IF;
-}
-
-static size_t label_count(const instruction_t *step)
-{
-    return step->op == OP_BR_TABLE ? step->value : step->op == OP_BR || step->op == OP_BR_IF;
-}
-
-static uint32_t label_at(const code_t *code, const instruction_t *step, size_t index)
-{
-    return step->op == OP_BR_TABLE ? code->labels.items[step->index + index] : step->index;
-}
-
 /* NULL for the function's own. */
 static block_facts_t *block_at(const cutter_t *cutter, uint32_t depth)
 {

@@ -1,5 +1,6 @@
 #include "generate/plan.h"
 
+#include "generate/cold_code.h"
 #include "generate/debug/counters.h"
 #include "generate/division.h"
 #include "generate/features/simplify.h"
@@ -43,6 +44,7 @@ static void survey_function(planner_t *planner, uint32_t number, code_t *code)
     const uint32_t *functions = linked->numbers[ITEM_FUNCTION];
     graph_node_t *node = &planner->graph.nodes[number];
     decode_simplified(code, program, number);
+    planner->plan->functions[number].repeats = code_repeats(code);
     planner->plan->functions[number].weight = GUEST_CALL_WEIGHT + code->value_count;
     for (size_t i = 0; i < code->instructions.count; i++) {
         const instruction_t *step = &code->instructions.items[i];
@@ -165,6 +167,7 @@ static void explore(planner_t *planner)
             add_root(planner, linked->numbers[ITEM_FUNCTION][linked->module->start]);
         }
     }
+    find_hot_functions(plan, &planner->graph);
     for (uint32_t i = 0; i < program->functions.count; i++) {
         if (plan->functions[i].is_referenced) {
             add_root(planner, i);

@@ -13,6 +13,8 @@ typedef struct {
     bool may_recurse;   /* only these count towards the call depth */
     bool needs_depth;   /* it may recurse, or call something that may */
     bool makes_tail_calls;
+    bool repeats;    /* it has a loop */
+    bool is_hot;     /* see cold_code.h */
     uint32_t weight; /* what a call of it adds to the depth, if it may recurse */
 } function_plan_t;
 
@@ -20,6 +22,7 @@ typedef struct {
 typedef struct {
     ARRAY_OF(uint32_t) functions;
     size_t own_count; /* the rest are private copies of other units' functions */
+    bool is_optimised;
 } unit_plan_t;
 
 typedef struct {

@@ -76,7 +76,8 @@ static void add_flags(const compile_settings_t *settings, const job_t *job, stri
     } else if (job->has_small_frames) {
         strings_add(argv, "-fno-inline");
     }
-    unsigned level = job->has_small_frames ? 1 : settings->optimisation;
+    bool is_cold = kind == JOB_UNIT && !contents_of(job)->is_optimised;
+    unsigned level = job->has_small_frames ? 1 : is_cold ? 0 : settings->optimisation;
     strings_add_format(argv, "-O%u", kind == JOB_UNIT ? level : kind == JOB_GLUE && level);
     /* A counted loop may have more streams than either compiler would usually keep apart. */
     if (kind == JOB_UNIT && level >= 2) {

@@ -49,6 +49,17 @@ static inline bool sets_local(const instruction_t *step)
     return step->op == OP_LOCAL_SET || step->op == OP_LOCAL_TEE;
 }
 
+static inline bool opens_block(const instruction_t *step)
+{
+    return step->op >= OP_BLOCK && step->op <= OP_IF;
+}
+
+/* Of a plain branch; 0 for anything else. */
+static inline size_t label_count(const instruction_t *step)
+{
+    return step->op == OP_BR_TABLE ? step->value : step->op == OP_BR || step->op == OP_BR_IF;
+}
+
 /* Whether the code that follows it can be entered from elsewhere. */
 static inline bool is_jumped_to(const instruction_t *step)
 {
@@ -68,6 +79,11 @@ typedef struct {
     buffer_t simplified; /* the body, if it is not the module's own */
     struct decoder_stacks *stacks;
 } code_t;
+
+static inline uint32_t label_at(const code_t *code, const instruction_t *step, size_t index)
+{
+    return step->op == OP_BR_TABLE ? code->labels.items[step->index + index] : step->index;
+}
 
 /* The cursor covers exactly the body, and receives any fault. */
 void code_decode(code_t *code, const module_t *module, uint32_t function, cursor_t *in);

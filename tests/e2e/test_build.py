@@ -180,6 +180,27 @@ class Size(BuildCase):
         self.assertEqual(len(definitions[0]), 1)
         self.assertEqual(definitions[0], definitions[1])
 
+    def test_a_long_run_of_statements_is_cut_but_a_switch_is_not(self):
+        def is_cut(body):
+            game = self.build_wat(f"""(module {TRACE} {SAY} (func (export "update") (local i32)
+                {body} (call $say (local.get 0))))""", "--console=vectron", "-O1", "--emit-c=c")
+            self.assertEqual(numbers_said(self.call(game, "--headless", "--frames", 1)), [1500])
+            return "CALL_PART" in self.read_text("c/guest_0.c")
+        add = "(local.set 0 (i32.add (local.get 0) (i32.const 1)))"
+        self.assertTrue(is_cut(add * 1500))
+        self.assertFalse(is_cut(f"""{"block " * 100} (br_table {" ".join(map(str, range(100)))}
+            (local.get 0)) {f"end {add * 15}" * 100}"""))
+
+    def test_code_that_runs_once_is_not_optimised_unless_it_loops(self):
+        def levels(name, body):
+            self.build_wat(f"""(module (func $long {"nop " * 20000})
+                (func (export "{name}") {body}))""", "--console=vectron", "-O2",
+                           self.compiler(f'echo "$*" >"{self.folder}/flags"'))
+            return re.findall(r" -O(\d)", self.read_text("flags"))
+        self.assertEqual(levels("init", "(loop (call $long))"), ["0"])
+        self.assertEqual(levels("init", "(loop (call $long) (br_if 0 (i32.const 0)))"), ["2"])
+        self.assertEqual(levels("update", "(call $long)"), ["2"])
+
     @needs_programs("gcc", "clang")
     def test_the_deepest_nesting_builds(self):
         code = (binary.BLOCK * 6000 + (binary.LOOP + binary.IF_GLOBAL) * 500 +
