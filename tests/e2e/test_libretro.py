@@ -28,6 +28,17 @@ GLUTTON = """(module
   (func (export "update")
     (drop (call $random (i32.shl (memory.grow (i32.const 16)) (i32.const 16))
                         (i32.const 0x100000)))))"""
+# Fills its 2 MiB with noise, and saves it all.
+HOARDER = """(module
+  (import "host" "save" (func $save (param i32 i32)))
+  (import "wasi_snapshot_preview1" "random_get" (func $random (param i32 i32) (result i32)))
+  (memory (export "memory") 32 32)
+  (global (export "width") (export "height") i32 (i32.const 1))
+  (global (export "chars") (export "fg") (export "bg") i32 (i32.const 0))
+  (func (export "input") (param i32 i32))
+  (func (export "initialise") (param i32 i32 i32)
+    (drop (call $random (i32.const 0) (i32.const 0x200000)))
+    (call $save (i32.const 0) (i32.const 0x200000))))"""
 
 
 def pad(button, value=1, port=0):
@@ -123,7 +134,7 @@ class Contract(EmbeddingCase, StateCase):
                            f"{pad('UP')} run 1 load before run 1 load after run 1 reset run 1")
         self.assertEqual([line[:12] for line in lines if not line.startswith("ran")],
                          ["saved", "log 3: the g", "message: the", "saved", "loaded", "log 1: said",
-                          "loaded", "log 1: said"])
+                          "log 3: the g", "message: the", "loaded", "log 1: said"])
 
     def test_a_damaged_or_foreign_state_changes_nothing(self):
         self.load_core(self.write("cart.wat", REGISTERS))
@@ -133,7 +144,7 @@ class Contract(EmbeddingCase, StateCase):
         good = self.read("good")
         end = len(good.rstrip(b"\0"))
         generator = random.Random(1)
-        damaged = [good[:size] for size in (0, 3, 41, end - 1)]
+        damaged = [good[:size] for size in (0, 3, 41, end - 1)] + [bytes(len(good))]
         for place in generator.sample(range(42, end), 40):
             damaged.append(good[:place] + bytes([good[place] ^ 0x10]) + good[place + 1:])
         loads = "".join(f"load {self.write(f'bad{i}', state).name} "
@@ -151,3 +162,7 @@ class Contract(EmbeddingCase, StateCase):
                          ["saved", "message: the game has", "not saved", "not saved"])
         self.load_core(cart, "--max-memory", "8256K")
         self.assertIn("loaded", self.drive("run 8 save a load a"))
+
+    def test_states_have_room_for_the_saved_game(self):
+        self.load_core(self.write("cart.wat", HOARDER))
+        self.assertEqual(self.drive("run 1 save a load a")[1:], ["saved", "loaded"])

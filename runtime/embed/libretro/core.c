@@ -17,6 +17,9 @@ enum {
     SPARE_ROOM_IF_FIXED = 1 << 16,
 };
 
+/* A game that has trapped has no snapshot, but rewinding and netplay must still be able to pass. */
+static const char stopped_mark[] = "stopped";
+
 static struct {
     retro_environment_t environment;
     retro_video_refresh_t show;
@@ -140,7 +143,9 @@ static size_t choose_state_size(const game_t *booted)
         most += size < limit && !code->heap ? size : limit;
     }
     uint64_t usual = 2 * game_memory_size(booted) + SPARE_ROOM;
-    return (most <= MOST_ROOM_FOR_CERTAIN || most < usual ? most : usual) +
+    /* A saved game comes from memory, and a snapshot holds it twice more. */
+    uint64_t saved = most < booted->console->save_limit ? most : booted->console->save_limit;
+    return (most <= MOST_ROOM_FOR_CERTAIN || most < usual ? most + 2 * saved : usual) +
            (booted->console->memory_pages ? SPARE_ROOM_IF_FIXED : SPARE_ROOM);
 }
 
@@ -271,7 +276,6 @@ size_t retro_serialize_size(void)
     return core.state_size;
 }
 
-/* A game that has trapped has no snapshot, but rewinding and netplay must still be able to pass. */
 bool retro_serialize(void *data, size_t size)
 {
     if (!core.game || size < core.state_size) {
@@ -279,8 +283,8 @@ bool retro_serialize(void *data, size_t size)
     }
     catch_up_with_save_ram();
     bool is_stopped = core.is_stopped || has_stopped();
-    size_t used = 0;
-    const void *snapshot = is_stopped ? "" : cartc_game_snapshot(core.game, &used);
+    size_t used = strlen(stopped_mark);
+    const void *snapshot = is_stopped ? stopped_mark : cartc_game_snapshot(core.game, &used);
     if (!snapshot || used > core.state_size - STATE_HEADER_SIZE) {
         if (!core.has_warned_of_size) {
             tell_player("the game has outgrown its save states; rewinding and netplay will fail");
@@ -302,16 +306,20 @@ bool retro_unserialize(const void *data, size_t size)
     if (!core.game || size < STATE_HEADER_SIZE || load_u32(state) > size - STATE_HEADER_SIZE) {
         return false;
     }
-    size_t used = load_u32(state);
+    bytes_t snapshot = {state + STATE_HEADER_SIZE, load_u32(state)};
+    bool is_stopped = bytes_equal_text(snapshot, stopped_mark);
     catch_up_with_save_ram();
-    if (used &&
-        embed_has_failed(cartc_game_load_snapshot(core.game, state + STATE_HEADER_SIZE, used))) {
+    if (!is_stopped &&
+        embed_has_failed(cartc_game_load_snapshot(core.game, snapshot.data, snapshot.size))) {
         tell_player(cartc_game_message(core.game));
         return false;
     }
+    if (is_stopped && !core.is_stopped) {
+        tell_player("the game had stopped in that state; restart it, or load another");
+    }
     memcpy(&core.input, state + 4, sizeof core.input);
     core.has_begun = true;
-    core.is_stopped = !used;
+    core.is_stopped = is_stopped;
     update_save_ram();
     return true;
 }
