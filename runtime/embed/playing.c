@@ -38,15 +38,21 @@ static bool pack_command(cartc_game_t *game, const char *command, buffer_t *pack
                                                   &game->problem);
 }
 
+static bool check_command(cartc_game_t *game, const char *command)
+{
+    buffer_t packed = {0};
+    bool ok = pack_command(game, command, &packed);
+    buffer_free(&packed);
+    return ok;
+}
+
 static bool parse_input(cartc_game_t *game, void *argument)
 {
     const parsing_t *parsing = argument;
     bool is_command = embedded_cart->console->commands && *parsing->words;
-    buffer_t packed = {0};
     controls_t held = {0};
-    bool ok = is_command ? pack_command(game, parsing->words, &packed)
+    bool ok = is_command ? check_command(game, parsing->words)
                          : tokens_parse(bytes_of_text(parsing->words), &held, &game->problem);
-    buffer_free(&packed);
     if (ok) {
         *parsing->input = (cartc_input_t){.mouse_x = held.mouse_x,
                                           .mouse_y = held.mouse_y,
@@ -115,7 +121,9 @@ static bool make_move(cartc_game_t *game, void *argument)
     embed_keep_expressions(game, EMBED_MOST_EXPRESSIONS);
     condition_t *score = NULL;
     condition_t *until = NULL;
-    if ((move->score && !(score = embed_expression(game, move->score))) ||
+    const char *late_command = move->late_frames && move->input ? move->input->command : NULL;
+    if ((late_command && !check_command(game, late_command)) ||
+        (move->score && !(score = embed_expression(game, move->score))) ||
         (move->until && !(until = embed_expression(game, move->until))) ||
         (move->observation.bytes &&
          !embed_observe(game, &(cartc_observation_t){.view = move->observation.view}, 1))) {

@@ -101,6 +101,9 @@ static void make_mistakes(void)
     REQUIRE(strstr(cartc_game_message(game), "not recording"));
     cartc_move_t move = {.game = game, .frames = 9, .until = "nobody"};
     REQUIRE(cartc_game_play(&move, 1) == 1 && move.result == CARTC_REFUSED);
+    input = (cartc_input_t){.command = "pass"};
+    move = (cartc_move_t){.game = game, .frames = 9, .late_frames = 4, .input = &input};
+    REQUIRE(cartc_game_play(&move, 1) == 1 && move.result == CARTC_REFUSED && count_of(game) == 1);
     for (int i = 0; i < MANY; i++) {
         snprintf(error, sizeof error, "u32@0 + %d", i);
         REQUIRE(number(game, error) == 1 + i);

@@ -22,7 +22,8 @@ uint32_t cartc_game_version(void);
 
 /* One running copy of the game. */
 typedef struct cartc_game cartc_game_t;
-/* All of a game's state at one moment. Any game of the same library may restore it. */
+/* All of a game's state at one moment. Any game of the same library may restore it, and then has
+ * its seed and options. */
 typedef struct cartc_state cartc_state_t;
 
 typedef enum {
@@ -122,7 +123,8 @@ enum { CARTC_FRAME_RATE = 60, CARTC_SOUND_RATE = 44100, CARTC_SOUND_PAIRS = 735 
 
 /* The last frame's pairs of samples, left then right. NULL without `mixes_sound`. */
 const int16_t *cartc_game_sound(cartc_game_t *game);
-/* What the cart has logged, and a table game has said, since this was last called. */
+/* What the cart has logged, and a table game has said, since this was last called. Whenever
+ * that passes 1 MiB, it is dropped. */
 const char *cartc_game_take_log(cartc_game_t *game);
 /* The control protocol's game_data, as JSON. */
 const char *cartc_game_data(cartc_game_t *game);
