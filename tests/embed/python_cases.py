@@ -131,8 +131,11 @@ class Games(PackageCase):
     def test_mistakes_say_what_is_wrong(self):
         game = cartc.Game(OWLETS, **QUICK)
         other = cartc.Game(OUTBREAK, **QUICK)
+        Path("text.so").write_text("no library")
         for mistake, words in [
                 (lambda: cartc.Game("absent.wasm"), "absent.wasm"),
+                (lambda: cartc.Game("absent.so"), "absent.so: No such file"),
+                (lambda: cartc.Game("text.so"), "text.so: it cannot be loaded"),
                 (lambda: cartc.Game(OWLETS, seed=-1), "seed"),
                 (lambda: cartc.Game(OWLETS, build_options="-O0"), "list"),
                 (lambda: cartc.Game(OWLETS, saved_game=bytes(1025), **QUICK), "1024"),
@@ -255,11 +258,15 @@ class Environments(PackageCase):
 
     def test_mistakes_say_what_is_wrong(self):
         env, envs = cartc.Env(**self.counter), cartc.VectorEnv(num_envs=2, **self.counter)
+        Path("faulty.wat").write_text(
+            COUNTER.removesuffix(")") + '(func (export "start") unreachable))')
         for mistake, words in [
                 (lambda: cartc.Env(OWLETS, reward="scoer", **QUICK), "scoer"),
                 (lambda: cartc.Env(OWLETS, done="frame >", **QUICK), "missing"),
                 (lambda: cartc.Env(OWLETS, frame_skip=0, **QUICK), "frame_skip"),
                 (lambda: cartc.Env(OWLETS, sticky=1), "sticky"),
+                (lambda: cartc.Env(OWLETS, done='"a"', **QUICK), "is text"),
+                (lambda: cartc.VectorEnv("faulty.wat", 2, **QUICK), "unreachable"),
                 (lambda: cartc.Env(OUTBREAK, **QUICK), "commands"),
                 (lambda: env.step(2), "0 to 1"), (lambda: env.step(-1), "0 to 1"),
                 (lambda: envs.step([0, -1]), "0 to 1"), (lambda: envs.step([0]), "2 actions"),

@@ -63,10 +63,9 @@ class Env(gymnasium.Env):  # type: ignore[misc]
         self._inputs = [game._parse(words) for words in self.actions]
         self._addresses = {number: ctypes.addressof(parsed)
                            for number, (parsed, _) in enumerate(self._inputs)}
-        if reward is not None and isinstance(game.value(reward), str):
-            raise Error(f"the reward '{reward}' is text, not a number")
-        if done is not None:
-            game.value(done)
+        for name, text in ("reward", reward), ("done", done):
+            if text is not None and isinstance(game.value(text), str):
+                raise Error(f"{name}: '{text}' is text, not a number or a condition")
         self._expressions = [None if text is None else ctypes.create_string_buffer(c_text(text))
                              for text in (reward, done)]
         self._view, self._shape = game._measure(

@@ -137,6 +137,12 @@ def load(cart: Cart, build_options: Sequence[str]) -> ctypes.CDLL:
     is_built = len(files) == 1 and files[0].suffix.lower() in (".so", ".dll")
     if is_built and build_options:
         raise Error(f"{files[0]} is built already, so it takes no build_options")
-    contents = files[0].read_bytes() if is_built else _build(files, build_options)
-    key = hashlib.sha256(contents).digest()
-    return _loaded.get(key) or _loaded.setdefault(key, _open(contents))
+    try:
+        contents = files[0].read_bytes() if is_built else _build(files, build_options)
+        key = hashlib.sha256(contents).digest()
+        return _loaded.get(key) or _loaded.setdefault(key, _open(contents))
+    except OSError as error:
+        if not is_built:
+            raise
+        reason = error.strerror or f"it cannot be loaded: {error}"
+        raise Error(f"{files[0]}: {reason}") from error

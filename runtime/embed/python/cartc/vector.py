@@ -57,6 +57,8 @@ class VectorEnv(gymnasium.vector.VectorEnv):  # type: ignore[misc]
         threads = whole_number("threads", (os.cpu_count() or 1) if threads is None else threads,
                                1, 32)
         self._first = first = Env(cart, **settings)
+        if trap := first.game.trap:
+            raise Error(trap)
         self._envs = [first, *(first.clone() for _ in range(count - 1))]
         for env in self._envs:
             env._np_random = None  # or they would all draw the same seeds
