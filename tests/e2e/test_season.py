@@ -141,6 +141,24 @@ class Resubmissions(SeasonCase):
         self.assertIn("has 24 of 40 matches", result.stderr)
         self.assert_as_if_afresh(result)
 
+    def test_entrants_that_differ_only_in_an_outer_folder_meet_everyone(self):
+        self.field = [self.write(f"{file[:4]}/out/bot.wat", wanderer(file)).relative_to(self.folder)
+                      for file in self.field]
+        self.season(maps=MAPS[:2], seeds="1-20")
+        pairs = {frozenset(seat["file"] for seat in match["bots"]) for match in self.matches()}
+        self.assertEqual(len(pairs), 10)
+
+        before = self.text()
+        last = self.field.pop()
+        self.assertIn("4 files for 5 entrants",
+                      self.season(maps=MAPS[:2], seeds="1-20", status=2).stderr)
+        self.assertEqual(self.text(), before)
+
+        shutil.copytree(self.folder / last.parent, self.folder / "renamed/out")
+        self.season("renamed/out/bot.wat", maps=MAPS[:2], seeds="21", output="more.jsonl")
+        self.assertIn("entrants differ",
+                      self.cartc("standings", "results.jsonl", "more.jsonl", status=2).stderr)
+
     def test_a_shard_keeps_its_own_matches(self):
         self.season("--shard=2/3")
         self.write("cleo.wat", wanderer("Cleo 2", choices=3))

@@ -110,29 +110,54 @@ static bool are_namesakes(const entrant_t *one, const entrant_t *other)
     return !strcmp(path_name(one->file), path_name(other->file));
 }
 
+static bool ends_with_parts(const char *path, const char *parts)
+{
+    if (strlen(path) < strlen(parts)) {
+        return false;
+    }
+    const char *end = path + strlen(path) - strlen(parts);
+    return !strcmp(end, parts) && (end == path || end[-1] == '/');
+}
+
+/* Its name, with as many folders as tell it apart: ann/out/bot.wasm from bob/out/bot.wasm. */
+static const char *telling_part(const entrants_t *entrants, size_t index)
+{
+    const char *file = entrants->items[index].file;
+    const char *part = path_name(file);
+    size_t first = index;
+    while (first && are_namesakes(&entrants->items[first - 1], &entrants->items[index])) {
+        first--;
+    }
+    for (size_t i = first;
+         i < entrants->count && are_namesakes(&entrants->items[i], &entrants->items[index]); i++) {
+        const char *other = entrants->items[i].file;
+        while (part > file && strcmp(file, other) != 0 && ends_with_parts(other, part)) {
+            do {
+                part--;
+            } while (part > file && part[-1] != '/');
+        }
+    }
+    return part;
+}
+
 uint64_t *entrants_keys(const entrants_t *entrants)
 {
     uint64_t *keys = alloc_zeroed(entrants->count, sizeof *keys);
     for (size_t i = 0; i < entrants->count; i++) {
-        const entrant_t *entrant = &entrants->items[i];
-        const char *name = path_name(entrant->file);
-        keys[i] = hash64(name, strlen(name), 0);
-        /* As in ann/bot.wasm and bob/bot.wasm. */
-        if ((i && are_namesakes(entrant, entrant - 1)) ||
-            (i + 1 < entrants->count && are_namesakes(entrant, entrant + 1))) {
-            char *folder = path_folder(entrant->file);
-            keys[i] = hash64(path_name(folder), strlen(path_name(folder)), keys[i]);
-            free(folder);
-        }
+        const char *part = telling_part(entrants, i);
+        /* Two with one key would be neighbours on every seed. */
+        bool is_repeat = i && !strcmp(entrants->items[i].file, entrants->items[i - 1].file);
+        keys[i] = hash64(part, strlen(part), is_repeat ? keys[i - 1] : 0);
     }
     return keys;
 }
 
-digest_t entrants_digest(const entrants_t *entrants)
+digest_t entrants_digest(const entrants_t *entrants, bool has_keys)
 {
     digest_t digest = {0};
     for (size_t i = 0; i < entrants->count; i++) {
-        digest_add_text(&digest, path_name(entrants->items[i].file));
+        digest_add_text(&digest,
+                        has_keys ? telling_part(entrants, i) : path_name(entrants->items[i].file));
         digest_add_text(&digest, entrants->items[i].hash.text);
     }
     return digest;

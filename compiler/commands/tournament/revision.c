@@ -14,6 +14,7 @@ typedef struct {
     shard_t shard;
     os_output_t *draft;
     uint8_t *taken; /* a bit for each match */
+    uint32_t earlier_entrant_count;
     uint64_t read_count;
     uint64_t kept_count;
     match_record_t record;
@@ -102,6 +103,7 @@ static bool keep_if_it_stands(void *context, const match_record_t *match, proble
         return false;
     }
     self->read_count++;
+    self->earlier_entrant_count = match->entrant_count;
     for (uint64_t number = first; number < first + self->season->entrants.count; number++) {
         if (!(self->taken[number / 8] >> number % 8 & 1) && shard_holds(self->shard, number - 1) &&
             seats_the_same(self->season, number, match)) {
@@ -109,6 +111,17 @@ static bool keep_if_it_stands(void *context, const match_record_t *match, proble
         }
     }
     return true;
+}
+
+/* Names alone do not show that one is missing, if another file has its name. */
+static bool has_enough_files(const revision_t *self, const char *path, problem_t *problem)
+{
+    size_t count = self->season->entrants.count + json_array_size(self->season->disqualified);
+    return count >= self->earlier_entrant_count ||
+           FAIL(problem, STATUS_BAD_INPUT,
+                "%s: its entrants differ from those in this command, which has %zu files for "
+                "%" PRIu32 " entrants",
+                path, count, self->earlier_entrant_count);
 }
 
 static bool write_draft(revision_t *self, const char *path, const char *draft, problem_t *problem)
@@ -120,7 +133,7 @@ static bool write_draft(revision_t *self, const char *path, const char *draft, p
     }
     results_end_t end;
     bool ok = results_read(path, keep_if_it_stands, self, &end, problem) &&
-              os_output_sync(self->draft, problem);
+              has_enough_files(self, path, problem) && os_output_sync(self->draft, problem);
     problem_t later_problem;
     return os_output_close(self->draft, ok ? problem : &later_problem) && ok;
 }
@@ -141,7 +154,8 @@ bool revision_make(season_t *season, shard_t shard, const char *path, problem_t 
               ((os_move(file, earlier) && os_move(draft, file)) ||
                os_file_failure(problem, "replace", path));
     if (ok) {
-        log_notice("the entrants or the maps have changed: %" PRIu64 " of the %" PRIu64
+        log_notice("the entrants, the maps or the list of the disqualified have changed: %" PRIu64
+                   " of the %" PRIu64
                    " matches in %s still stand, and the file as it was is now %s",
                    self->kept_count, self->read_count, path, earlier);
     }

@@ -38,7 +38,8 @@ void rules_set_field(json_t *rules, const entrants_t *entrants, bool has_keys)
         json_object_del(rules, "seating");
     }
     json_object_set_new(rules, "entrants", json_integer((json_int_t)entrants->count));
-    json_object_set_new(rules, "field", json_string(digest_hex(entrants_digest(entrants)).text));
+    json_object_set_new(rules, "field",
+                        json_string(digest_hex(entrants_digest(entrants, has_keys)).text));
 }
 
 bool rules_have_keys(const json_t *rules)
