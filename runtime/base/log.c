@@ -10,6 +10,7 @@ enum { DIVERTED_LIMIT = 1 << 20 };
 static const char *const level_names[] = {"error", "warn", "log", "info", "debug"};
 static const char *program_name = "cartc";
 static log_level_t threshold = LOG_LOG;
+static bool shows_turns;
 static _Thread_local bool is_muted;
 static _Thread_local buffer_t *diverted;
 
@@ -52,6 +53,16 @@ void log_notice(const char *format, ...)
 void log_set_threshold(log_level_t level)
 {
     threshold = level;
+}
+
+void log_set_shows_turns(bool shows)
+{
+    shows_turns = shows;
+}
+
+bool log_shows_turns(void)
+{
+    return shows_turns;
 }
 
 void log_set_muted(bool muted)

@@ -14,7 +14,10 @@ PRINTF_LIKE(1, 2) void log_notice(const char *format, ...);
 
 /* Guest lines less urgent than the threshold, at first LOG_LOG, are dropped. */
 void log_set_threshold(log_level_t level);
-/* Drops them all, for frames that are being run a second time. */
+/* Whether a console may add the turn to a guest's name. At first it may not: programs read it. */
+void log_set_shows_turns(bool shows);
+bool log_shows_turns(void);
+/* Drops all guest lines, for frames that are being run a second time. */
 void log_set_muted(bool muted);
 /* Appends this thread's guest lines to the buffer instead of printing them, until given NULL.
  * Returns the buffer that it replaces. */

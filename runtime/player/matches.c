@@ -55,8 +55,8 @@ static void keep_line(void *context, log_level_t level, bytes_t text)
     seat_log_t *log = context;
     if (log) {
         char *prefix =
-            *log->turn ? alloc_format("turn %" PRIu64 ": %s: ", *log->turn, log_level_name(level))
-                       : alloc_format("handshake: %s: ", log_level_name(level));
+            *log->turn ? alloc_format("%s: turn %" PRIu64 ": ", log_level_name(level), *log->turn)
+                       : alloc_format("%s: handshake: ", log_level_name(level));
         text_add_log_lines(&log->text, prefix, text);
         free(prefix);
     }

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/os_files.h"
+#include "base/os_streams.h"
 #include "base/path.h"
 #include "player/output_guard.h"
 
@@ -269,6 +270,7 @@ static bool set_log_level(const char *name, problem_t *problem)
                     "--log-level takes error, warn, log, info or debug, not '%s'", name);
     }
     log_set_threshold(level);
+    log_set_shows_turns(os_is_terminal(stderr));
     return true;
 }
 

@@ -285,8 +285,7 @@ class Limits(ArenaCase):
         result = self.play(game, "--frames", 1, "--screenshot", "end.txt")
         escaped = '\\x1b[2J"%s\\\\n\\x9b\ufffd'
         self.assertEqual(result.stderr, "".join(
-            f"error: [1 {escaped}, turn 1] {line}\n"
-            for line in ('\\x1b[2J"%s\\', "\\x9b\ufffd")))
+            f"error: [1 {escaped}] {line}\n" for line in ('\\x1b[2J"%s\\', "\\x9b\ufffd")))
         self.assertIn(escaped, result.stdout)
         self.assertIn(escaped, self.read_text("end.txt"))
         self.assertEqual(self.bots_after(game, 0)[0]["name"], name.decode(errors="replace"))

@@ -62,4 +62,4 @@ class ExternalCalls(Case):
                      imports='(import "oracle" "ask" (func $ask (result i32)))')
         game = self.build_wat(source, "--host", self.write("oracle.c", host))
         result = self.call(game, "--headless", "--frames", 2, "--self-check")
-        self.assertEqual(result.stderr, "[1 Test bot, turn 1] asked\n[1 Test bot, turn 2] asked\n")
+        self.assertEqual(result.stderr, "[1 Test bot] asked\n" * 2)

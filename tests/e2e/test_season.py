@@ -2,6 +2,8 @@
 import collections
 import csv
 import io
+import os
+import pty
 import re
 import shlex
 import shutil
@@ -269,9 +271,18 @@ class Trying(ArenaCase):
                       self.check(bot(name=b"Ann"), status=1))
         said = self.check(bot(f"""(call $say (global.get $turn)) {WAITS}
             (if (i32.eq (global.get $turn) (i32.const 8)) (then unreachable))"""), status=1)
-        self.assertRegex(said, r"trapped: unreachable executed on frame 8\n    turn 6: log: 5\n"
-                               r"(.*\n){3}    turn 9: error: out: ")
+        self.assertRegex(said, r"trapped: unreachable executed on frame 8\n    log: turn 6: 5\n"
+                               r"(.*\n){3}    error: turn 9: out: ")
         self.assertIn("wrote no move on 100 turns", self.check(bot(""), status=1))
+
+    def test_a_terminal_shows_the_turn_and_a_pipe_has_the_plain_prefix(self):
+        game = self.build_bots(bot(f"(call $say (global.get $turn)) {WAITS}"))
+        self.assertEqual(self.play(game, "--frames=2").stderr, "[1 Test bot] 0\n[1 Test bot] 1\n")
+        ours, theirs = pty.openpty()
+        self.addCleanup(os.close, ours)
+        self.spawn(game, "--headless", "--frames=2", stderr=theirs).communicate()
+        os.close(theirs)
+        self.assertIn(b"[1 Test bot, turn 1] 0", os.read(ours, 4096))
 
     def test_it_is_only_for_bots(self):
         self.write("game.wat", '(module (func (export "update")))')

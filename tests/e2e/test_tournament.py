@@ -287,7 +287,7 @@ class Rematch(FieldCase):
         self.assertIn(played.stdout, result.stdout)
         seat = 1 + files.index("talker.wat")
         self.assertEqual(self.text(f"out/match-4-seat-{seat}-talker.log"), "".join(
-            f"turn {turn}: log: {number}\nturn {turn}: debug: \\x1b!\n"
+            f"log: turn {turn}: {number}\ndebug: turn {turn}: \\x1b!\n"
             for turn, number in enumerate(logged(played.stderr, seat), 1)))
         self.assertEqual(self.text(f"out/match-4-seat-{3 - seat}-walker.log"), "")
 

@@ -98,7 +98,7 @@ static void print_line(void *context, log_level_t level, bytes_t text)
         buffer_t name = {0};
         buffer_format(&name, "%" PRIu32 " ", bot->seat + 1);
         bot_add_label(bot, &name);
-        if (bot->turns) {
+        if (bot->turns && log_shows_turns()) {
             buffer_format(&name, ", turn %" PRIu64, bot->turns);
         }
         log_guest_named(level, buffer_text(&name), text);
