@@ -178,6 +178,18 @@ class Resubmissions(SeasonCase):
         self.assertEqual(self.text(), before)
         self.assertFalse(list(self.folder.glob("tournament-files/*.*")))
 
+    def test_a_file_that_never_listed_the_disqualified_is_left_as_it_is(self):
+        broken = self.write("broken.wat", "(").name
+        self.season(broken, maps=())
+        old = self.matches()
+        del old[0]["disqualified"]
+        for match in old:
+            del match["rules"]["behaviour"]
+        self.write_matches("results.jsonl", old)
+        before = self.text()
+        self.season(broken, maps=(), seeds="1-2")
+        self.assertEqual(self.text(), before)
+
     def test_a_file_with_shuffled_seats_keeps_them(self):
         """As the first release wrote it, whatever the number of seats."""
         self.tournament(*self.field[:3], "--frames=20")

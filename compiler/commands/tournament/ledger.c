@@ -38,7 +38,10 @@ static bool note_earlier_match(void *context, const match_record_t *match, probl
     if (!revision_is_possible(season, match, problem)) {
         return false;
     }
-    json_t *disqualified = season_disqualified(season, match->number);
+    /* The first release listed none, which is no reason to rewrite its file. */
+    json_t *disqualified = match->disqualified || !rules_are_of_first_release(match->rules)
+                               ? season_disqualified(season, match->number)
+                               : NULL;
     bool is_in_place = match->seed == schedule_seed(schedule, match->number) &&
                        match->round == schedule_round(schedule, match->number);
     ledger->needs_revision =

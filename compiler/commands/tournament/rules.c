@@ -47,6 +47,11 @@ bool rules_have_keys(const json_t *rules)
     return json_object_get(rules, "seating");
 }
 
+bool rules_are_of_first_release(const json_t *rules)
+{
+    return !json_object_get(rules, behaviour_key);
+}
+
 const char *rules_map(const json_t *rules)
 {
     const char *hash = json_string_value(json_object_get(rules, "map"));

@@ -11,6 +11,7 @@ json_t *rules_new(const built_game_t *game, const game_options_t *options, uint3
  * schedule has keys. */
 void rules_set_field(json_t *rules, const entrants_t *entrants, bool has_keys);
 bool rules_have_keys(const json_t *rules);
+bool rules_are_of_first_release(const json_t *rules);
 /* The map's hash; empty where the seed makes the map. */
 const char *rules_map(const json_t *rules);
 
