@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "base/path.h"
 #include "generate/game_main.h"
+#include "native/emulator.h"
 #include "native/profile.h"
 #include "native/windows_resources.h"
 #include "system/file_stamp.h"
@@ -166,20 +167,30 @@ static void write_main(build_t *build, game_form_t form)
 static bool train(build_t *build, const char *game, problem_t *problem)
 {
     compile_settings_t *settings = &build->settings;
-    if (!target_is_native(build->toolchain.target)) {
-        return FAIL(problem, STATUS_BAD_INPUT,
-                    "--profile has to run the game, so it cannot be used with --target");
+    if (!emulator_check(build->toolchain.target, problem)) {
+        problem_add_context(problem, "a profile comes from running the game");
+        return false;
     }
     profile_add_recording_flags(&build->toolchain, settings->cache, &settings->profile_flags);
     write_main(build, FORM_EXECUTABLE);
-    if (!compile_and_link(build, true, game, problem)) {
-        return false;
-    }
+    bool is_linked = compile_and_link(build, true, game, problem);
     write_main(build, build->kind.form);
     strings_free(&settings->profile_flags);
+    if (!is_linked) {
+        return false;
+    }
     progress_show(&build->progress, "playing the replays for a profile");
     return profile_train(&build->toolchain, settings->cache, game, &build->options->profiles,
                          &settings->profile_flags, problem);
+}
+
+static bool train_if_asked(build_t *build, const char *game, problem_t *problem)
+{
+    if (!build->options->profiles.count || train(build, game, problem)) {
+        return true;
+    }
+    progress_erase(&build->progress);
+    return build->kind.may_lack_profile && profile_do_without(build->toolchain.target, problem);
 }
 
 /* A DLL holds its own name, which is what a program that is linked to it will ask for. */
@@ -233,8 +244,7 @@ static char *make_executable(build_t *build, problem_t *problem)
     }
     make_plans(build);
     char *output = alloc_format("%s/%s", cache_scratch(cache), name_to_link(build));
-    if ((!build->options->profiles.count || train(build, output, problem)) &&
-        compile_and_link(build, false, output, problem)) {
+    if (train_if_asked(build, output, problem) && compile_and_link(build, false, output, problem)) {
         executable = cache_store(cache, key, "game", output);
     }
     free(output);

@@ -8,10 +8,11 @@
 typedef struct {
     game_form_t form;
     bool has_window;
-    bool has_tools;   /* the development tools: scripts, screenshots, snapshots, --serve */
-    bool is_packaged; /* see link.h; also, the calls of development classes do nothing */
-    bool is_quick;    /* favour the time to build over the speed of the game */
-    bool is_quiet;    /* its warnings have been given by another build */
+    bool has_tools;        /* the development tools: scripts, screenshots, snapshots, --serve */
+    bool is_packaged;      /* see link.h; also, the calls of development classes do nothing */
+    bool is_quick;         /* favour the time to build over the speed of the game */
+    bool is_quiet;         /* its warnings have been given by another build */
+    bool may_lack_profile; /* if none can be made, it warns and goes on */
     bool measures_coverage;
     bool explores;           /* it is the search build of `cartc explore` */
     debug_level_t debugging; /* the least; -g asks for more */

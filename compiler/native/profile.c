@@ -1,6 +1,10 @@
 #include "native/profile.h"
 
+#include "base/log.h"
+#include "base/os_program.h"
+#include "base/path.h"
 #include "base/text.h"
+#include "native/emulator.h"
 #include "system/folders.h"
 #include "system/process.h"
 
@@ -31,11 +35,17 @@ void profile_add_recording_flags(const toolchain_t *toolchain, const cache_t *ca
 }
 
 /* A replay that ends in a trap, or that an older cart recorded, trains just as well. */
-static bool play(const char *game, const char *replay, problem_t *problem)
+static bool play(const strings_t *game, const char *replay, problem_t *problem)
 {
-    const char *argv[] = {game, "--headless", "--log-level", "error", "--replay", replay, NULL};
+    strings_t argv = {0};
+    strings_add_all(&argv, game);
+    strings_add(&argv, "--headless");
+    strings_add(&argv, "--log-level=error");
+    strings_add_format(&argv, "--replay=%s", replay);
     os_result_t result;
-    if (!os_run(&(os_command_t){.argv = (char *const *)argv}, &result, problem)) {
+    bool has_run = os_run(&(os_command_t){.argv = argv.items}, &result, problem);
+    strings_free(&argv);
+    if (!has_run) {
         return false;
     }
     int status = result.exit_status;
@@ -46,7 +56,7 @@ static bool play(const char *game, const char *replay, problem_t *problem)
                     "--profile %s: the game could not play it: %.*s", replay, BYTES_ARGS(said));
     }
     os_result_free(&result);
-    return played;
+    return os_stop_requested() ? FAIL(problem, STATUS_SYSTEM, "the build was interrupted") : played;
 }
 
 /* The merger must come from the same release as the compiler. */
@@ -62,7 +72,6 @@ static bool merge_for_clang(const toolchain_t *toolchain, const cache_t *cache, 
     char *merged = alloc_format("%s/merged.profdata", cache_scratch(cache));
     bool ok = tool_run_utility(
         merger, "llvm", (const char *[]){"merge", "-o", merged, folder, NULL}, NULL, problem);
-    os_remove_tree(folder);
     buffer_free(&answer);
     free(merged);
     free(folder);
@@ -70,20 +79,56 @@ static bool merge_for_clang(const toolchain_t *toolchain, const cache_t *cache, 
     return ok;
 }
 
+/* A game adds to the counts that it finds, which may be those of another target. */
+static void forget_counts(const cache_t *cache)
+{
+    strings_t paths = os_paths_in(cache_scratch(cache));
+    for (size_t i = 0; i < paths.count; i++) {
+        if (path_has_extension(paths.items[i], "gcda") ||
+            !strcmp(path_name(paths.items[i]), "profiles")) {
+            os_remove_tree(paths.items[i]);
+        }
+    }
+    strings_free(&paths);
+}
+
+/* Left to themselves, both compilers make small, slow code of what the replays seldom reach, and
+ * that may be where a player spends the most time. gcc can be stopped only for whole functions. */
+static const char *const clang_flags[] = {"-fprofile-use=merged.profdata",
+                                          "-mllvm",
+                                          "-pgso=false",
+                                          "-mllvm",
+                                          "-inline-cold-callsite-threshold=225",
+                                          "-mllvm",
+                                          "-inlinecold-threshold=225",
+                                          NULL};
+static const char *const gcc_flags[] = {"-fprofile-use", "-fprofile-partial-training", NULL};
+
 bool profile_train(const toolchain_t *toolchain, const cache_t *cache, const char *game,
                    const strings_t *replays, strings_t *flags, problem_t *problem)
 {
-    for (size_t i = 0; i < replays->count; i++) {
-        if (!play(game, replays->items[i], problem)) {
-            return false;
-        }
+    forget_counts(cache);
+    strings_t command = emulator_command(toolchain->target, game);
+    bool ok = true;
+    for (size_t i = 0; ok && i < replays->count; i++) {
+        ok = play(&command, replays->items[i], problem);
     }
-    if (toolchain->cc.is_clang) {
-        strings_add(flags, "-fprofile-use=merged.profdata");
-        return merge_for_clang(toolchain, cache, problem);
+    strings_free(&command);
+    bool is_clang = toolchain->cc.is_clang;
+    ok = ok && (!is_clang || merge_for_clang(toolchain, cache, problem));
+    for (const char *const *flag = is_clang ? clang_flags : gcc_flags; ok && *flag; flag++) {
+        strings_add(flags, *flag);
     }
-    /* What the replays never reached is still compiled for speed. */
-    strings_add(flags, "-fprofile-use");
-    strings_add(flags, "-fprofile-partial-training");
+    return ok;
+}
+
+bool profile_do_without(const target_t *target, const problem_t *cause)
+{
+    if (os_stop_requested()) {
+        return false;
+    }
+    log_notice("warning: the game for %s is built without a profile, so it may be a little slower; "
+               "%s",
+               target->triple, cause->text);
     return true;
 }

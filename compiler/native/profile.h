@@ -13,3 +13,6 @@ void profile_add_recording_flags(const toolchain_t *toolchain, const cache_t *ca
  * recorded. */
 MUST_USE bool profile_train(const toolchain_t *toolchain, const cache_t *cache, const char *game,
                             const strings_t *replays, strings_t *flags, problem_t *problem);
+
+/* Warns that the game has no profile, for that cause. False if cartc has been asked to stop. */
+MUST_USE bool profile_do_without(const target_t *target, const problem_t *cause);

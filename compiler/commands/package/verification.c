@@ -3,45 +3,9 @@
 #include "base/log.h"
 #include "base/os_program.h"
 #include "base/text.h"
+#include "native/emulator.h"
 #include "native/progress.h"
 #include "system/process.h"
-
-/* Keeps Wine from logging, and from offering to download what no game needs. */
-static const char *const wine_settings[] = {"env", "WINEDEBUG=-all",
-                                            "WINEDLLOVERRIDES=mscoree,mshtml=", NULL};
-
-/* The first word becomes a path. */
-static void add_command(strings_t *argv, const char *const *words)
-{
-    char *path = os_find_program(*words);
-    strings_add(argv, path ? path : *words);
-    free(path);
-    while (*++words) {
-        strings_add(argv, *words);
-    }
-}
-
-static void run_unheard(const strings_t *prefix, const char *const *words)
-{
-    strings_t argv = {0};
-    strings_add_all(&argv, prefix);
-    add_command(&argv, words);
-    os_result_t result;
-    problem_t ignored;
-    if (os_run(&(os_command_t){.argv = argv.items, .is_unheard = true}, &result, &ignored)) {
-        os_result_free(&result);
-    }
-    strings_free(&argv);
-}
-
-/* Otherwise each game would start Wine's services anew, and they would hold its streams open after
- * it ended. They stay for five idle seconds. */
-static void start_wine(strings_t *prefix)
-{
-    add_command(prefix, wine_settings);
-    run_unheard(prefix, (const char *[]){"wineserver", "-p5", NULL});
-    run_unheard(prefix, (const char *[]){"wine", "cmd", "/c", "exit", NULL});
-}
 
 /* A package cannot run checks, so a replay whose output is off need only play without a trap. */
 static bool verify(const strings_t *command, const test_case_t *test, const target_t *target,
@@ -75,35 +39,25 @@ static bool verify(const strings_t *command, const test_case_t *test, const targ
     return ok;
 }
 
-static bool can_emulate(const target_t *target)
+static bool can_run(const target_t *target)
 {
-    problem_t ignored;
-    const char *name = target_named(NULL, &ignored)->is_x86 ? target->emulator[0] : NULL;
-    char *path = name ? os_find_program(name) : NULL;
-    bool is_there = path;
-    free(path);
-    if (!is_there) {
-        log_notice("warning: the replays were not verified on %s, because %s %s", target->triple,
-                   name ? name : "this machine", name ? "is not on PATH" : "cannot run it");
+    problem_t lack;
+    bool is_able = emulator_check(target, &lack);
+    if (!is_able) {
+        log_notice("warning: the replays were not verified on %s, because %s", target->triple,
+                   lack.text);
     }
-    return is_there;
+    return is_able;
 }
 
 bool verify_replays(const test_suite_t *replays, const char *game, const target_t *target,
                     problem_t *problem)
 {
     bool is_native = target_is_native(target);
-    if (!replays->count || (!is_native && !can_emulate(target))) {
+    if (!replays->count || !can_run(target)) {
         return true;
     }
-    strings_t command = {0};
-    if (target->system == SYSTEM_WINDOWS) {
-        start_wine(&command);
-    }
-    if (!is_native) {
-        add_command(&command, target->emulator);
-    }
-    strings_add(&command, game);
+    strings_t command = emulator_command(target, game);
     progress_t progress = progress_begin();
     bool ok = true;
     for (size_t i = 0; ok && i < replays->count; i++) {
