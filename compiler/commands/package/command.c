@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "commands/package/package.h"
 #include "commands/package/release.h"
+#include "commands/package/training.h"
 #include "commands/package/verification.h"
 #include "system/outputs.h"
 
@@ -17,6 +18,7 @@ typedef struct {
     const char *output;
     strings_t targets;
     strings_t replays;
+    bool no_profile;
     bool dev_tools;
     const char *readme;
     strings_t licences;
@@ -38,8 +40,10 @@ static const option_t table[] = {
      OPTION_TEXT, FIELD(output), 0, 0},
     {"--target", "TRIPLE", "a system to build for, such as x86_64-windows-gnu; may be repeated",
      OPTION_LIST, FIELD(targets), 0, 0},
-    {"--replays", "FILE|FOLDER", "verify these in each game first; may be repeated", OPTION_LIST,
-     FIELD(replays), 0, 0},
+    {"--replays", "FILE|FOLDER", "optimise each game for these, and verify them; may be repeated",
+     OPTION_LIST, FIELD(replays), 0, 0},
+    {"--no-profile", NULL, "do not play the game to optimise it; the build is quicker", OPTION_FLAG,
+     FIELD(no_profile), 0, 0},
     {"--dev-tools", NULL, "keep input scripts, screenshots, snapshots and --serve", OPTION_FLAG,
      FIELD(dev_tools), 0, 0},
     {"--readme", "FILE", "text for the top of the README, such as how to play", OPTION_TEXT,
@@ -117,31 +121,43 @@ static bool prepare(packaging_t *job, problem_t *problem)
     return ok;
 }
 
-static build_options_t options_for(const packaging_t *job, const target_t *target)
+/* The search runs only on this machine, so that nobody needs an emulator who has no replays. */
+static bool choose_training(const packaging_t *job, const target_t *target, strings_t *replays,
+                            problem_t *problem)
 {
-    build_options_t build = *job->build;
-    build.target = target->triple;
-    if (job->release.editions.count > 1 && build.profiles.count && !target_is_native(target)) {
-        log_notice("--profile has to run the game, so it is not used for %s", target->triple);
-        build.profiles = (strings_t){0};
+    const build_options_t *build = job->build;
+    bool is_unoptimised = build->optimisation.given && build->optimisation.value < 2;
+    if (job->options->no_profile) {
+        return true;
     }
-    return build;
+    strings_add_all(replays, &build->profiles);
+    if (replays->count || is_unoptimised || build->is_for_debugger) {
+        return true;
+    }
+    training_from_replays(&job->replays, replays);
+    return replays->count || !target_is_native(target) ||
+           training_from_search(build, job->cache, replays, problem);
 }
 
 static bool lay_out(const packaging_t *job, const edition_t *edition, const char *folder,
                     problem_t *problem)
 {
-    build_options_t build = options_for(job, edition->target);
+    build_options_t build = *job->build;
+    build.target = edition->target->triple;
+    build.profiles = (strings_t){0};
+    bool is_one_of_many = job->release.editions.count > 1 && !target_is_native(edition->target);
     char *map = path_from(cache_scratch(job->cache), "game.map");
     build_kind_t kind = {.has_window = true,
                          .has_tools = job->options->dev_tools,
                          .is_packaged = true,
                          .is_quiet = edition != job->release.editions.items,
+                         .may_lack_profile = !job->build->profiles.count || is_one_of_many,
                          .output = edition->output,
                          .link_map = map};
     built_game_t game = {0};
     toolchain_t toolchain = {0};
-    bool ok = pipeline_build(&build, kind, job->cache, &game, problem) &&
+    bool ok = choose_training(job, edition->target, &build.profiles, problem) &&
+              pipeline_build(&build, kind, job->cache, &game, problem) &&
               toolchain_find(&toolchain, build.cc, build.target, job->cache, problem) &&
               package_lay_out(&(package_t){.name = edition->name,
                                            .game = &game,
@@ -155,6 +171,7 @@ static bool lay_out(const packaging_t *job, const edition_t *edition, const char
                               folder, problem);
     toolchain_free(&toolchain);
     built_game_free(&game);
+    strings_free(&build.profiles);
     free(map);
     return ok;
 }
