@@ -80,6 +80,12 @@ ALWAYS_INLINE row_pair_t translate(row_pair_t table, nibbles_t nibbles, unsigned
     return depth == 1 ? pixels : pixels | look_up(table << 4, nibbles.right);
 }
 
+/* A mask for 1 to 32 of them. */
+static inline uint64_t first_pixels(int64_t count)
+{
+    return UINT64_MAX >> (-2 * count & 63);
+}
+
 /* Part of the grid, one word wide. */
 typedef struct {
     uint8_t *word;
@@ -131,7 +137,7 @@ ALWAYS_INLINE void paint_strips(uint8_t *memory, const uint8_t *source, const gr
         int64_t count = least(grid->columns.end - x, is_ragged ? SURE_PIXELS : (64 - start) / 2);
         strip_t strip = {.word = screen_row(memory, grid->rows.first) + (x >> 2) - start / 8,
                          .shift = shift,
-                         .mask = UINT64_MAX >> (64 - 2 * count) << start};
+                         .mask = first_pixels(count) << start};
         int64_t rows = grid->rows.end - grid->rows.first;
         int64_t bit = first_bit;
         for (; rows >= 2; rows -= 2, bit += 2 * bit_step) {
@@ -189,7 +195,7 @@ ALWAYS_INLINE void paint_scattered(uint8_t *memory, const uint8_t *source, const
         unsigned shift = (unsigned)(x & 3) * 2;
         strip_t strip = {.word = screen_row(memory, grid->rows.first) + (x >> 2),
                          .shift = shift,
-                         .mask = UINT64_MAX >> (64 - 2 * count) << shift};
+                         .mask = first_pixels(count) << shift};
         int64_t index = grid->index + (x - grid->columns.first) * grid->column_step;
         for (int64_t y = grid->rows.first; y < grid->rows.end; y++, index += grid->row_step) {
             uint64_t pixels =
