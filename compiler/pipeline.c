@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "generate/game_main.h"
 #include "native/emulator.h"
+#include "native/page.h"
 #include "native/profile.h"
 #include "native/windows_resources.h"
 #include "system/file_stamp.h"
@@ -66,8 +67,17 @@ static bool find_tools(build_t *build, cache_t *cache, problem_t *problem)
     return toolchain_find(&build->toolchain, options->cc, options->target, cache, problem);
 }
 
+static bool is_for_web(const build_t *build)
+{
+    return build->toolchain.target->system == SYSTEM_WEB;
+}
+
 static bool check_form(const build_t *build, problem_t *problem)
 {
+    if (is_for_web(build) && (build->options->is_for_debugger || !build->kind.output)) {
+        return FAIL(problem, STATUS_BAD_INPUT,
+                    "--target web is only for cartc build and cartc package, and without -g");
+    }
     if (build->kind.form == FORM_LIBRETRO && !build->design.console->draw) {
         return FAIL(problem, STATUS_BAD_INPUT,
                     "a libretro core needs a screen, and the %s console has none",
@@ -122,6 +132,10 @@ static bool link_objects(const build_t *build, link_request_t *request, const ch
     if (link_game(&build->toolchain, request, output, problem)) {
         return true;
     }
+    if (is_for_web(build)) {
+        host_files_blame_for_web(&build->design.hosts, problem);
+        return false;
+    }
     /* A host file may call whatever this machine's glibc has. */
     bool may_need_newer = request->suits_old_glibc && build->host_objects.count;
     request->suits_old_glibc = false;
@@ -160,13 +174,16 @@ static void write_main(build_t *build, game_form_t form)
     buffer_free(&build->main.data);
     game_main_write(&build->design,
                     (game_parts_t){kind->has_window, kind->has_tools, has_launcher, kind->explores,
-                                   form != FORM_EXECUTABLE},
+                                   form != FORM_EXECUTABLE || is_for_web(build)},
                     &build->main);
 }
 
 static bool train(build_t *build, const char *game, problem_t *problem)
 {
     compile_settings_t *settings = &build->settings;
+    if (is_for_web(build)) {
+        return FAIL(problem, STATUS_BAD_INPUT, "a page takes no --profile; a browser makes its own");
+    }
     if (!emulator_check(build->toolchain.target, problem)) {
         problem_add_context(problem, "a profile comes from running the game");
         return false;
@@ -244,7 +261,9 @@ static char *make_executable(build_t *build, problem_t *problem)
     }
     make_plans(build);
     char *output = alloc_format("%s/%s", cache_scratch(cache), name_to_link(build));
-    if (train_if_asked(build, output, problem) && compile_and_link(build, false, output, problem)) {
+    if (train_if_asked(build, output, problem) && compile_and_link(build, false, output, problem) &&
+        (!is_for_web(build) ||
+         page_wrap_module(output, &build->design, &build->toolchain, cache, problem))) {
         executable = cache_store(cache, key, "game", output);
     }
     free(output);
@@ -260,9 +279,10 @@ bool pipeline_build(const build_options_t *options, build_kind_t kind, cache_t *
     if (read_and_report(&build.design, options, kind, cache, problem) &&
         protect_sources(&build, problem) && find_tools(&build, cache, problem) &&
         check_form(&build, problem) &&
-        host_files_compile(&design->hosts, &build.toolchain.cc, cache, &build.host_objects,
-                           problem)) {
+        (is_for_web(&build) ? host_files_compile_for_web : host_files_compile)(
+            &design->hosts, &build.toolchain.cc, cache, &build.host_objects, problem)) {
         build.kind.has_window &= design->console->draw != NULL;
+        build.kind.has_tools &= !is_for_web(&build);
         write_main(&build, kind.form);
         game->executable = make_executable(&build, problem);
     }

@@ -1,5 +1,10 @@
 # Games link these archives, and so take only the objects that they use.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+if(IS_WEB)
+  include(WebRuntime)
+  return()
+endif()
+list(FILTER sources EXCLUDE REGEX "/(base|machine|embed)/web/")
 if(WIN32)
   list(FILTER sources EXCLUDE REGEX "/base/posix/")
 else()

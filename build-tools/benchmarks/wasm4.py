@@ -38,9 +38,9 @@ def random_play(bench: Bench, frames: int) -> Path:
     return bench.write(f"play-{frames}.input", "\n".join(lines))
 
 
-def record(bench: Bench, cart: Path, script: Path, frames: int) -> bool:
+def record(bench: Bench, cart: Path, script: Path, frames: int, *options: str) -> bool:
     """False if the cart traps, and so has too few frames to time."""
-    game = bench.build(cart.stem, cart)
+    game = bench.build(cart.stem, cart, *options)
     result = subprocess.run([str(game), "--headless", "--input", str(script), "--frames",
                              str(frames), "--record", f"{game}.replay", *QUIET],
                             env=bench.env, capture_output=True, text=True, check=False)

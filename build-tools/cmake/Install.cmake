@@ -4,7 +4,7 @@ set_target_properties(cartc PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/cartc/${CAR
 install(TARGETS cartc DESTINATION bin)
 install(DIRECTORY "${CARTC_FILES}/" DESTINATION lib/cartc REGEX "/lib/cartc/include$" EXCLUDE)
 install(DIRECTORY runtime/ DESTINATION lib/cartc/include FILES_MATCHING PATTERN "*.h"
-  REGEX "/runtime/(player/window|base/posix|base/windows|embed/python)$" EXCLUDE)
+  REGEX "/runtime/(player/window|base/posix|base/windows|embed/python|embed/web)$" EXCLUDE)
 install(DIRECTORY runtime/embed/include/ DESTINATION include)
 install(DIRECTORY runtime/embed/python/cartc DESTINATION lib/python3/dist-packages
   PATTERN __pycache__ EXCLUDE)

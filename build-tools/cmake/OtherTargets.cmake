@@ -2,13 +2,13 @@
 include(ExternalProject)
 
 # The option CARTC_<NAME> and the CMake target <name>_runtime go with build-tools/setup --<name>.
-function(add_other_target name triple)
+function(add_other_target name triple last_library)
   string(TOUPPER "CARTC_${name}" option)
   set(${option} AUTO CACHE STRING
     "ON, OFF, or AUTO for whenever build-tools/setup --${name} has been run")
   set(wish ${${option}})
   set(prepared "${CARTC_LIBRARY_HOME}/${triple}")
-  file(GLOB is_possible CONFIGURE_DEPENDS "${prepared}/SDL2/stamp")
+  file(GLOB is_possible CONFIGURE_DEPENDS "${prepared}/${last_library}/stamp")
 
   if(CARTC_TARGET STREQUAL triple)
     return()
@@ -29,5 +29,6 @@ function(add_other_target name triple)
     BUILD_ALWAYS ON INSTALL_COMMAND "")
 endfunction()
 
-add_other_target(arm aarch64-linux-gnu)
-add_other_target(windows x86_64-windows-gnu)
+add_other_target(arm aarch64-linux-gnu SDL2)
+add_other_target(windows x86_64-windows-gnu SDL2)
+add_other_target(web web libcbor)

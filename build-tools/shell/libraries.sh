@@ -71,6 +71,22 @@ set(ENV{PKG_CONFIG_LIBDIR} /usr/$tools/lib/pkgconfig)
 END
 }
 
+# The recipes call a target's tools by gcc's names, so clang's get those too.
+write_web_toolchain() {
+    cat >"$result/toolchain.cmake" <<END
+set(CARTC_TARGET $triple)
+set(CMAKE_SYSTEM_NAME Generic)
+set(CMAKE_SYSTEM_PROCESSOR wasm32)
+set(CMAKE_C_COMPILER clang)
+set(CMAKE_C_COMPILER_TARGET $tools)
+set(CMAKE_CXX_COMPILER clang)
+set(CMAKE_CXX_COMPILER_FORCED ON)
+END
+    printf '#!/bin/sh\nexec %s "$@"\n' "clang --target=$tools" >"$result/$tools-gcc"
+    printf '#!/bin/sh\nexec %s "$@"\n' llvm-ar >"$result/$tools-ar"
+    chmod +x "$result/$tools"-*
+}
+
 # fetch_from_conda FOLDER PACKAGES...
 fetch_from_conda() {
     micromamba create --quiet --yes --no-deps --override-channels --channel conda-forge --prefix "$@"
@@ -144,9 +160,17 @@ prepare_target() {
     link_flags=()
     # The printf of Windows is older than C99.
     [[ $system != Windows ]] || compile_flags+=(-D__USE_MINGW_ANSI_STDIO)
-    install_part toolchain "$system $tools" "" write_toolchain
+    local wanted=("${libraries[@]}")
+    if [[ $system == Web ]]; then
+        wanted=("${web_libraries[@]}")
+        compile_flags=(-O2 -DNDEBUG)
+        install_part toolchain "$system $tools" "" write_web_toolchain
+        tools=$home/toolchain/$tools
+    else
+        install_part toolchain "$system $tools" "" write_toolchain
+    fi
     prepare_glibc
-    for name in "${libraries[@]}"; do
+    for name in "${wanted[@]}"; do
         build_library "$name"
         $has_passed || failed+=("$name")
     done

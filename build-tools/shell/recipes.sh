@@ -6,6 +6,8 @@
 
 # shellcheck disable=SC2034 # for libraries.sh
 libraries=(zlib libpng giflib zstd xxhash jansson libcbor libb64 expat SDL2)
+# shellcheck disable=SC2034 # a page reads and writes no pictures or maps, and has no window
+web_libraries=(zlib zstd xxhash jansson libcbor)
 
 # compile ARCHIVE [FLAGS...] SOURCES...
 compile() {

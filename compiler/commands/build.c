@@ -3,12 +3,15 @@
 #include "base/path.h"
 #include "commands/command.h"
 #include "native/core_info.h"
+#include "native/page.h"
 #include "pipeline.h"
+#include "system/outputs.h"
 
 typedef struct {
     const char *output;
     bool is_library;
     bool is_libretro;
+    const char *replay;
 } request_t;
 
 static const option_t own_options[] = {
@@ -18,6 +21,8 @@ static const option_t own_options[] = {
      OPTION_FLAG, offsetof(request_t, is_library), 0, 0},
     {"--libretro", NULL, "make a core for RetroArch, and its .info file, in place of an executable",
      OPTION_FLAG, offsetof(request_t, is_libretro), 0, 0},
+    {"--replay", "FILE", "with --target web: the page opens by playing this replay", OPTION_TEXT,
+     offsetof(request_t, replay), 0, 0},
     {0},
 };
 
@@ -50,10 +55,11 @@ static bool write_info_file(const built_game_t *game, const char *path, problem_
 }
 
 static bool build_to(const build_options_t *options, game_form_t form, const char *output,
-                     problem_t *problem)
+                     const char *replay, problem_t *problem)
 {
     char *info = name_info_file(form, output);
-    bool may_write = check_output(options, output, problem) &&
+    bool may_write = output_spares(output, replay, problem) &&
+                     check_output(options, output, problem) &&
                      (!info || (strcmp(info, output) != 0
                                     ? check_output(options, info, problem)
                                     : FAIL(problem, STATUS_BAD_INPUT,
@@ -71,7 +77,12 @@ static bool build_to(const build_options_t *options, game_form_t form, const cha
                          .output = output};
     bool ok = pipeline_build(options, kind, cache, &game, problem) &&
               os_read_file(game.executable, INT32_MAX, &executable, problem) &&
-              os_write_file(output, buffer_bytes(&executable), OS_WRITE_EXECUTABLE, problem) &&
+              (!replay || page_add_replay(&executable, replay, &game.design, cache, problem)) &&
+              os_write_file(output, buffer_bytes(&executable),
+                            target_named(options->target, problem)->system == SYSTEM_WEB
+                                ? 0
+                                : OS_WRITE_EXECUTABLE,
+                            problem) &&
               (!info || write_info_file(&game, info, problem));
     buffer_free(&executable);
     built_game_free(&game);
@@ -97,8 +108,12 @@ static bool build(const build_options_t *options, const request_t *request, prob
                        : request->is_libretro ? FORM_LIBRETRO
                                               : FORM_EXECUTABLE;
     const target_t *target = target_named(options->target, problem);
+    if (target && request->replay && target->system != SYSTEM_WEB) {
+        return FAIL(problem, STATUS_BAD_INPUT, "only a page can hold a replay; add --target web");
+    }
     char *usual = target ? usual_name(options->inputs.items[0], form, target) : NULL;
-    bool ok = target && build_to(options, form, request->output ? request->output : usual, problem);
+    bool ok = target && build_to(options, form, request->output ? request->output : usual,
+                                 request->replay, problem);
     free(usual);
     return ok;
 }
@@ -128,4 +143,5 @@ static status_t run(int argc, char **argv)
 }
 
 const command_t command_build = {"build", "[FILE...] [-o GAME] [OPTIONS]",
-                                 "Compile .wasm or .wat files into a native game.", .run = run};
+                                 "Compile .wasm or .wat files into a native game, or a web page.",
+                                 .run = run};

@@ -174,6 +174,63 @@ bool host_files_compile(const host_files_t *hosts, const c_compiler_t *cc, cache
     return ok;
 }
 
+static void blame_for_web(const host_file_t *files, size_t count, problem_t *problem)
+{
+    buffer_t names = {0};
+    for (const host_file_t *file = files; file < files + count; file++) {
+        for (size_t i = 0; i < file->tables.classes.count; i++) {
+            buffer_format(&names, "%s%s", names.size ? " or " : "",
+                          file->tables.classes.items[i].name);
+        }
+    }
+    if (names.size) {
+        problem->status = STATUS_BAD_INPUT;
+        problem_add_context(problem, "the host class %s cannot be compiled for the web",
+                            buffer_text(&names));
+    }
+    buffer_free(&names);
+}
+
+void host_files_blame_for_web(const host_files_t *hosts, problem_t *problem)
+{
+    if (hosts->storage) {
+        blame_for_web(hosts->storage->files.items, hosts->storage->files.count, problem);
+    }
+}
+
+static bool compile_for_web(const host_source_t *source, const c_compiler_t *cc, cache_t *cache,
+                            strings_t *objects, problem_t *problem)
+{
+    if (source->is_cpp) {
+        return FAIL(problem, STATUS_BAD_INPUT, "%s is C++, and a page can hold only C",
+                    source->path);
+    }
+    strings_t libraries = {0};
+    char *object = host_source_compile(source, cc, cache, problem);
+    bool ok =
+        object && host_libraries_list(source, object, &libraries, problem) &&
+        (!libraries.count || FAIL(problem, STATUS_BAD_INPUT, "%s needs a library", source->path));
+    if (ok) {
+        strings_add(objects, object);
+    }
+    strings_free(&libraries);
+    free(object);
+    return ok;
+}
+
+bool host_files_compile_for_web(const host_files_t *hosts, const c_compiler_t *cc, cache_t *cache,
+                                strings_t *objects, problem_t *problem)
+{
+    for (size_t i = 0; hosts->storage && i < hosts->storage->files.count; i++) {
+        const host_file_t *file = &hosts->storage->files.items[i];
+        if (!compile_for_web(&file->source, cc, cache, objects, problem)) {
+            blame_for_web(file, 1, problem);
+            return false;
+        }
+    }
+    return true;
+}
+
 void host_files_free(host_files_t *hosts)
 {
     if (hosts->storage) {

@@ -26,4 +26,11 @@ MUST_USE bool host_files_list(const strings_t *paths, cache_t *cache, strings_t 
 MUST_USE bool host_files_compile(const host_files_t *hosts, const c_compiler_t *cc, cache_t *cache,
                                  strings_t *objects, problem_t *problem);
 
+/* The same for a web page, which can hold only C that needs no other library. A failure names the
+ * classes. */
+MUST_USE bool host_files_compile_for_web(const host_files_t *hosts, const c_compiler_t *cc,
+                                         cache_t *cache, strings_t *objects, problem_t *problem);
+/* Puts a failure to link a page down to the classes, if there are any. */
+void host_files_blame_for_web(const host_files_t *hosts, problem_t *problem);
+
 void host_files_free(host_files_t *hosts);

@@ -45,10 +45,27 @@ static const unit_plan_t *contents_of(const job_t *job)
     return &job->plan->units.items[job->unit_number];
 }
 
-static bool reports_frames(const job_t *job)
+/* A browser lays out frames by itself. */
+static bool reports_frames(const compile_settings_t *settings, const job_t *job)
 {
     return job->kind == JOB_UNIT && !job->has_small_frames &&
+           settings->toolchain->target->system != SYSTEM_WEB &&
            frames_matter(job->plan, contents_of(job));
+}
+
+/* The runtime's CMakeLists.txt names the same features. machine/web/instructions.h takes the rest.
+ */
+static void add_web_flags(const job_t *job, strings_t *argv)
+{
+    add_words(argv, (const char *[]){"-fno-PIE", "-msimd128", "-mbulk-memory", "-msign-ext",
+                                     "-mnontrapping-fptoint", NULL});
+    if (job->kind != JOB_EXTRA) {
+        const program_t *program = job->plan->program;
+        limits_t limits =
+            program->memories.count ? program->memories.items[0].limits : (limits_t){0};
+        strings_add_format(argv, "-DFIRST_MEMORY_PAGES=%u", limits.initial);
+        strings_add_format(argv, "-DFIRST_MEMORY_GROWS=%d", limits.most > limits.initial);
+    }
 }
 
 static void add_flags(const compile_settings_t *settings, const job_t *job, strings_t *argv)
@@ -67,17 +84,23 @@ static void add_flags(const compile_settings_t *settings, const job_t *job, stri
         /* Otherwise each use of another file's data goes through a pointer. */
         strings_add(argv, "-mcmodel=small");
     }
+    if (settings->toolchain->target->system == SYSTEM_WEB) {
+        add_web_flags(job, argv);
+    }
     if (kind != JOB_EXTRA && plan_source_terms(job->plan)) {
         add_words(argv, (const char *[]){"-g", "-fno-inline", "-fno-omit-frame-pointer",
                                          "-fno-optimize-sibling-calls", NULL});
     }
-    if (reports_frames(job)) {
+    if (reports_frames(settings, job)) {
         strings_add(argv, FRAMES_REPORT_FLAG);
     } else if (job->has_small_frames) {
         strings_add(argv, "-fno-inline");
     }
     bool is_cold = kind == JOB_UNIT && !contents_of(job)->is_optimised;
     unsigned level = job->has_small_frames ? 1 : is_cold ? 0 : settings->optimisation;
+    if (settings->toolchain->target->system == SYSTEM_WEB && !level) {
+        level = 1; /* or a large function has more locals than a browser allows */
+    }
     strings_add_format(argv, "-O%u", kind == JOB_UNIT ? level : kind == JOB_GLUE && level);
     /* A counted loop may have more streams than either compiler would usually keep apart. */
     if (kind == JOB_UNIT && level >= 2) {
@@ -268,7 +291,7 @@ static bool has_large_frames(const batch_t *batch, const job_t *job)
     char *path = scratch_path(batch, job, "su");
     buffer_t report = {0};
     problem_t ignored;
-    bool is_large = reports_frames(job) &&
+    bool is_large = reports_frames(batch->settings, job) &&
                     os_read_file(path, TRANSLATION_SIZE_LIMIT, &report, &ignored) &&
                     !frames_fit(job->plan, buffer_bytes(&report));
     buffer_free(&report);

@@ -1,6 +1,9 @@
 #include "native/emulator.h"
 
+#include "system/installation.h"
 #include "system/process.h"
+
+#define HEADLESS_PAGE "web/page/headless.js"
 
 /* Keeps Wine from logging, and from offering to download what no game needs. */
 static const char *const wine_settings[] = {"env", "WINEDEBUG=-all",
@@ -44,7 +47,8 @@ bool emulator_check(const target_t *target, problem_t *problem)
     if (target_is_native(target)) {
         return true;
     }
-    const char *name = target_named(NULL, problem)->is_x86 ? target->emulator[0] : NULL;
+    bool has_one = target->system == SYSTEM_WEB || target_named(NULL, problem)->is_x86;
+    const char *name = has_one ? target->emulator[0] : NULL;
     char *path = name ? os_find_program(name) : NULL;
     bool is_there = path;
     free(path);
@@ -60,6 +64,12 @@ strings_t emulator_command(const target_t *target, const char *game)
     }
     if (!target_is_native(target)) {
         add_command(&command, target->emulator);
+    }
+    problem_t ignored;
+    char *script = target->system == SYSTEM_WEB ? installation_path(HEADLESS_PAGE, &ignored) : NULL;
+    if (script) {
+        strings_add(&command, script);
+        free(script);
     }
     strings_add(&command, game);
     return command;

@@ -89,6 +89,10 @@ static char *find_exports(const toolchain_t *toolchain, game_form_t form)
 
 bool link_check_form(const toolchain_t *toolchain, game_form_t form, problem_t *problem)
 {
+    if (toolchain->target->system == SYSTEM_WEB && form != FORM_EXECUTABLE) {
+        return FAIL(problem, STATUS_BAD_INPUT,
+                    "--target web makes a page, so it cannot be used with --library or --libretro");
+    }
     char *exports = find_exports(toolchain, form);
     bool is_there = form != FORM_LIBRETRO || os_file_info(exports, NULL);
     free(exports);
@@ -179,9 +183,35 @@ static void add_flags(strings_t *argv, const toolchain_t *toolchain, const link_
     }
 }
 
+/* The module that a page holds. Its stack comes first, so that running off the end of it faults. */
+static bool link_for_web(const toolchain_t *toolchain, const link_request_t *request,
+                         const char *output, problem_t *problem)
+{
+    strings_t argv = {0};
+    strings_add(&argv, toolchain->cc.path);
+    strings_add_format(&argv, "--target=%s", toolchain->target->tools);
+    strings_add(&argv, "-mexec-model=reactor");
+    strings_add(&argv, "-Wl,--undefined=page_describe,--stack-first,-z,stack-size=8388608");
+    strings_add(&argv, "-Wl,--fatal-warnings,--strip-all,--compress-relocations");
+    if (request->map) {
+        strings_add(&argv, "-Xlinker");
+        strings_add_format(&argv, "-Map=%s", request->map);
+    }
+    strings_add_all(&argv, &request->objects);
+    add_group(&argv, toolchain, "core", STATIC_LIBRARIES);
+    strings_add(&argv, "-o");
+    strings_add(&argv, output);
+    bool ok = tool_run(&argv, problem);
+    strings_free(&argv);
+    return ok;
+}
+
 bool link_game(const toolchain_t *toolchain, const link_request_t *request, const char *output,
                problem_t *problem)
 {
+    if (toolchain->target->system == SYSTEM_WEB) {
+        return link_for_web(toolchain, request, output, problem);
+    }
     strings_t argv = {0};
     if (!add_driver(&argv, toolchain, problem)) {
         return false;

@@ -43,6 +43,19 @@ const target_t all_targets[] = {
         .archive_suffix = ".zip",
         .emulator = {"wine"},
     },
+    {
+        .triple = "web",
+        .spellings = {"wasm32-wasi", "wasm32", "html", "browser"},
+        .system = SYSTEM_WEB,
+        .machine = "a web browser from 2023 or later",
+        .macros = {"__wasm32__", "__wasi__"},
+        .tools = "wasm32-wasi",
+        .setup_option = "--web",
+        .game_suffix = ".html",
+        .library_suffix = "",
+        .archive_suffix = ".zip",
+        .emulator = {"node"},
+    },
     {0},
 };
 

@@ -3,7 +3,7 @@
 
 #include "base/problem.h"
 
-typedef enum { SYSTEM_LINUX, SYSTEM_WINDOWS } target_system_t;
+typedef enum { SYSTEM_LINUX, SYSTEM_WINDOWS, SYSTEM_WEB } target_system_t;
 
 typedef struct {
     const char *triple;

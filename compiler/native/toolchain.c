@@ -50,6 +50,9 @@ char *toolchain_find_cross_tool(const target_t *target, const char *tool, proble
 
 static char *find_cc(const target_t *target, const char *name, problem_t *problem)
 {
+    if (!name && target->system == SYSTEM_WEB) {
+        return tool_find("clang", "clang", problem);
+    }
     if (!name) {
         return target_is_native(target) ? c_compiler_find_native(problem)
                                         : toolchain_find_cross_tool(target, "gcc", problem);

@@ -10,6 +10,7 @@
  *     lib/cartc/TRIPLE/system/       libraries.txt, the flags that link the system's own
  *     lib/cartc/TRIPLE/glibc/        an old glibc to link against, if set-up fetched one
  *     lib/cartc/TRIPLE/sanitizers/   only if the runtime was built with them
+ *     lib/cartc/web/page/            page.html, which a game is put into, and headless.js
  */
 #pragma once
 

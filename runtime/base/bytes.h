@@ -8,8 +8,10 @@
 
 #include "base/problem.h"
 
+#ifndef __wasm__
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && sizeof(void *) == 8,
                "guest memory needs a 64-bit little-endian host");
+#endif
 
 typedef struct {
     const uint8_t *data;

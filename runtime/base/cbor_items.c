@@ -10,38 +10,38 @@ typedef size_t length_t;
 typedef uint64_t length_t;
 #endif
 
-static void add_head(buffer_t *out, size_t (*encode)(uint64_t, unsigned char *, size_t),
-                     uint64_t value)
-{
-    uint8_t head[LONGEST_HEAD];
-    buffer_add(out, head, encode(value, head, sizeof head));
-}
+/* Some encoders take a size_t and some a uint64_t, which differ in a web page. */
+#define ADD_HEAD(out, encode, value)                             \
+    do {                                                         \
+        uint8_t head[LONGEST_HEAD];                              \
+        buffer_add(out, head, encode(value, head, sizeof head)); \
+    } while (false)
 
 void cbor_add_number(buffer_t *out, uint64_t number)
 {
-    add_head(out, cbor_encode_uint, number);
+    ADD_HEAD(out, cbor_encode_uint, number);
 }
 
 void cbor_add_bytes(buffer_t *out, bytes_t bytes)
 {
-    add_head(out, cbor_encode_bytestring_start, bytes.size);
+    ADD_HEAD(out, cbor_encode_bytestring_start, bytes.size);
     buffer_add_bytes(out, bytes);
 }
 
 void cbor_add_text(buffer_t *out, bytes_t text)
 {
-    add_head(out, cbor_encode_string_start, text.size);
+    ADD_HEAD(out, cbor_encode_string_start, text.size);
     buffer_add_bytes(out, text);
 }
 
 void cbor_add_array(buffer_t *out, size_t count)
 {
-    add_head(out, cbor_encode_array_start, count);
+    ADD_HEAD(out, cbor_encode_array_start, count);
 }
 
 void cbor_add_tag(buffer_t *out, uint64_t tag)
 {
-    add_head(out, cbor_encode_tag, tag);
+    ADD_HEAD(out, cbor_encode_tag, tag);
 }
 
 static void add_flag(buffer_t *out, bool flag)
@@ -252,7 +252,7 @@ void cbor_add_record(buffer_t *out, const cbor_field_t *fields, const void *reco
     for (const cbor_field_t *field = fields; field->key; field++) {
         count += is_written(field, record);
     }
-    add_head(out, cbor_encode_map_start, count);
+    ADD_HEAD(out, cbor_encode_map_start, count);
     for (const cbor_field_t *field = fields; field->key; field++) {
         if (is_written(field, record)) {
             cbor_add_text(out, bytes_of_text(field->key));

@@ -1,7 +1,9 @@
 /* Address space, page protection and the faults that it raises. */
 #pragma once
 
+#ifndef __wasm__
 #include <setjmp.h>
+#endif
 #include <stddef.h>
 #include <stdint.h>
 
@@ -21,7 +23,11 @@ void os_discard(uint8_t *start, size_t size);
  * landing that OS_SETJMP set. */
 typedef void os_escape_t(void);
 
-#ifdef _WIN32
+#ifdef __wasm__
+/* In place of setjmp and longjmp, which WebAssembly lacks. os_try is false after an os_throw. */
+bool os_try(void (*run)(void *context), void *context);
+_Noreturn void os_throw(void);
+#elif defined _WIN32
 /* Given a frame, longjmp would unwind to it, and an escape has no caller to unwind through. */
 #define OS_SETJMP(landing) _setjmp(landing, NULL)
 #else

@@ -23,7 +23,8 @@ typedef struct os_thread os_thread_t;
 /* Below a stack of a given size, this much holds nothing else: more than any one frame. */
 enum { OS_STACK_GUARD_SIZE = 64 << 20 };
 
-/* A stack size of 0 is the system's default. Stack is committed only as it is used. */
+/* A stack size of 0 is the system's default. Stack is committed only as it is used. NULL in a web
+ * page, which has no threads. */
 os_thread_t *os_thread_start(void (*run)(void *context), void *context, size_t stack_size);
 /* Says what an interrupt does to the calling thread. `decide` is called while the thread stands
  * still, but perhaps not on it. It returns an escape, or NULL to let the thread go on. */

@@ -12,6 +12,13 @@
 #include "media/canvas.h"
 #include "media/sound.h"
 
+/* For a hook that reads files. A web page has none, and so is spared the code. */
+#ifdef __wasm__
+#define READS_FILES(hook) (false ? (hook) : NULL)
+#else
+#define READS_FILES(hook) (hook)
+#endif
+
 struct json_t;
 struct console_cells;     /* consoles/cells.h */
 struct console_commands;  /* consoles/commands.h */

@@ -5,6 +5,8 @@
  *
  *     ... global 1 | global 0 | guest_core_t | memory 0, guard | memory 1, guard | ...
  *                                            ^ base            ^ base + GUEST_MEMORY_STRIDE
+ *
+ * A web page has no guards, and its own distance between memories: see web/instructions.h.
  */
 #pragma once
 

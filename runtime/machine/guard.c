@@ -12,13 +12,25 @@ typedef struct {
     void *context;
 } thread_start_t;
 
+typedef struct {
+    guest_t *guest;
+    guest_entry_t *action;
+    uint64_t *values;
+} call_t;
+
 static spin_lock_t handler_lock;
 static atomic_bool catches_faults;
 static atomic_bool has_own_threads;
 static _Thread_local guest_t *volatile running;
-static _Thread_local jmp_buf landing;
 static _Thread_local uintptr_t stack_top;
 static _Thread_local bool has_run_out_of_stack;
+
+#ifdef __wasm__
+#define JUMP_TO_LANDING() os_throw()
+#else
+static _Thread_local jmp_buf landing;
+#define JUMP_TO_LANDING() longjmp(landing, 1)
+#endif
 
 static _Noreturn void land(guest_t *guest, trap_kind_t kind)
 {
@@ -29,7 +41,7 @@ static _Noreturn void land(guest_t *guest, trap_kind_t kind)
     if (guest->code->on_trap) {
         guest->code->on_trap(guest);
     }
-    longjmp(landing, 1);
+    JUMP_TO_LANDING();
 }
 
 static void escape_out_of_bounds(void)
@@ -130,6 +142,22 @@ void guest_interrupt(os_thread_t *thread)
     os_thread_interrupt(thread);
 }
 
+static void make_call(void *context)
+{
+    const call_t *call = context;
+    guest_t *guest = call->guest;
+    if (guest->code->heap) {
+        guest_heap_begin_call(guest);
+    }
+    running = guest;
+    call->action(guest->reservation->base, call->values);
+    if (guest->code->heap) {
+        guest_heap_end_call(guest);
+    }
+    running = NULL;
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): the action writes its results there */
 bool guest_guard(guest_t *guest, guest_entry_t *action, uint64_t *values)
 {
     if (guest->trap.kind != TRAP_NONE) {
@@ -140,22 +168,18 @@ bool guest_guard(guest_t *guest, guest_entry_t *action, uint64_t *values)
     core->in_host = core->interrupted = false;
     core->tail_caller = NULL;
     core->call = NULL;
+#ifdef __wasm__
+    return os_try(make_call, &(call_t){guest, action, values});
+#else
     if (OS_SETJMP(landing)) {
         if (has_run_out_of_stack) {
             alloc_failed("stack for the game's calls");
         }
         return false;
     }
-    if (guest->code->heap) {
-        guest_heap_begin_call(guest);
-    }
-    running = guest;
-    action(guest->reservation->base, values);
-    if (guest->code->heap) {
-        guest_heap_end_call(guest);
-    }
-    running = NULL;
+    make_call(&(call_t){guest, action, values});
     return true;
+#endif
 }
 
 void guest_abandon_call(void)

@@ -66,7 +66,7 @@ typedef struct {
     u32 type; /* 1 + its number; 0 for a null reference */
 } callee_t;
 
-/* Memory. */
+/* Memory. An access that counts on a fault needs a version in web/instructions.h too. */
 
 #define AT(type, pointer) \
     (((struct __attribute__((packed, may_alias)) { type value; } *)(pointer))->value)
@@ -78,6 +78,8 @@ typedef struct {
 #define PIN_INTEGER(value) __asm__ volatile("" ::"r"(value))
 #ifdef __x86_64__
 #define FLOAT_REGISTER "x"
+#elif defined __wasm__
+#define FLOAT_REGISTER "r"
 #else
 #define FLOAT_REGISTER "w"
 #endif
@@ -338,3 +340,7 @@ static inline u32 wrap_to_i32(f64 x)
 {
     return __builtin_fabs(x) < 0x1p84 ? (u32)(s64)(x - __builtin_trunc(x * 0x1p-32) * 0x1p32) : 0;
 }
+
+#ifdef __wasm__
+#include "machine/web/instructions.h"
+#endif

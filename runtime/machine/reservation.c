@@ -69,6 +69,7 @@ reservation_t *reservation_take(guest_t *owner, size_t header_size, uint32_t mem
     }
     reservation = alloc_zeroed(1, sizeof *reservation + memory_count * sizeof(uint64_t));
     reservation->header_size = header_size;
+    reservation->stride = GUEST_MEMORY_STRIDE;
     reservation->memory_count = memory_count;
     uint8_t *start = os_reserve(total_size(reservation));
     if (!os_protect(start, header_size, OS_READ_WRITE)) {

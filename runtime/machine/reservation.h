@@ -7,6 +7,7 @@
 typedef struct {
     uint8_t *base;
     size_t header_size;
+    size_t stride; /* from one memory to the next */
     uint32_t memory_count;
     uint64_t open_sizes[]; /* how much of each memory can be accessed */
 } reservation_t;
@@ -19,7 +20,7 @@ void reservation_empty_pool(void);
 
 static inline uint8_t *reservation_memory(const reservation_t *reservation, uint32_t memory)
 {
-    return reservation->base + memory * GUEST_MEMORY_STRIDE;
+    return reservation->base + memory * reservation->stride;
 }
 
 /* What is added is zero and writable. */

@@ -28,8 +28,9 @@ bool guest_table_may_have(const guest_t *guest, uint32_t table, uint64_t size)
 void guest_resize_memory(guest_t *guest, uint32_t memory, uint32_t pages)
 {
     uint32_t old_count = guest_page_count(guest, memory);
-    reservation_resize(guest->reservation, memory, pages * GUEST_PAGE_SIZE);
-    guest->core->memories[memory].size = pages * GUEST_PAGE_SIZE;
+    uint64_t size = (uint64_t)pages * GUEST_PAGE_SIZE;
+    reservation_resize(guest->reservation, memory, size);
+    guest->core->memories[memory].size = size;
     if (pages != old_count) {
         pages_resized(guest, memory, old_count);
     }
@@ -52,7 +53,7 @@ uint32_t guest_memory_grow(uint32_t memory, uint32_t pages)
     if (!guest_memory_may_have(guest, memory, (uint64_t)old_count + pages)) {
         return GROWTH_FAILED;
     }
-    guest_charge(pages * GUEST_PAGE_SIZE / GUEST_BYTES_PER_FUEL);
+    guest_charge((uint64_t)pages * GUEST_PAGE_SIZE / GUEST_BYTES_PER_FUEL);
     guest_enter_host();
     guest_resize_memory(guest, memory, old_count + pages);
     guest_leave_host(guest);

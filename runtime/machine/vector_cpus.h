@@ -71,6 +71,56 @@
             (is_high & SIGNS(f32));                                           \
     })
 
+#elif defined __wasm__
+#include <wasm_simd128.h>
+
+#define WASM_s8(name) wasm_i8x16_##name
+#define WASM_u8(name) wasm_u8x16_##name
+#define WASM_s16(name) wasm_i16x8_##name
+#define WASM_u16(name) wasm_u16x8_##name
+#define WASM_s32(name) wasm_i32x4_##name
+#define WASM_u32(name) wasm_u32x4_##name
+#define WASM_f32(name) wasm_f32x4_##name
+#define WASM_f64(name) wasm_f64x2_##name
+
+#define LESSER_LANES(type, x, y) WASM_##type(min)(x, y)
+#define GREATER_LANES(type, x, y) WASM_##type(max)(x, y)
+#define ADD_SATURATED(type, x, y) WASM_##type(add_sat)(x, y)
+#define SUBTRACT_SATURATED(type, x, y) WASM_##type(sub_sat)(x, y)
+#define AVERAGE_LANES(type, x, y) WASM_##type(avgr)(x, y)
+#define NARROW_s16(sign) wasm_##sign##8x16_narrow_i16x8
+#define NARROW_s32(sign) wasm_##sign##16x8_narrow_i32x4
+#define NARROW_TO_SIGNED(type, x, y) NARROW_##type(i)(x, y)
+#define NARROW_TO_UNSIGNED(type, x, y) NARROW_##type(u)(x, y)
+#define WIDEN_s8 wasm_i16x8_extend_low_i8x16
+#define WIDEN_u8 wasm_u16x8_extend_low_u8x16
+#define WIDEN_s16 wasm_i32x4_extend_low_i16x8
+#define WIDEN_u16 wasm_u32x4_extend_low_u16x8
+#define WIDEN_s32 wasm_i64x2_extend_low_i32x4
+#define WIDEN_u32 wasm_u64x2_extend_low_u32x4
+#define WIDEN_LOW_HALF(type, bits, x) WIDEN_##type(x)
+#define DOT_PRODUCT(x, y) wasm_i32x4_dot_i16x8(x, y)
+#define MULTIPLY_FRACTIONS(x, y) wasm_i16x8_q15mulr_sat(x, y)
+
+#define SWIZZLE(x, y) wasm_i8x16_swizzle(x, y)
+#define COUNT_BITS(x) wasm_i8x16_popcnt(x)
+#define ANY_TRUE(x) wasm_v128_any_true(x)
+#define SIGN_BITS_8(x) wasm_i8x16_bitmask(x)
+#define SIGN_BITS_16(x) wasm_i16x8_bitmask(x)
+#define SIGN_BITS_32(x) wasm_i32x4_bitmask(x)
+#define SIGN_BITS_64(x) wasm_i64x2_bitmask(x)
+
+#define ROUND_UP(type, x) WASM_##type(ceil)(x)
+#define ROUND_DOWN(type, x) WASM_##type(floor)(x)
+#define ROUND_TO_ZERO(type, x) WASM_##type(trunc)(x)
+#define ROUND_TO_EVEN(type, x) WASM_##type(nearest)(x)
+#define SQUARE_ROOTS(type, x) WASM_##type(sqrt)(x)
+#define PSEUDO_MINIMUM(type, x, y) WASM_##type(pmin)(DISGUISED(x), DISGUISED(y))
+#define PSEUDO_MAXIMUM(type, x, y) WASM_##type(pmax)(DISGUISED(x), DISGUISED(y))
+
+#define SATURATE_LANES_TO_s32(x) wasm_i32x4_trunc_sat_f32x4(DISGUISED(x))
+#define SATURATE_LANES_TO_u32(x) wasm_u32x4_trunc_sat_f32x4(DISGUISED(x))
+
 #else
 #include <arm_neon.h>
 

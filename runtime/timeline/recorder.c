@@ -174,13 +174,22 @@ static void add_last_checkpoint(recorder_t *recorder, game_t *game)
     }
 }
 
+/* With no thread to wait for a hang or a pause, the file is written ahead of every one. */
+static bool writes_ahead(const recorder_t *recorder)
+{
+    return recorder->output && !recorder->thread;
+}
+
 /* Once a game has stopped, its replay is whole even if the program never closes it. */
 static void write_what_is_ready(recorder_t *recorder, const game_t *game)
 {
     if (recorder->chunks.size) {
         write_for_good(recorder);
     }
-    if (!game_is_running(game)) {
+    if (writes_ahead(recorder) && recorder->now.waiting.count) {
+        frame_batch_encode(&recorder->now.waiting, &chunk_frames, &recorder->chunks);
+    }
+    if (!game_is_running(game) || writes_ahead(recorder)) {
         container_add_chunk(&recorder->chunks, &chunk_end, NULL);
         write_for_now(recorder);
     }
@@ -271,6 +280,10 @@ void recorder_announce_frame(recorder_t *recorder, game_t *game, const frame_t *
     }
     recorder->announced = *frame;
     recorder->rounds_to_hang = ROUNDS_BEFORE_HANG;
+    if (writes_ahead(recorder)) {
+        cut_file(recorder);
+        write_hang_for_now(recorder);
+    }
     os_monitor_unlock(recorder->monitor);
 }
 

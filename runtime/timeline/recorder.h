@@ -3,7 +3,8 @@
  * Frames are written a second's worth at a time. When they come slower than that, or the guest
  * hangs, a thread writes those that are waiting, and their complete chunk later takes their place.
  * A frame that has run for seconds is written likewise, as a hang, in case it never returns.
- * So the file is never far behind, yet its final bytes do not depend on timing.
+ * So the file is never far behind, yet its final bytes do not depend on timing. A web page has no
+ * threads, so there every frame is written as a hang before it runs, and properly afterwards.
  *
  * A failed write is reported at once and ends the recording. Every function accepts NULL. */
 #pragma once

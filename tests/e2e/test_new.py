@@ -112,9 +112,9 @@ class Tutorial(ProjectCase):
                              f"{command}\n{said}")
             for line in shown.splitlines():
                 self.assertRegex(said, ".*".join(map(re.escape, line.split("..."))), command)
-        has_windows = "windows" in self.cartc("--version").stdout
+        targets = self.cartc("--version").stdout.splitlines()[-1]
         archives = sorted([*folder.glob("*.tar.gz"), *folder.glob("*.zip")])
-        self.assertEqual(len(archives), 2 if has_windows else 1)
+        self.assertEqual(len(archives), 1 + ("windows" in targets) + ("web" in targets))
         for archive in archives:
             self.assertIn(f"`{archive.name.replace('aarch64', 'x86_64')}`", page)
         with tarfile.open(archives[0]) as archive:

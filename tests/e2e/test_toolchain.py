@@ -50,7 +50,7 @@ class Tools(ToolchainCase):
 
     def test_a_tool_that_will_not_do_is_refused(self):
         self.assertIn("neither gcc nor clang", self.refusal("--cc", "true"))
-        self.assertIn("the targets are x86_64-linux-gnu, aarch64-linux-gnu and x86_64-windows-gnu",
+        self.assertIn("are x86_64-linux-gnu, aarch64-linux-gnu, x86_64-windows-gnu and web",
                       self.refusal("--target", "arm64-apple-macos", status=2))
         self.put_on_path("wasm2c", "echo 1.0.27")
         self.assertIn("'1.0.27'; install WABT 1.0.32 or later", self.refusal())

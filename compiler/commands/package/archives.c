@@ -34,10 +34,11 @@ static bool write_tar_gz(const char *folder, const char *output, problem_t *prob
     return ok;
 }
 
-static bool add_to_zip(zipFile zip, const char *folder, const char *name, problem_t *problem)
+static bool add_to_zip(zipFile zip, const char *folder, const char *name, bool is_flat,
+                       problem_t *problem)
 {
     char *path = alloc_format("%s/%s", folder, name);
-    char *member = alloc_format("%s/%s", path_name(folder), name);
+    char *member = is_flat ? alloc_string(name) : alloc_format("%s/%s", path_name(folder), name);
     char *program = os_find_program(path);
     zip_fileinfo info = {.tmz_date = {.tm_hour = 12, .tm_mday = 1, .tm_year = 2000},
                          .external_fa = (program ? 0100755ul : 0100644ul) << 16};
@@ -56,7 +57,7 @@ static bool add_to_zip(zipFile zip, const char *folder, const char *name, proble
     return ok;
 }
 
-static bool write_zip(const char *folder, const char *output, problem_t *problem)
+static bool write_zip(const char *folder, bool is_flat, const char *output, problem_t *problem)
 {
     zipFile zip = zipOpen64(output, APPEND_STATUS_CREATE);
     if (!zip) {
@@ -65,15 +66,16 @@ static bool write_zip(const char *folder, const char *output, problem_t *problem
     strings_t names = {0};
     bool ok = os_list_folder(folder, &names, problem);
     for (size_t i = 0; ok && i < names.count; i++) {
-        ok = add_to_zip(zip, folder, names.items[i], problem);
+        ok = add_to_zip(zip, folder, names.items[i], is_flat, problem);
     }
     strings_free(&names);
     bool is_closed = !zipClose(zip, NULL);
     return ok && (is_closed || os_file_failure(problem, "write", output));
 }
 
-bool archive_folder(const char *folder, archive_format_t format, const char *output,
+bool archive_folder(const char *folder, archive_format_t format, bool is_flat, const char *output,
                     problem_t *problem)
 {
-    return (format == ARCHIVE_ZIP ? write_zip : write_tar_gz)(folder, output, problem);
+    return format == ARCHIVE_ZIP ? write_zip(folder, is_flat, output, problem)
+                                 : write_tar_gz(folder, output, problem);
 }

@@ -5,6 +5,7 @@
 
 typedef enum { ARCHIVE_TAR_GZ, ARCHIVE_ZIP } archive_format_t;
 
-/* The folder must hold only files. */
-MUST_USE bool archive_folder(const char *folder, archive_format_t format, const char *output,
-                             problem_t *problem);
+/* The folder must hold only files. A zip that `is_flat` has them at its top, and not in a folder.
+ */
+MUST_USE bool archive_folder(const char *folder, archive_format_t format, bool is_flat,
+                             const char *output, problem_t *problem);

@@ -127,7 +127,7 @@ static bool choose_training(const packaging_t *job, const target_t *target, stri
 {
     const build_options_t *build = job->build;
     bool is_unoptimised = build->optimisation.given && build->optimisation.value < 2;
-    if (job->options->no_profile) {
+    if (job->options->no_profile || target->system == SYSTEM_WEB) {
         return true;
     }
     strings_add_all(replays, &build->profiles);
@@ -183,11 +183,13 @@ static bool make_archive(const packaging_t *job, const edition_t *edition, buffe
     char *archive = alloc_format("%s/%s.archive", cache_scratch(job->cache), target->triple);
     char *folder =
         alloc_format("%s/%s/%s", cache_scratch(job->cache), target->triple, edition->name);
-    char *game = alloc_format("%s/%s%s", folder, edition->name, target->game_suffix);
-    bool ok = lay_out(job, edition, folder, problem) &&
-              verify_replays(&job->replays, game, target, problem) &&
-              archive_folder(folder, edition->format, archive, problem) &&
-              os_read_file(archive, INT32_MAX, contents, problem);
+    char *game = alloc_format("%s/%s%s", folder, package_game_stem(edition->name, target),
+                              target->game_suffix);
+    bool ok =
+        lay_out(job, edition, folder, problem) &&
+        verify_replays(&job->replays, game, target, problem) &&
+        archive_folder(folder, edition->format, target->system == SYSTEM_WEB, archive, problem) &&
+        os_read_file(archive, INT32_MAX, contents, problem);
     free(game);
     free(folder);
     free(archive);

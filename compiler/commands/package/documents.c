@@ -109,6 +109,15 @@ static void add_windows_instructions(const package_t *package, buffer_t *text)
     buffer_format(text, "Any are in %%APPDATA%%\\%s.\n", package->game->id);
 }
 
+static void add_web_instructions(const package_t *package, buffer_t *text)
+{
+    buffer_format(text,
+                  "To play, open index.html. You can put it anywhere, or on any web site.\n"
+                  "The game needs %s, and nothing else.\n"
+                  "Its menu lists the controls. The browser keeps your saved games.\n",
+                  package->toolchain->target->machine);
+}
+
 void document_readme(const package_t *package, unsigned glibc_minor, buffer_t *text)
 {
     add_heading(text, bytes_of_text(package->game->title), '=');
@@ -116,6 +125,8 @@ void document_readme(const package_t *package, unsigned glibc_minor, buffer_t *t
     buffer_add_text(text, package->introduction.size ? "\n" : "");
     if (package->toolchain->target->system == SYSTEM_WINDOWS) {
         add_windows_instructions(package, text);
+    } else if (package->toolchain->target->system == SYSTEM_WEB) {
+        add_web_instructions(package, text);
     } else {
         add_linux_instructions(package, glibc_minor, text);
     }

@@ -84,14 +84,20 @@ static bool put_linux_files(const package_t *package, const char *folder, librar
     return ok;
 }
 
+const char *package_game_stem(const char *name, const target_t *target)
+{
+    return target->system == SYSTEM_WEB ? "index" : name;
+}
+
 bool package_lay_out(const package_t *package, const char *folder, problem_t *problem)
 {
     const target_t *target = package->toolchain->target;
     library_needs_t needs = {.glibc_minor = OLDEST_GLIBC_MINOR};
     bool ok =
         os_make_folders(folder, problem) &&
-        put_copy(folder, package->name, target->game_suffix, package->game->executable,
-                 OS_WRITE_EXECUTABLE, problem) &&
+        put_copy(folder, package_game_stem(package->name, target), target->game_suffix,
+                 package->game->executable, target->system == SYSTEM_WEB ? 0 : OS_WRITE_EXECUTABLE,
+                 problem) &&
         (target->system != SYSTEM_LINUX || put_linux_files(package, folder, &needs, problem)) &&
         put_documents(package, folder, &needs, problem);
     strings_free(&needs.carried);

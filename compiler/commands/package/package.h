@@ -15,5 +15,8 @@ typedef struct {
     bool has_tools;
 } package_t;
 
+/* The name of the game's file, less its suffix. Hosts look for a page in index.html. */
+const char *package_game_stem(const char *name, const target_t *target);
+
 /* Makes the folder. The same package gives the same bytes. */
 MUST_USE bool package_lay_out(const package_t *package, const char *folder, problem_t *problem);

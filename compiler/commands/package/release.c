@@ -74,7 +74,7 @@ static bool has_ending(const char *path)
 static bool choose_format(edition_t *edition, problem_t *problem)
 {
     const char *path = edition->output;
-    edition->format = edition->target->system == SYSTEM_WINDOWS ? ARCHIVE_ZIP : ARCHIVE_TAR_GZ;
+    edition->format = edition->target->system == SYSTEM_LINUX ? ARCHIVE_TAR_GZ : ARCHIVE_ZIP;
     return names_format(path, &edition->format) || !has_ending(path) ||
            FAIL(problem, STATUS_BAD_INPUT,
                 "%s: a package is a .tar.gz or a .zip; to name a folder, end it with /", path);

@@ -234,7 +234,7 @@ const console_t console_wasm4 = {
     .links_by_name = true,
     .memory_pages = WASM4_MEMORY_SIZE / GUEST_PAGE_SIZE,
     .review = review,
-    .load_font = wasm4_font_load,
+    .load_font = READS_FILES(wasm4_font_load),
 
     .keys = wasm4_keys,
     .restart_key = "R",

@@ -3,6 +3,8 @@
 
 #ifdef __x86_64__
 #include <tmmintrin.h>
+#elif defined __wasm__
+#include <wasm_simd128.h>
 #else
 #include <arm_neon.h>
 #endif
@@ -17,6 +19,8 @@ ALWAYS_INLINE row_pair_t look_up(row_pair_t table, pair_bytes_t indices)
 {
 #ifdef __x86_64__
     return (row_pair_t)_mm_shuffle_epi8((__m128i)table, (__m128i)indices);
+#elif defined __wasm__
+    return (row_pair_t)wasm_i8x16_swizzle((v128_t)table, (v128_t)indices);
 #else
     return (row_pair_t)vqtbl1q_u8((uint8x16_t)table, (uint8x16_t)indices);
 #endif
