@@ -29,7 +29,7 @@ static void measure_screen(inventor_t *inventor, const game_t *game)
     }
 }
 
-/* A cart reads its devices from memory, so only trying them shows which it uses. */
+/* A device that the cart does not read does no harm, so each is in use most of the time. */
 void inventor_choose_style(inventor_t *inventor, const game_t *game)
 {
     static const uint32_t holds[] = {2, 4, 8, 16, 32, 64};
@@ -37,8 +37,10 @@ void inventor_choose_style(inventor_t *inventor, const game_t *game)
     inventor->longest_hold = console->pad_count                         ? ANY_OF(inventor, holds)
                              : console->pack_input || console->commands ? 1
                                                                         : 64;
-    inventor->pad_count = console->pad_count && below(inventor, 4) ? 1 : console->pad_count;
-    inventor->uses_mouse = console->reads_mouse && !below(inventor, 3);
+    inventor->uses_mouse = console->reads_mouse && below(inventor, console->reads_keys ? 2 : 4);
+    inventor->pad_count = console->pad_count && below(inventor, 2) ? 1 : console->pad_count;
+    inventor->rests_pads = inventor->uses_mouse && !below(inventor, 6);
+    inventor->is_wild = !below(inventor, 4);
     inventor->heading = (uint8_t)(below(inventor, 2) ? 0 : PAD_UP << below(inventor, 4));
     inventor->held = (controls_t){0};
     if (inventor->uses_mouse) {
@@ -55,10 +57,19 @@ static uint8_t any_button(inventor_t *inventor, uint8_t buttons)
     return one;
 }
 
+static uint8_t some_buttons(inventor_t *inventor)
+{
+    uint32_t bits = pcg32_next(inventor->random);
+    return (uint8_t)(bits & (bits >> 8 | bits >> 16));
+}
+
 static uint8_t invent_pad(inventor_t *inventor, uint8_t held, uint8_t buttons)
 {
     static const uint8_t across[] = {0, PAD_LEFT, PAD_RIGHT};
     static const uint8_t along[] = {0, 0, PAD_UP, PAD_DOWN};
+    if (inventor->is_wild) {
+        return some_buttons(inventor) & buttons;
+    }
     uint8_t one = any_button(inventor, buttons);
     switch (below(inventor, 8)) {
     case 0:
@@ -86,13 +97,15 @@ static void invent_mouse(inventor_t *inventor, controls_t *held)
 {
     static const uint8_t buttons[] = {0,          0,          0,           MOUSE_LEFT,
                                       MOUSE_LEFT, MOUSE_LEFT, MOUSE_RIGHT, MOUSE_MIDDLE};
-    if (!held->has_mouse || below(inventor, 3)) {
-        bool may_leave = !below(inventor, 16);
+    if (!held->has_mouse || below(inventor, 4)) {
+        bool may_leave = !below(inventor, inventor->is_wild ? 4 : 16);
         held->mouse_x = invent_position(inventor, inventor->width, may_leave);
         held->mouse_y = invent_position(inventor, inventor->height, may_leave);
     }
     held->has_mouse = true;
-    held->mouse_buttons = ANY_OF(inventor, buttons);
+    held->mouse_buttons = inventor->is_wild
+                              ? some_buttons(inventor) & (MOUSE_LEFT | MOUSE_RIGHT | MOUSE_MIDDLE)
+                              : ANY_OF(inventor, buttons);
 }
 
 static void invent_key(inventor_t *inventor, controls_t *held)
@@ -124,10 +137,10 @@ static void invent_key(inventor_t *inventor, controls_t *held)
 static void invent_controls(inventor_t *inventor, const console_t *console)
 {
     controls_t *held = &inventor->held;
-    for (uint32_t i = 0; i < inventor->pad_count; i++) {
+    for (uint32_t i = 0; i < inventor->pad_count && !inventor->rests_pads; i++) {
         held->pads[i] = invent_pad(inventor, held->pads[i], console->pad_buttons);
     }
-    if (inventor->heading && below(inventor, 8)) {
+    if (inventor->heading && !inventor->rests_pads && below(inventor, 8)) {
         held->pads[0] = (held->pads[0] & (PAD_UP - 1)) | inventor->heading;
     }
     if (inventor->uses_mouse) {

@@ -11,6 +11,8 @@ typedef struct {
     uint32_t pad_count;
     uint8_t heading; /* a direction that the first pad mostly keeps to; or 0 */
     bool uses_mouse;
+    bool rests_pads;
+    bool is_wild;   /* it presses any buttons together, even opposite ones */
     uint32_t width; /* of the screen, for the mouse */
     uint32_t height;
     controls_t held;

@@ -5,9 +5,10 @@ enum {
     LONGEST_RANDOM_PLAY = 300 * FRAMES_PER_SECOND,
     SHORT_BITS = 4, /* an outing has at most 2 to this power of legs */
     LEGS_TO_A_REPEAT = 4,
-    LEGS_TO_A_NEW_STYLE = 64,
+    FRAMES_TO_A_NEW_STYLE = 256,
+    FRAMES_TO_A_LOOK = 8,
     OUTINGS_TO_A_TRIAL = 16,
-    LEGS_IN_A_STRETCH = 32,
+    FRAMES_IN_A_STRETCH = 256,
     ROAMS_TO_A_NEW_GAME = 4,
 };
 
@@ -66,23 +67,48 @@ static void repeat_earlier_leg(search_t *search, frame_t *frame, uint64_t *lengt
     }
 }
 
-static void play_on(search_t *search, uint64_t legs, uint64_t last_position, bool repeats)
+static bool may_go_on(const search_t *search, uint64_t last_position)
 {
-    trail_t *trail = &search->trail;
-    for (; legs && !trail->here->is_over && trail->here->position < last_position &&
+    return !search->trail.here->is_over && search->trail.here->position < last_position &&
            !task_is_spent(search->task, search->pilot, 1);
-         legs--) {
+}
+
+static void play_a_few_legs(search_t *search)
+{
+    for (uint32_t left = random_scale(&search->random, SHORT_BITS);
+         left && may_go_on(search, LONGEST_PLAY); left--) {
         frame_t frame;
         uint64_t length = inventor_next(&search->inventor, search->pilot->game, &frame);
-        if (repeats && !pcg32_below(&search->random, LEGS_TO_A_REPEAT)) {
+        if (!pcg32_below(&search->random, LEGS_TO_A_REPEAT)) {
             repeat_earlier_leg(search, &frame, &length);
         }
+        trail_extend(&search->trail, &frame, (uint32_t)length);
+        search_take_stock(search);
+    }
+}
+
+/* Each style gets as many frames as the next, however quickly it changes the input. */
+static void play_until(search_t *search, uint64_t last_position)
+{
+    trail_t *trail = &search->trail;
+    uint64_t last_look = trail->here->position;
+    inventor_choose_style(&search->inventor, search->pilot->game);
+    while (may_go_on(search, last_position)) {
+        frame_t frame;
+        uint64_t length = inventor_next(&search->inventor, search->pilot->game, &frame);
         uint64_t room = last_position - trail->here->position;
         trail_extend(trail, &frame, (uint32_t)(length < room ? length : room));
-        search_take_stock(search);
-        if (!trail->here->is_over && !pcg32_below(&search->random, LEGS_TO_A_NEW_STYLE)) {
+        if (trail->here->position >= last_look + FRAMES_TO_A_LOOK || trail->here->is_over ||
+            !search->pilot->game->console->pad_count) {
+            search_take_stock(search);
+            last_look = trail->here->position;
+        }
+        if (!trail->here->is_over && pcg32_below(&search->random, FRAMES_TO_A_NEW_STYLE) < length) {
             inventor_choose_style(&search->inventor, search->pilot->game);
         }
+    }
+    if (trail->here->position > last_look) {
+        search_take_stock(search);
     }
 }
 
@@ -144,8 +170,7 @@ static bool roam(search_t *search, problem_t *problem)
         return false;
     }
     if (game_is_running(search->pilot->game)) {
-        inventor_choose_style(&search->inventor, search->pilot->game);
-        play_on(search, LEGS_IN_A_STRETCH, LONGEST_PLAY, false);
+        play_until(search, trail->here->position + FRAMES_IN_A_STRETCH);
         trail_remember(trail);
     }
     leg_put(trail, &search->roamer, trail->here);
@@ -174,12 +199,11 @@ bool search_make_outing(search_t *search, problem_t *problem)
         search->pilot->effort++; /* or --frames would never run out */
         return true;
     }
-    inventor_choose_style(&search->inventor, search->pilot->game);
     if (!search_is_guided(search)) {
-        play_on(search, UINT64_MAX,
-                console->default_frames ? console->default_frames : LONGEST_RANDOM_PLAY, false);
+        play_until(search, console->default_frames ? console->default_frames : LONGEST_RANDOM_PLAY);
         return true;
     }
+    inventor_choose_style(&search->inventor, search->pilot->game);
     if (leg && !retraces && !pcg32_below(&search->random, OUTINGS_TO_A_TRIAL)) {
         make_trial(search);
     }
@@ -187,6 +211,6 @@ bool search_make_outing(search_t *search, problem_t *problem)
         frame_t last = leg_frame(search->trail.here, 0);
         inventor_follow(&search->inventor, console, &last);
     }
-    play_on(search, random_scale(&search->random, SHORT_BITS), LONGEST_PLAY, true);
+    play_a_few_legs(search);
     return true;
 }
