@@ -96,7 +96,7 @@ build_libcbor() {
     unpack_source libcbor
     # It would turn on link-time optimisation, which ties an archive to one compiler.
     sed -i '/check_ipo_supported(/d' CMakeLists.txt
-    run_cmake . "" -D{WITH_EXAMPLES,SANITIZE,CBOR_PRETTY_PRINTER}=OFF \
+    run_cmake . "" -D{WITH_EXAMPLES,BUILD_TESTING,SANITIZE,CBOR_PRETTY_PRINTER}=OFF \
         -DCMAKE_POLICY_VERSION_MINIMUM=3.5
     [[ ! -f $result/lib/cbor.lib ]] || mv "$result"/lib/{cbor.lib,libcbor.a}
     record LICENSE.md
@@ -106,7 +106,7 @@ build_libb64() {
     unpack_source libb64
     # Without Debian's patches it reads one past its table, and takes char to be signed.
     sed -i 's/value_in > decoding_size/value_in >= decoding_size/' src/cdecode.c
-    compile libb64.a -Iinclude -fsigned-char src/cdecode.c
+    compile libb64.a -Iinclude -fsigned-char src/c{de,en}code.c
     cp -R include/b64 "$result/include"
     record LICENSE
 }
