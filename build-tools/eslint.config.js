@@ -10,7 +10,7 @@ module.exports = [
   },
   {
     // A page's files share one scope, whose names tsc checks.
-    files: ["runtime/**"],
+    files: ["runtime/**", "compiler/**"],
     rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
   },
 ];

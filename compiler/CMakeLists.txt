@@ -36,3 +36,8 @@ file(GLOB_RECURSE templates CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_D
 foreach(template IN LISTS templates)
   configure_file(commands/new/${template} "${CARTC_FILES}/${template}" COPYONLY)
 endforeach()
+foreach(asset IN ITEMS commands/standings/assets/site.css commands/standings/assets/watch.js
+    ../runtime/embed/web/page/elements.js)
+  cmake_path(GET asset FILENAME name)
+  configure_file(${asset} "${CARTC_FILES}/site/${name}" COPYONLY)
+endforeach()

@@ -182,7 +182,8 @@ static bool train(build_t *build, const char *game, problem_t *problem)
 {
     compile_settings_t *settings = &build->settings;
     if (is_for_web(build)) {
-        return FAIL(problem, STATUS_BAD_INPUT, "a page takes no --profile; a browser makes its own");
+        return FAIL(problem, STATUS_BAD_INPUT,
+                    "a page takes no --profile; a browser makes its own");
     }
     if (!emulator_check(build->toolchain.target, problem)) {
         problem_add_context(problem, "a profile comes from running the game");
@@ -263,7 +264,7 @@ static char *make_executable(build_t *build, problem_t *problem)
     char *output = alloc_format("%s/%s", cache_scratch(cache), name_to_link(build));
     if (train_if_asked(build, output, problem) && compile_and_link(build, false, output, problem) &&
         (!is_for_web(build) ||
-         page_wrap_module(output, &build->design, &build->toolchain, cache, problem))) {
+         page_wrap_module(output, &build->design, &build->toolchain, problem))) {
         executable = cache_store(cache, key, "game", output);
     }
     free(output);

@@ -77,7 +77,7 @@ static bool build_to(const build_options_t *options, game_form_t form, const cha
                          .output = output};
     bool ok = pipeline_build(options, kind, cache, &game, problem) &&
               os_read_file(game.executable, INT32_MAX, &executable, problem) &&
-              (!replay || page_add_replay(&executable, replay, &game.design, cache, problem)) &&
+              (!replay || page_add_replay(&executable, replay, &game.design, problem)) &&
               os_write_file(output, buffer_bytes(&executable),
                             target_named(options->target, problem)->system == SYSTEM_WEB
                                 ? 0

@@ -12,27 +12,11 @@ static bool rematch(const strings_t *operands, const rematch_options_t *options,
     if (operands->count != 2 || !text_to_u64(bytes_of_text(operands->items[1]), &number)) {
         return FAIL(problem, STATUS_BAD_INPUT, "give one results file and one match's number");
     }
-    if (options->build.fuel.given || options->build.memory_limit.given) {
-        return FAIL(problem, STATUS_BAD_INPUT, "--fuel and --max-memory come from the results");
-    }
     recorded_match_t match = {.results_path = operands->items[0], .number = number};
-    bool ok = recorded_match_find(&match, problem) && rematch_play(&match, options, problem);
+    bool ok = recorded_match_allows(&options->build, problem) &&
+              recorded_match_find(&match, problem) && rematch_play(&match, options, problem);
     recorded_match_free(&match);
     return ok;
-}
-
-/* The other options of a build are taken too, but the match decides all that they could. */
-static option_t *copy_with_less_help(const option_t *options)
-{
-    ARRAY_OF(option_t) copy = {0};
-    for (; options->name; options++) {
-        ARRAY_PUSH(&copy, *options);
-        if (!text_lists_word("-O --cc --host", options->name)) {
-            copy.items[copy.count - 1].help = NULL;
-        }
-    }
-    ARRAY_PUSH(&copy, (option_t){0});
-    return copy.items;
 }
 
 static status_t run(int argc, char **argv)
@@ -45,7 +29,7 @@ static status_t run(int argc, char **argv)
         {0},
     };
     rematch_options_t options = {0};
-    option_t *build_table = copy_with_less_help(build_option_group(&options.build).options);
+    option_t *build_table = recorded_match_build_options(&options.build);
     const option_group_t groups[] = {{table, &options}, {build_table, &options.build}};
     command_line_t line = {.groups = groups, .group_count = COUNT_OF(groups)};
     status_t status;

@@ -6,9 +6,8 @@
 
 /* Replaces the linked module with its page. */
 MUST_USE bool page_wrap_module(const char *path, const design_t *design,
-                               const toolchain_t *toolchain, const cache_t *cache,
-                               problem_t *problem);
+                               const toolchain_t *toolchain, problem_t *problem);
 
 /* Makes the page open by playing the file, which must be a replay for the same console. */
 MUST_USE bool page_add_replay(buffer_t *page, const char *path, const design_t *design,
-                              const cache_t *cache, problem_t *problem);
+                              problem_t *problem);

@@ -3,6 +3,7 @@
  *
  *     lib/cartc/include/             the runtime's headers
  *     lib/cartc/templates/           what `cartc new` copies
+ *     lib/cartc/site/                what `cartc standings --html` copies
  *     lib/cartc/TRIPLE/core/         the libraries that every game links
  *     lib/cartc/TRIPLE/window/       and those of a game with a window
  *     lib/cartc/TRIPLE/licences/     libNAME.txt for each of those: a heading, then the terms

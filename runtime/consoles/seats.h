@@ -39,6 +39,11 @@ struct console_seats {
     /* Sends a player's log there, whatever its level, instead of to standard error. */
     void (*redirect_log)(void *game, size_t seat, log_sink_t sink);
     void (*result)(void *game, size_t seat, seat_result_t *result);
+    /* These make a film, which shows a match without running its players. The first adds members to
+     * an object, after the boot. The second gives a letter for the latest frame, or 0 once the
+     * player has no more turns. */
+    void (*describe_start)(void *game, struct json_t *film);
+    char (*latest_move)(void *game, size_t seat);
 };
 
 /* Whether the player was put out for something that it did wrong. */

@@ -1,6 +1,7 @@
 /* The front end that tournaments drive: a batch of fresh matches in one process. */
 #include <inttypes.h>
 
+#include "base/json.h"
 #include "base/os_files.h"
 #include "base/os_streams.h"
 #include "base/text.h"
@@ -23,6 +24,7 @@ typedef struct {
     uint64_t turn;
     cart_guest_t guests[SEAT_LIMIT];
     seat_result_t results[SEAT_LIMIT];
+    buffer_t moves[SEAT_LIMIT];
     buffer_t output;
 } run_t;
 
@@ -62,6 +64,22 @@ static void keep_line(void *context, log_level_t level, bytes_t text)
     }
 }
 
+/* Takes the film, and the moves. */
+static void add_film(run_t *run, json_t *film, archive_t *archive)
+{
+    json_t *moves = json_array();
+    for (size_t seat = 0; seat < run->batch.seat_count; seat++) {
+        json_array_append_new(moves, json_string(buffer_text(&run->moves[seat])));
+        buffer_free(&run->moves[seat]);
+    }
+    json_object_set_new(film, "moves", moves);
+    buffer_t text = {0};
+    json_add_to_buffer(&text, film, JSON_COMPACT);
+    archive_buffer(archive, &text, UINT32_MAX);
+    buffer_free(&text);
+    json_decref(film);
+}
+
 static void play_to_end(run_t *run, game_t *game)
 {
     const struct console_seats *seats = game->console->seats;
@@ -73,10 +91,18 @@ static void play_to_end(run_t *run, game_t *game)
     }
     run->turn = 0;
     game_boot(game, NULL);
+    json_t *film = run->batch.is_filmed ? json_object() : NULL;
+    if (film) {
+        seats->describe_start(game->state, film);
+    }
     while (game_is_running(game) && game->frame < run->batch.frames &&
            !player_should_stop(run->player)) {
         run->turn++;
         game_step(game, (bytes_t){0}, NULL);
+        for (size_t seat = 0; film && seat < seat_count; seat++) {
+            char move = seats->latest_move(game->state, seat);
+            buffer_add(&run->moves[seat], &move, move != 0);
+        }
     }
     for (size_t seat = 0; seat < seat_count; seat++) {
         seats->result(game->state, seat, &run->results[seat]);
@@ -84,6 +110,9 @@ static void play_to_end(run_t *run, game_t *game)
     uint64_t frames_played = game->frame;
     archive_t archive = archive_saving_to(&run->output);
     batch_sync_outcome(&frames_played, run->results, seat_count, &archive);
+    if (film) {
+        add_film(run, film, &archive);
+    }
 }
 
 static bool play_match(run_t *run, size_t index, problem_t *problem)

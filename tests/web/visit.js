@@ -1,9 +1,10 @@
 "use strict";
-// Plays pages in Chromium for tests/e2e/test_web.py: node visit.js SCENARIO [ARGUMENT...]
+// Plays pages in Chromium for the tests in tests/e2e: node visit.js SCENARIO [ARGUMENT...]
 // Downloads and screenshots go in the working folder.
 const assert = require("node:assert/strict");
 const { readFileSync } = require("node:fs");
 const { createServer } = require("node:http");
+const { dirname } = require("node:path");
 const { pathToFileURL } = require("node:url");
 const { chromium } = require("playwright-core");
 
@@ -17,13 +18,14 @@ const PHONE = {
 const complaints = [];
 let browser;
 
-async function visit(file, { device = DESKTOP, prepare } = {}) {
-  const url = file.startsWith("http:") ? file : pathToFileURL(file).href;
+// The page may fetch only what is under `home`.
+async function visit(file, { device = DESKTOP, prepare, home = file } = {}) {
+  const [url, own] = [file, home].map((path) => (path.startsWith("http:") ? path : pathToFileURL(path).href));
   const page = await (await browser.newContext(device)).newPage();
   page.setDefaultTimeout(120000);
   page.on("pageerror", (error) => complaints.push(String(error)));
   page.on("request", (request) => {
-    const isOwn = request.url().startsWith(url) || /^(blob|data):/.test(request.url());
+    const isOwn = request.url().startsWith(own) || /^(blob|data):/.test(request.url());
     if (!isOwn) complaints.push(`fetched ${request.url()}`);
   });
   if (prepare) await page.addInitScript(prepare);
@@ -252,6 +254,41 @@ const scenarios = {
       await seekToEnd(page);
       await shows(page, "notice", /Verified|replay/);
       console.log(await page.textContent("#notice"));
+    }
+  },
+
+  // Follows an entrant to its best match. Prints its name, the match, and the scores on the last turn.
+  async standings(index, entrant) {
+    const page = await visit(index, { home: dirname(index) });
+    const link = page.getByRole("link", { name: entrant });
+    console.log(await page.getByRole("row").filter({ has: link }).getByRole("cell").nth(2).textContent());
+    await link.click();
+    await page.getByRole("link", { name: "Match" }).first().click();
+    await shows(page, "position", /^Turn [1-9]/);
+    console.log(await page.title());
+    const picture = () => page.evaluate(() => document.getElementById("board").toDataURL());
+    if ((await page.textContent("#pause")) === "Pause") await choose(page, "Pause");
+    await page.locator("#seek").fill("0");
+    await shows(page, "position", /^Turn 0 of 20/);
+    const start = await picture();
+    await page.getByLabel("Speed").selectOption("240");
+    await choose(page, "Play");
+    await shows(page, "position", /^Turn 20 of 20/);
+    console.log((await page.locator("[id^=score-]").allTextContents()).join("\n"));
+    assert.notEqual(await picture(), start);
+    await page.locator("#seek").fill("0");
+    assert.equal(await picture(), start);
+  },
+
+  // Prints how many seats of each match reach their recorded scores.
+  async films(...files) {
+    for (const file of files) {
+      const page = await visit(file, { home: dirname(dirname(file)) });
+      await shows(page, "position", "Turn");
+      await page.locator("#seek").fill(await page.getAttribute("#seek", "max"));
+      console.log(await page.locator("[id^=score-]").evaluateAll((cells) =>
+        String(cells.filter((cell) => cell.textContent === cell.nextSibling.textContent).length)));
+      await page.context().close();
     }
   },
 

@@ -2,6 +2,7 @@
 #include "base/os_files.h"
 #include "base/text.h"
 #include "commands/test/suite.h"
+#include "system/markup.h"
 
 void test_case_print(const test_case_t *test)
 {
@@ -62,36 +63,21 @@ status_t suite_conclude(const test_suite_t *suite)
     return tally.status;
 }
 
-static void add_xml_text(buffer_t *xml, const char *text)
-{
-    buffer_t printable = {0};
-    text_add_escaped(&printable, bytes_of_text(text));
-    for (bytes_t rest = buffer_bytes(&printable); rest.size;) {
-        uint32_t character = text_take_character(&rest);
-        if (character < 0x80 && strchr("<>&\"", (int)character)) {
-            buffer_format(xml, "&#%u;", character);
-        } else { /* XML has no way to write U+FFFE or U+FFFF */
-            text_add_character(xml, (character | 1) == 0xFFFF ? TEXT_REPLACEMENT : character);
-        }
-    }
-    buffer_free(&printable);
-}
-
 static void add_case(buffer_t *xml, const test_case_t *test, const char *name)
 {
     buffer_add_text(xml, "    <testcase classname=\"");
-    add_xml_text(xml, name);
+    markup_add_text(xml, bytes_of_text(name));
     buffer_add_text(xml, "\" name=\"");
-    add_xml_text(xml, test->path);
+    markup_add_text(xml, bytes_of_text(test->path));
     buffer_format(xml, "\" time=\"%.3f\">", (double)test->duration_ns / NS_PER_SECOND);
     if (!test->is_done) {
         buffer_add_text(xml, "<skipped/>");
     } else if (test->status) {
         buffer_add_text(xml, "<failure message=\"");
-        add_xml_text(xml, buffer_text(&test->message));
+        markup_add_text(xml, buffer_bytes(&test->message));
         buffer_add_text(xml, "\">");
         for (size_t i = 0; i < test->details.count; i++) {
-            add_xml_text(xml, test->details.items[i]);
+            markup_add_text(xml, bytes_of_text(test->details.items[i]));
             buffer_add_byte(xml, '\n');
         }
         buffer_add_text(xml, "</failure>");
@@ -103,7 +89,7 @@ static void begin_report(buffer_t *xml, const char *name)
 {
     buffer_add_text(xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
                          "  <testsuite name=\"");
-    add_xml_text(xml, name);
+    markup_add_text(xml, bytes_of_text(name));
     buffer_add_text(xml, "\" ");
 }
 
@@ -123,7 +109,7 @@ bool junit_write_error(const problem_t *cause, const char *path, problem_t *prob
     buffer_add_text(&xml, "tests=\"1\" failures=\"0\" errors=\"1\" skipped=\"0\">\n"
                           "    <testcase classname=\"cartc test\" name=\"set-up\">"
                           "<error message=\"");
-    add_xml_text(&xml, cause->text);
+    markup_add_text(&xml, bytes_of_text(cause->text));
     buffer_add_text(&xml, "\"/></testcase>\n");
     return finish_report(&xml, path, problem);
 }

@@ -159,7 +159,7 @@ static bool print_standings(const tournament_t *self, const ledger_t *ledger, pr
     }
     strings_t paths = {0};
     strings_add(&paths, self->results_path);
-    tally_t *merged = ledger->tally ? NULL : merge_results(&paths, problem);
+    tally_t *merged = ledger->tally ? NULL : merge_results(&paths, NULL, problem);
     strings_free(&paths);
     if (!ledger->tally && !merged) {
         return false;

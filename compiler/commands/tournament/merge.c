@@ -14,6 +14,7 @@ typedef struct {
 } match_summary_t;
 
 typedef struct {
+    const merge_observer_t *observer;
     const char *path; /* of the file being read */
 
     /* These come from the first match. */
@@ -58,6 +59,9 @@ static bool collect(void *context, const match_record_t *match, problem_t *probl
     for (size_t seat = 0; seat < match->seat_count; seat++) {
         ARRAY_PUSH(&merge->placings, tally_placing(merge->tally, match, seat));
         warn_once_of_unknown_status(merge, match, seat);
+    }
+    if (merge->observer) {
+        merge->observer->see(merge->observer->context, merge->path, match);
     }
     return true;
 }
@@ -130,9 +134,9 @@ static bool count_matches(merge_t *merge, problem_t *problem)
     return true;
 }
 
-tally_t *merge_results(const strings_t *paths, problem_t *problem)
+tally_t *merge_results(const strings_t *paths, const merge_observer_t *observer, problem_t *problem)
 {
-    merge_t merge = {0};
+    merge_t merge = {.observer = observer};
     if (!read_files(&merge, paths, problem) || !count_matches(&merge, problem)) {
         tally_free(merge.tally);
         merge.tally = NULL;

@@ -19,21 +19,14 @@ static bool keep_if_wanted(void *context, const match_record_t *match, problem_t
     if (match->number != self->number) {
         return true;
     }
-    if (self->record.rules) {
+    if (self->record.line) {
         return (match->seed == self->record.seed && json_equal(match->rules, self->record.rules)) ||
                FAIL(problem, STATUS_BAD_INPUT,
                     "this is a second match %" PRIu64 ", of another tournament; copy the line that "
                     "you mean to a file of its own",
                     self->number);
     }
-    self->record = *match;
-    self->record.disqualified = NULL;
-    json_incref(match->rules);
-    json_incref(match->options);
-    for (size_t seat = 0; seat < match->seat_count; seat++) {
-        self->record.entrants[seat].file = keep_text(self, match->entrants[seat].file);
-    }
-    return true;
+    return results_take_line(json_incref(match->line), &self->record, problem);
 }
 
 static bool take_rule(const recorded_match_t *self, const char *key, uint64_t most, uint64_t *value,
@@ -47,18 +40,8 @@ static bool take_rule(const recorded_match_t *self, const char *key, uint64_t mo
                 self->results_path, self->number, key);
 }
 
-static bool find_match(recorded_match_t *self, problem_t *problem)
+static bool take_rules(recorded_match_t *self, problem_t *problem)
 {
-    results_end_t end;
-    if (!results_read(self->results_path, keep_if_wanted, self, &end, problem)) {
-        return false;
-    }
-    if (!self->record.rules) {
-        return FAIL(problem, STATUS_BAD_INPUT,
-                    "%s: it has no match %" PRIu64 "; each line gives its number, from 1, as "
-                    "\"match\"",
-                    self->results_path, self->number);
-    }
     const char *console = json_string_value(json_object_get(self->record.rules, "console"));
     self->game_options.console = seated_console(console ? console : "", problem);
     return self->game_options.console &&
@@ -144,13 +127,73 @@ static bool find_files(recorded_match_t *self, problem_t *problem)
 
 bool recorded_match_find(recorded_match_t *self, problem_t *problem)
 {
-    return find_match(self, problem) && find_files(self, problem);
+    results_end_t end;
+    return results_read(self->results_path, keep_if_wanted, self, &end, problem) &&
+           (self->record.line || FAIL(problem, STATUS_BAD_INPUT,
+                                      "%s: it has no match %" PRIu64
+                                      "; each line gives its number, from 1, as \"match\"",
+                                      self->results_path, self->number)) &&
+           take_rules(self, problem) && find_files(self, problem);
+}
+
+bool recorded_match_take(recorded_match_t *self, json_t *line, problem_t *problem)
+{
+    bool ok = results_take_line(json_incref(line), &self->record, problem);
+    self->number = self->record.number;
+    return ok && take_rules(self, problem) && find_files(self, problem);
+}
+
+bool recorded_match_build(const recorded_match_t *self, build_options_t options, build_kind_t kind,
+                          cache_t *cache, built_game_t *game, problem_t *problem)
+{
+    options.console = self->game_options.console->name;
+    options.fuel = (number_option_t){true, self->fuel};
+    options.memory_limit = (number_option_t){true, self->memory_limit};
+    kind.has_tools = true;
+    if (!pipeline_build(&options, kind, cache, game, problem)) {
+        return false;
+    }
+    json_t *rules = rules_new(game, &self->game_options, self->record.seat_count, self->frames);
+    bool ok = rules_allow_rematch(rules, self->record.rules, problem);
+    json_decref(rules);
+    return ok;
+}
+
+lone_match_t recorded_match_plan(recorded_match_t *self, const built_game_t *game,
+                                 const strings_t *log_paths, cache_t *cache)
+{
+    return (lone_match_t){game->executable,
+                          &self->game_options.parameters,
+                          self->record.seat_count,
+                          self->record.seed,
+                          self->frames,
+                          self->behaviour,
+                          log_paths,
+                          .scratch_folder = cache_scratch(cache)};
+}
+
+option_t *recorded_match_build_options(build_options_t *options)
+{
+    ARRAY_OF(option_t) copy = {0};
+    for (const option_t *option = build_option_group(options).options; option->name; option++) {
+        ARRAY_PUSH(&copy, *option);
+        if (!text_lists_word("-O --cc --host", option->name)) {
+            copy.items[copy.count - 1].help = NULL;
+        }
+    }
+    ARRAY_PUSH(&copy, (option_t){0});
+    return copy.items;
+}
+
+bool recorded_match_allows(const build_options_t *options, problem_t *problem)
+{
+    return !(options->fuel.given || options->memory_limit.given) ||
+           FAIL(problem, STATUS_BAD_INPUT, "--fuel and --max-memory come from the results");
 }
 
 void recorded_match_free(recorded_match_t *self)
 {
-    json_decref(self->record.rules);
-    json_decref(self->record.options);
+    json_decref(self->record.line);
     strings_free(&self->bots);
     game_options_free(&self->game_options);
     strings_free(&self->texts);

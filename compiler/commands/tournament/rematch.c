@@ -7,8 +7,6 @@
 #include "base/os_files.h"
 #include "base/os_program.h"
 #include "base/text.h"
-#include "commands/tournament/rules.h"
-#include "commands/tournament/worker.h"
 #include "hosts/host_files.h"
 #include "system/outputs.h"
 
@@ -42,6 +40,9 @@ static bool spares_inputs(const rematch_t *self, const build_options_t *options,
     strings_add(&inputs, self->match->results_path);
     strings_add_all(&inputs, &self->match->bots);
     strings_add_all(&inputs, &self->match->texts);
+    for (size_t seat = 0; seat < self->match->record.seat_count; seat++) {
+        strings_add(&inputs, self->match->record.entrants[seat].file);
+    }
     bool ok = host_files_list(&options->hosts, self->cache, &inputs, problem) &&
               output_spares_all(self->replay_path, &inputs, problem);
     for (size_t i = 0; ok && i < self->log_paths.count; i++) {
@@ -53,35 +54,16 @@ static bool spares_inputs(const rematch_t *self, const build_options_t *options,
 
 static bool build_game(rematch_t *self, build_options_t options, problem_t *problem)
 {
-    const recorded_match_t *match = self->match;
-    options.inputs = match->bots;
-    options.console = match->game_options.console->name;
-    options.fuel = (number_option_t){true, match->fuel};
-    options.memory_limit = (number_option_t){true, match->memory_limit};
-    if (!pipeline_build(&options,
-                        (build_kind_t){.has_window = self->options->watches, .has_tools = true},
-                        self->cache, &self->game, problem)) {
-        return false;
-    }
-    json_t *rules =
-        rules_new(&self->game, &match->game_options, match->record.seat_count, match->frames);
-    bool ok = rules_allow_rematch(rules, match->record.rules, problem);
-    json_decref(rules);
-    return ok;
+    options.inputs = self->match->bots;
+    build_kind_t kind = {.has_window = self->options->watches};
+    return recorded_match_build(self->match, options, kind, self->cache, &self->game, problem);
 }
 
 static bool play_with_logs(rematch_t *self, problem_t *problem)
 {
-    recorded_match_t *match = self->match;
-    lone_match_t lone = {self->game.executable,
-                         &match->game_options.parameters,
-                         match->record.seat_count,
-                         match->record.seed,
-                         match->frames,
-                         match->behaviour,
-                         &self->log_paths,
-                         cache_scratch(self->cache)};
-    self->replayed = match->record;
+    lone_match_t lone =
+        recorded_match_plan(self->match, &self->game, &self->log_paths, self->cache);
+    self->replayed = self->match->record;
     return worker_play(&lone, &self->replayed.frames_played, self->replayed.results, problem);
 }
 

@@ -154,9 +154,10 @@ static bool is_known_format(const json_t *line, problem_t *problem)
                 version, FORMAT_VERSION);
 }
 
-static bool take_match(const json_t *line, match_record_t *match, problem_t *problem)
+bool results_take_line(json_t *line, match_record_t *match, problem_t *problem)
 {
     members_t members = {0};
+    match->line = line;
     json_t *rules = match->rules = json_object_get(line, "rules");
     match->options = json_object_get(line, "options");
     expect(&members, "rules", json_is_object(rules));
@@ -208,7 +209,7 @@ static bool read_line(void *context, const os_line_t *line, problem_t *problem)
         return true;
     }
     bool ok = object && is_known_format(object, problem) &&
-              take_match(object, &reader->match, problem) &&
+              results_take_line(object, &reader->match, problem) &&
               reader->visit(reader->context, &reader->match, problem);
     if (!ok) {
         problem_add_context(problem, "%s:%" PRIu64, reader->path, line->number);

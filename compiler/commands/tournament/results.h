@@ -12,6 +12,7 @@ typedef struct {
     uint64_t seed;
     uint32_t round;
     uint64_t frames_played;
+    json_t *line; /* all of it, if it was read from a file */
     json_t *rules;
     json_t *options;
     json_t *disqualified; /* only in match 1, and only if there are any */
@@ -23,6 +24,9 @@ typedef struct {
 } match_record_t;
 
 void results_add_line(buffer_t *text, const match_record_t *match);
+
+/* The match points into the line. */
+MUST_USE bool results_take_line(json_t *line, match_record_t *match, problem_t *problem);
 
 /* Of who played and how they did. */
 uint64_t results_outcome_hash(const match_record_t *match);

@@ -378,16 +378,17 @@ static json_t *row_to_json(const tally_t *tally, const standing_t *standing, siz
     json_t *interval = standing->seeds > 1 ? json_pack("[ff]", mean - margin_of(standing),
                                                        mean + margin_of(standing))
                                            : json_null();
-    return json_pack("{sI ss ss ss ss sf so sI sI sI sI sI so}", "rank", (json_int_t)rank, "file",
-                     standing->file, "hash", standing->hash.text, "name", standing->declared.name,
-                     "version", standing->declared.version, "mean", mean, "interval", interval,
-                     "seeds", (json_int_t)standing->seeds, "matches", (json_int_t)standing->matches,
-                     "wins", (json_int_t)standing->wins, "faults", (json_int_t)standing->faults,
+    return json_pack("{sI sI ss ss ss ss sf so sI sI sI sI sI so}", "rank", (json_int_t)rank,
+                     "entrant", (json_int_t)standing->number + 1, "file", standing->file, "hash",
+                     standing->hash.text, "name", standing->declared.name, "version",
+                     standing->declared.version, "mean", mean, "interval", interval, "seeds",
+                     (json_int_t)standing->seeds, "matches", (json_int_t)standing->matches, "wins",
+                     (json_int_t)standing->wins, "faults", (json_int_t)standing->faults,
                      "missed_turns", (json_int_t)standing->missed_turns, "maps",
                      maps_to_json(tally, standing));
 }
 
-static json_t *rows_to_json(tally_t *tally)
+json_t *tally_rows(tally_t *tally)
 {
     json_t *rows = json_array();
     for (size_t i = 0, rank = 0, played = sort_standings(tally); i < played; i++) {
@@ -397,9 +398,14 @@ static json_t *rows_to_json(tally_t *tally)
     return rows;
 }
 
+json_t *tally_disqualified(const tally_t *tally)
+{
+    return tally->disqualified;
+}
+
 void tally_add_json(tally_t *tally, buffer_t *text)
 {
-    json_t *rows = rows_to_json(tally);
+    json_t *rows = tally_rows(tally);
     json_add_to_buffer(text, rows, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(12));
     buffer_add_byte(text, '\n');
     json_decref(rows);
@@ -407,7 +413,7 @@ void tally_add_json(tally_t *tally, buffer_t *text)
 
 void tally_add_csv(tally_t *tally, buffer_t *text)
 {
-    json_t *rows = rows_to_json(tally);
+    json_t *rows = tally_rows(tally);
     csv_add_standings(text, rows, tally->disqualified);
     json_decref(rows);
 }

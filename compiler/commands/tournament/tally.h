@@ -32,6 +32,11 @@ void tally_add(tally_t *tally, uint64_t seed, const placing_t *placings, size_t 
 void tally_add_table(tally_t *tally, buffer_t *text);
 void tally_add_json(tally_t *tally, buffer_t *text);
 void tally_add_csv(tally_t *tally, buffer_t *text);
+/* A new array, as tally_add_json prints it. */
+json_t *tally_rows(tally_t *tally);
+
+/* An object whose values are entrants as the results list them. It is the tally's own. */
+json_t *tally_disqualified(const tally_t *tally);
 
 /* The point of Student's distribution with 2.5% above it. */
 double tally_t_quantile(uint64_t degrees_of_freedom);

@@ -38,7 +38,7 @@ static bool play(trial_t *self, const char *file, problem_t *problem)
                           self->turns,
                           BEHAVIOUR_LATEST,
                           &self->log_paths,
-                          cache_scratch(self->cache)};
+                          .scratch_folder = cache_scratch(self->cache)};
     ok = ok && worker_play(&match, &self->turns_played, self->results, problem);
     built_game_free(&game);
     strings_free(&options.inputs);

@@ -44,30 +44,47 @@ bool worker_finish(os_process_t *worker, buffer_t *outcomes, problem_t *problem)
     return ok;
 }
 
-bool worker_play(const lone_match_t *match, uint64_t *frames_played, seat_result_t *results,
-                 problem_t *problem)
+os_process_t *worker_start_match(const lone_match_t *match, size_t slot, problem_t *problem)
 {
     batch_t *batch = alloc_zeroed(1, sizeof *batch);
     batch->frames = match->frames;
     batch->behaviour = match->behaviour;
     batch->seat_count = match->seat_count;
     batch->match_count = batch->list_count = 1;
+    batch->is_filmed = match->film;
     batch->seeds[0] = match->seed;
+    worker_game_t game = {match->executable, 0, &match->parameters};
     for (uint32_t seat = 0; seat < batch->seat_count; seat++) {
-        batch->guests[seat] = seat;
+        uint32_t guest = batch->guests[seat] = match->guests ? match->guests[seat] : seat;
+        game.guest_count = guest < game.guest_count ? game.guest_count : guest + 1;
     }
-    worker_game_t game = {match->executable, batch->seat_count, &match->parameters};
-    char *path = alloc_format("%s/batch", match->scratch_folder);
+    char *path = alloc_format("%s/batch-%zu", match->scratch_folder, slot);
     os_process_t *worker = worker_start(&game, batch, path, match->log_paths, problem);
+    free(path);
+    free(batch);
+    return worker;
+}
+
+bool worker_finish_match(const lone_match_t *match, os_process_t *worker, uint64_t *frames_played,
+                         seat_result_t *results, problem_t *problem)
+{
     buffer_t outcome = {0};
-    bool ok = worker && worker_finish(worker, &outcome, problem);
+    bool ok = worker_finish(worker, &outcome, problem);
     if (ok) {
         archive_t archive = archive_loading_from(buffer_bytes(&outcome));
-        batch_sync_outcome(frames_played, results, batch->seat_count, &archive);
+        batch_sync_outcome(frames_played, results, match->seat_count, &archive);
+        if (match->film) {
+            archive_buffer(&archive, match->film, UINT32_MAX);
+        }
         ok = archive_finish(&archive, problem);
     }
     buffer_free(&outcome);
-    free(path);
-    free(batch);
     return ok;
+}
+
+bool worker_play(const lone_match_t *match, uint64_t *frames_played, seat_result_t *results,
+                 problem_t *problem)
+{
+    os_process_t *worker = worker_start_match(match, 0, problem);
+    return worker && worker_finish_match(match, worker, frames_played, results, problem);
 }

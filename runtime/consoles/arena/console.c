@@ -204,6 +204,8 @@ static const struct console_seats seats = {
     .capacity = capacity,
     .redirect_log = redirect_log,
     .result = report_result,
+    .describe_start = report_start,
+    .latest_move = report_move,
 };
 
 const console_t console_arena = {

@@ -39,11 +39,9 @@ void report_table(void *game, buffer_t *text)
     free(results);
 }
 
-void report_screen(void *game, uint32_t size, buffer_t *text)
+/* Returns where they begin. */
+static uint8_t *add_rows(buffer_t *text, const map_t *map)
 {
-    (void)size;
-    const match_t *match = game;
-    const map_t *map = &match->map;
     size_t stride = map->width + 1;
     uint8_t *rows = buffer_extend(text, stride * map->height);
     for (size_t y = 0; y < map->height; y++) {
@@ -52,10 +50,19 @@ void report_screen(void *game, uint32_t size, buffer_t *text)
         }
         rows[y * stride + map->width] = '\n';
     }
+    return rows;
+}
+
+void report_screen(void *game, uint32_t size, buffer_t *text)
+{
+    (void)size;
+    const match_t *match = game;
+    const map_t *map = &match->map;
+    uint8_t *rows = add_rows(text, map);
     for (uint32_t seat = match->count; seat--;) {
         const contender_t *contender = &match->contenders[seat];
         if (contender->bot.has_joined && map_holds(map, contender->x, contender->y)) {
-            rows[(size_t)contender->y * stride + (size_t)contender->x] =
+            rows[(size_t)contender->y * (map->width + 1) + (size_t)contender->x] =
                 (uint8_t)(seat < 9 ? '1' + seat : '@');
         }
     }
@@ -80,4 +87,39 @@ void report_json(void *game, struct json_t *data)
                       (json_int_t)result.fuel, "missed_turns", (json_int_t)result.missed_turns));
     }
     json_object_set_new(data, "bots", bots);
+}
+
+void report_start(void *game, struct json_t *film)
+{
+    const match_t *match = game;
+    json_t *starts = json_array();
+    for (size_t seat = 0; seat < match->count; seat++) {
+        const contender_t *contender = &match->contenders[seat];
+        json_array_append_new(
+            starts, contender->bot.has_joined
+                        ? json_pack("[II]", (json_int_t)contender->x, (json_int_t)contender->y)
+                        : json_null());
+    }
+    buffer_t rows = {0};
+    add_rows(&rows, &match->map);
+    json_object_set_new(film, "map", json_string(buffer_text(&rows)));
+    json_object_set_new(film, "starts", starts);
+    buffer_free(&rows);
+}
+
+char report_move(void *game, size_t seat)
+{
+    const match_t *match = game;
+    const contender_t *contender = &match->contenders[seat];
+    const move_t *move = &contender->move;
+    if (contender->bot.turns < match->turn) {
+        return 0;
+    }
+    if (contender->last_result != RESULT_SUCCEEDED || move->tag < MOVE_TO) {
+        return '.';
+    }
+    if (move->tag == MOVE_TO) {
+        return "nesw"[move->direction / 2];
+    }
+    return " N WHE S "[3 * move->dy + move->dx + 4];
 }

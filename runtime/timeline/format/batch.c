@@ -26,6 +26,7 @@ void parameter_list_sync(parameter_list_t *list, archive_t *archive)
 void batch_sync(batch_t *batch, size_t guest_count, archive_t *archive)
 {
     ARCHIVE_NUMBER(archive, &batch->frames);
+    archive_bool(archive, &batch->is_filmed);
     archive_at_most(archive, &batch->behaviour, BEHAVIOUR_LATEST, "the behaviour is unknown");
     archive_at_most(archive, &batch->seat_count, SEAT_LIMIT, "a match has too many seats");
     if (!archive_require(archive, batch->seat_count > 0, "a match has no seat")) {

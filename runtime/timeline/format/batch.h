@@ -21,6 +21,7 @@ typedef struct {
     uint32_t seat_count; /* of each match */
     uint32_t match_count;
     uint32_t list_count;
+    bool is_filmed; /* each outcome is followed by a film: JSON, with a string of "moves" by seat */
     uint32_t lists[BATCH_SEAT_LIMIT]; /* which parameters each match has */
     uint64_t seeds[BATCH_SEAT_LIMIT];
     uint32_t guests[BATCH_SEAT_LIMIT]; /* match by match, the cart's guest in each seat */
