@@ -12,7 +12,9 @@ import random
 import shlex
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
+from typing import Callable
 
 from harness import Bench, Skipped, geometric_mean
 
@@ -49,13 +51,15 @@ def record(bench: Bench, cart: Path, script: Path, frames: int, *options: str) -
     return not result.returncode
 
 
-def verify_seconds(bench: Bench, cart: Path) -> float:
+def verify_seconds(bench: Bench, cart: Path, suffix: str = "") -> float:
     game = bench.folder / cart.stem
-    return bench.call(game, "--verify", f"{game}.replay", *QUIET).cpu_seconds
+    return bench.call(f"{game}{suffix}", "--verify", f"{game}.replay", *QUIET).cpu_seconds
 
 
-def speeds(bench: Bench, cart: Path, script: Path) -> dict[str, float]:
-    measures = {"cartc": lambda: verify_seconds(bench, cart)}
+def speeds(bench: Bench, cart: Path, script: Path, *suffixes: str) -> dict[str, float]:
+    """Each suffix names another build of the cart."""
+    measures: dict[str, Callable[[], float]] = {
+        f"cartc{suffix}": partial(verify_seconds, bench, cart, suffix) for suffix in ("", *suffixes)}
     if peer := shlex.split(bench.settings.get("peer", "")):
         measures["Peer"] = lambda: float(bench.call(*peer, cart, script, FRAMES).output.split()[-1])
     return {name: FRAMES / seconds for name, seconds in bench.interleaved(measures).items()}
@@ -66,8 +70,8 @@ def mean_speeds(rows: Speeds) -> dict[str, float]:
             for name in next(iter(rows.values()))}
 
 
-def gain(row: dict[str, float]) -> float:
-    return row["cartc"] / row["Peer"]
+def gain(row: dict[str, float], build: str = "cartc") -> float:
+    return row[build] / row["Peer"]
 
 
 def print_speeds(bench: Bench, rows: Speeds) -> None:
@@ -92,8 +96,28 @@ def print_speeds(bench: Bench, rows: Speeds) -> None:
     by_gain = sorted(rows, key=lambda cart: gain(rows[cart]))
     slower = {f"Slower under cartc: {cart}": rows[cart] for cart in by_gain if gain(rows[cart]) < 1}
     table("Frames a CPU second", summary | slower)
-    bench.report("speed against the peer", gain(everything), "times", at_least=5)
-    bench.report(f"the least gain, on {by_gain[0]}", gain(rows[by_gain[0]]), "times", at_least=1)
+    bench.report("speed against the peer", gain(everything), "times", at_least=10)
+    bench.report(f"the least gain, on {by_gain[0]}", gain(rows[by_gain[0]]), "times",
+                 at_least=1.1)
+
+
+def compare_profiles(bench: Bench, carts: list[Path], script: Path) -> None:
+    """Each profile is of the first third of the frames that are timed."""
+    def build(cart: Path) -> None:
+        training = f"{cart.stem}-training.replay"
+        bench.call(bench.folder / cart.stem, "--headless", "--input", script,
+                   "--frames", FRAMES // 3, "--record", training, *QUIET)
+        bench.build(f"{cart.stem}-profile", cart, "--profile", training)
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(build, carts))
+    rows = {cart.stem: speeds(bench, cart, script, "-profile") for cart in carts}
+    bench.table(["Speed against the peer", "cartc", "--profile"],
+                ([name, f"{gain(row):.2f}", f"{gain(row, 'cartc-profile'):.2f}"]
+                 for name, row in rows.items()))
+    means = mean_speeds(rows)
+    bench.report("the heaviest against the peer", gain(means), "times", at_least=2)
+    bench.report("the same with a profile", gain(means, "cartc-profile"), "times", at_least=2.3)
 
 
 def compare(bench: Bench, carts: list[Path], script: Path) -> None:
@@ -108,6 +132,10 @@ def compare(bench: Bench, carts: list[Path], script: Path) -> None:
     if not rows:
         raise Skipped("there is no cart to time")
     print_speeds(bench, rows)
+    if "peer" in bench.settings:
+        timed = sorted((cart for cart in carts if cart.stem in rows),
+                       key=lambda cart: rows[cart.stem]["cartc"])
+        compare_profiles(bench, timed[:HEAVIEST], script)
 
 
 def run(bench: Bench) -> None:
