@@ -33,4 +33,4 @@ def run(bench: Bench) -> None:
     bench.table(["Cart", "cartc, µs a frame", "V8", "Speed against V8"],
                 ([name, *(f"{time / FRAMES * 1e6:,.0f}" for time in row.values()),
                   f"{gains[name]:.2f}"] for name, row in rows.items()))
-    bench.report("speed against V8", geometric_mean(gains.values()), "times")
+    bench.report("speed against V8", geometric_mean(gains.values()), "times", at_least=1)

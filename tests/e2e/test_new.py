@@ -85,7 +85,7 @@ class Refusals(ProjectCase):
         for arguments, message in [
             (("game",), "usage: cartc new"),
             (("game", "--console", "nes"), "no console 'nes'"),
-            (("game", "--console", "arena", "--lang", "wat"), "assemblyscript c rust zig"),
+            (("game", "--console", "arena", "--lang", "wat"), "assemblyscript c go rust zig"),
             (("file/game", "--console", "grid"), "file"),
         ]:
             self.assertIn(message, self.cartc("new", *arguments, status=2).stderr)
@@ -117,7 +117,7 @@ class Tutorial(ProjectCase):
         self.assertEqual(len(archives), 1 + ("windows" in targets) + ("web" in targets))
         for archive in archives:
             self.assertIn(f"`{archive.name.replace('aarch64', 'x86_64')}`", page)
-        with tarfile.open(archives[0]) as archive:
+        with tarfile.open(*folder.glob("*.tar.gz")) as archive:
             self.assertIn("coins", [os.path.basename(name) for name in archive.getnames()])
 
 

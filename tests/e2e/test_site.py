@@ -1,13 +1,10 @@
 """cartc standings --html."""
-import base64
-import json
 import re
 import shutil
-import zlib
-from html.parser import HTMLParser
 
 from support import PROJECT
 from support.arena import EAST, SOUTH, WAIT, WAITS, bot, close_door, open_door, scripted, step, tiled
+from support.site_page import Page
 from support.wat import data
 from support.web import WebCase, needs_browser
 from test_season import SeasonCase, wanderer
@@ -16,40 +13,6 @@ MARKUP = "<b>&amp;\"</script>"
 CLUMSY = bot(name=MARKUP.encode(), more=data(64, b"<i>secret</i>"), tick=f"""
     (call $log (i32.const 2) (i32.const 64) (i32.const 13))
     (if (i32.eqz (call $random (i32.const 0) (i32.const 8))) (then unreachable)) {WAITS}""")
-
-
-class Page(HTMLParser):
-    """The text of each row of its tables, by the heading above them, and its links."""
-
-    def __init__(self, path):
-        super().__init__()
-        self.source, self.tables, self.links, self.tags = path.read_text(), {"": []}, [], set()
-        self.heading, self.cell = [], None
-        self.feed(self.source)
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.add(tag)
-        self.links += [value for name, value in attributes if name in ("href", "src")]
-        if tag == "h2":
-            self.heading = self.cell = [""]
-        elif tag == "tr":
-            self.cell = []
-            self.tables.setdefault("".join(self.heading), []).append(self.cell)
-        elif tag in ("td", "th"):
-            self.cell.append("")
-
-    def handle_endtag(self, tag):
-        if tag in ("h2", "table"):
-            self.cell = None
-
-    def handle_data(self, text):
-        if self.cell:
-            self.cell[-1] += text.strip("\n")
-
-    @property
-    def film(self):
-        packed = re.search(r'id="film"[^>]*>([^<]*)', self.source)[1]
-        return json.loads(zlib.decompress(base64.b64decode(packed)))
 
 
 class SiteCase(SeasonCase):

@@ -40,13 +40,20 @@ VECTRON_PROBE = """(module
     (call $line (f32.const 0.75) (f32.const 0.25))))"""
 
 # Minutes of rasterising, all within single host calls.
+# No two lines are alike, and none hides those before it, so each has to be drawn.
 FLOOD = """(module
   (import "env" "setWrapMode" (func $wrap (param i32)))
+  (import "env" "setColor" (func $colour (param i32)))
   (import "env" "drawLineTo" (func $line (param f32 f32)))
-  (func (export "init")
+  (func (export "init") (local $count i32) (local $noise i32)
     (call $wrap (i32.const 3))
     (loop $for_ever
-      (call $line (f32.const 0.5) (f32.const 999)) (call $line (f32.const 0.5) (f32.const 0))
+      (local.set $count (i32.add (local.get $count) (i32.const 1)))
+      (local.set $noise (i32.mul (local.get $count) (i32.const 0x9e3779b1)))
+      (call $colour (i32.or (local.get $noise) (i32.const 0x40404040)))
+      (call $line (f32.mul (f32.convert_i32_u (local.get $noise)) (f32.const 0x1p-33))
+                  (f32.mul (f32.convert_i32_u (i32.and (local.get $count) (i32.const 1)))
+                           (f32.const 999)))
       (br $for_ever))))"""
 
 # The first two pads choose the first two colours, and a white square follows the mouse.
@@ -362,9 +369,8 @@ class Trouble(ProbeCase):
     def test_the_window_closes_under_a_flood_of_lines(self):
         self.launch(self.build_wat(FLOOD, name="flood"))
         self.assertIn("was interrupted", self.close(status=3))
-        drawn_after_the_frame = FLOOD.replace("(br $for_ever)", """(br_if $for_ever (i32.ne
-            (local.tee 0 (i32.add (local.get 0) (i32.const 1))) (i32.const 30000)))""").replace(
-            '"init")', '"init") (local i32)')
+        drawn_after_the_frame = FLOOD.replace(
+            "(br $for_ever)", "(br_if $for_ever (i32.ne (local.get $count) (i32.const 60000)))")
         self.launch(self.build_wat(drawn_after_the_frame, name="flood"))
         self.assertIn("abandoned", self.close(status=3))
 

@@ -74,7 +74,7 @@ async function seekToEnd(page) {
 const scenarios = {
   async keyboard(file, title) {
     const page = await visit(file, {
-      prepare() {
+      prepare: () => {
         const start = AudioBufferSourceNode.prototype.start;
         AudioBufferSourceNode.prototype.start = function (when) {
           window.hasSounded ||= this.buffer.getChannelData(0).some(Boolean);
@@ -298,7 +298,7 @@ const scenarios = {
       for (const [name, device] of Object.entries({ desktop: DESKTOP, phone: PHONE })) {
         const page = await visit(file, {
           device,
-          prepare() {
+          prepare: () => {
             const put = CanvasRenderingContext2D.prototype.putImageData;
             CanvasRenderingContext2D.prototype.putImageData = function (...what) {
               window.firstDrawn ??= performance.now();

@@ -151,8 +151,8 @@ static void retrace(search_t *search, leg_t *end)
 }
 
 /* Some things happen only after minutes of play, with nothing new on the way. So one game *roams*
- * on for half the time, in stretches. It is as likely to go on as far again as it has come, which
- * gives each scale of length the same time. */
+ * on, in stretches. It is as likely to go on as far again as it has come, which gives each scale of
+ * length the same time. */
 static bool roam(search_t *search, problem_t *problem)
 {
     trail_t *trail = &search->trail;
@@ -178,9 +178,16 @@ static bool roam(search_t *search, problem_t *problem)
     return true;
 }
 
+/* Roaming gets half the time, or a fifth if the author has said where to look. */
+static bool is_time_to_roam(const search_t *search)
+{
+    bool has_hints = search->hints.tracked.count || search->hints.maximises;
+    return (has_hints ? 5 : 2) * search->roamed < search->pilot->effort;
+}
+
 bool search_make_outing(search_t *search, problem_t *problem)
 {
-    if (search->outings && search_is_guided(search) && 2 * search->roamed < search->pilot->effort) {
+    if (search->outings && search_is_guided(search) && is_time_to_roam(search)) {
         return roam(search, problem);
     }
     const console_t *console = search->pilot->player->cart->console;
