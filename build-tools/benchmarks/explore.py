@@ -19,7 +19,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness import Bench, Word, geometric_mean
-from wasm4 import FRAMES, QUIET, TRAPPED, random_play
+from wasm4 import FRAMES, QUIET, random_play
 
 PUZZLES = Path(__file__).resolve().parent / "puzzles"
 HINTS: dict[str, list[str]] = {"code": [], "jumps": [],

@@ -1,4 +1,4 @@
-"""The site of a large tournament: 200 entrants and 100,000 matches, as `standings --html` writes it.
+"""The site that `cartc standings --html` writes for 200 entrants and 100,000 matches.
 
 turns=N   in a match (default: 5000)
 """

@@ -59,7 +59,8 @@ def verify_seconds(bench: Bench, cart: Path, suffix: str = "") -> float:
 def speeds(bench: Bench, cart: Path, script: Path, *suffixes: str) -> dict[str, float]:
     """Each suffix names another build of the cart."""
     measures: dict[str, Callable[[], float]] = {
-        f"cartc{suffix}": partial(verify_seconds, bench, cart, suffix) for suffix in ("", *suffixes)}
+        f"cartc{suffix}": partial(verify_seconds, bench, cart, suffix)
+        for suffix in ("", *suffixes)}
     if peer := shlex.split(bench.settings.get("peer", "")):
         measures["Peer"] = lambda: float(bench.call(*peer, cart, script, FRAMES).output.split()[-1])
     return {name: FRAMES / seconds for name, seconds in bench.interleaved(measures).items()}

@@ -70,4 +70,5 @@ def run(bench: Bench) -> None:
                      geometric_mean(page / other for page, other in rows.values()), "times",
                      at_least=2)
         bench.report(f"carts that only the peer runs at {FRAME_RATE} frames a second",
-                     sum(page < FRAME_RATE <= other for page, other in rows.values()), "", at_most=0)
+                     sum(page < FRAME_RATE <= other for page, other in rows.values()), "",
+                     at_most=0)

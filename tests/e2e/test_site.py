@@ -3,7 +3,8 @@ import re
 import shutil
 
 from support import PROJECT
-from support.arena import EAST, SOUTH, WAIT, WAITS, bot, close_door, open_door, scripted, step, tiled
+from support.arena import (EAST, SOUTH, WAIT, WAITS, bot, close_door, open_door, scripted, step,
+                           tiled)
 from support.site_page import Page
 from support.wat import data
 from support.web import WebCase, needs_browser
@@ -17,7 +18,8 @@ CLUMSY = bot(name=MARKUP.encode(), more=data(64, b"<i>secret</i>"), tick=f"""
 
 class SiteCase(SeasonCase):
     def publish(self, *argv, folder="site", **options):
-        return self.cartc("standings", "-O0", "--html", folder, *argv or ["results.jsonl"], **options)
+        return self.cartc("standings", "-O0", "--html", folder, *argv or ["results.jsonl"],
+                          **options)
 
     def site(self, folder="site"):
         root = self.folder / folder
@@ -39,8 +41,9 @@ class Pages(SiteCase):
         rows, index = self.standings(), Page(self.folder / "site/index.html")
         self.assertEqual(index.tables[""][1:], [
             [str(row["rank"]), file, row["name"], f"{row['mean']:.1f}", "",
-             "{:.1f} to {:.1f}".format(*row["interval"]), "16", str(row["wins"]), str(row["faults"]),
-             *(f"{each['mean']:.1f}" for each in row["maps"])] for file, row in rows.items()])
+             "{:.1f} to {:.1f}".format(*row["interval"]), "16", str(row["wins"]),
+             str(row["faults"]), *(f"{each['mean']:.1f}" for each in row["maps"])]
+            for file, row in rows.items()])
         self.assertIn("<h2>Disqualified</h2>\n<p><b><bdi>bad.wat", index.source)
         dots = [float(x) for x in re.findall(r'cx="([\d.]+)"', index.source)]
         self.assertEqual((len(dots), dots), (5, sorted(dots, reverse=True)))
@@ -111,14 +114,15 @@ class Pages(SiteCase):
         self.season()
         shutil.rmtree(self.folder / "tournament-files")
         (self.folder / "anna.wat").unlink()
-        self.assertRegex(self.publish().stderr, "cannot be watched: anna.wat: there is no such file")
+        self.assertRegex(self.publish().stderr, "cannot be watched: anna.wat: there is no such")
         self.assertEqual({("anna.wat" in page.source, "canvas" in page.tags)
                           for page in self.match_pages()}, {(True, False), (False, True)})
 
     def test_results_of_the_first_release(self):
-        self.publish(PROJECT / "tests/files/results-version1.jsonl")
+        results = PROJECT / "tests/files/results-version1.jsonl"
+        self.publish(results)
         self.assertEqual(len(Page(self.folder / "site/index.html").tables[""]) - 1,
-                         len(self.standings(PROJECT / "tests/files/results-version1.jsonl")))
+                         len(self.standings(results)))
 
     def test_mistakes(self):
         self.season()
@@ -126,7 +130,8 @@ class Pages(SiteCase):
         self.assertIn("will not replace it", self.publish(status=2).stderr)
         self.assertEqual(self.site(), {"index.html": b"mine"})
         for option in "--logs", "--html=":
-            self.assertIn("--html", self.cartc("standings", "results.jsonl", option, status=2).stderr)
+            result = self.cartc("standings", "results.jsonl", option, status=2)
+            self.assertIn("--html", result.stderr)
 
 
 @needs_browser

@@ -11,7 +11,8 @@ from support.wine import WINDOWS, WineCase, needs_wine
 
 CARTS = PROJECT / "tests/carts"
 FILES = PROJECT / "tests/files"
-VERIFIED = r"^Verified \d+ frames?\.( The next never finished\.)?\s*((As recorded, t|T)he game .*)?$"
+VERIFIED = (r"^Verified \d+ frames?\.( The next never finished\.)?\s*"
+            r"((As recorded, t|T)he game .*)?$")
 HOST = """#include <cartc/host.h>
 %s
 typedef struct { uint32_t count; } turnstile_t;
@@ -59,7 +60,8 @@ class SameBits(WebCase):
 
     def test_an_access_traps_at_the_first_byte_outside(self):
         for memory, access in [("1 1", "(drop (i64.load offset=65520 (global.get $frame)))"),
-                               ("1 9", "(i64.store offset=65520 (global.get $frame) (i64.const 1))")]:
+                               ("1 9", "(i64.store offset=65520 (global.get $frame) "
+                                       "(i64.const 1))")]:
             self.assert_same(self.cart(access, memory), frames=20, trap="on frame 9")
         self.assert_same(self.cart("(drop (i32.load offset=4294967295 (i32.const 9)))"),
                          trap="out of bounds")
@@ -109,8 +111,8 @@ class Building(TallyPageCase):
         for command, text in [(["build", "--target=web", "--library"], "makes a page"),
                               (["run", "--target=web"], "only for cartc build and cartc package"),
                               (["build", "--replay=a"], "add --target web"),
-                              (["build", "--target=web", "--replay", FILES / "version1/grid.replay"],
-                               "for the grid console")]:
+                              (["build", "--target=web", "--replay",
+                                FILES / "version1/grid.replay"], "for the grid console")]:
             self.assertIn(text, self.cartc(*command, cart, status=2).stderr)
 
     def test_a_package_has_its_page_at_the_top(self):
@@ -141,6 +143,9 @@ class Playing(TallyPageCase):
 
     def test_sixty_frames_a_second_on_any_display(self):
         self.visit("clock", self.page(*self.tally()))
+
+    def test_no_picture_is_shown_without_its_glow(self):
+        self.visit("glow", self.page(BUILD / "stardrift.wasm"))
 
     def test_in_a_frame_whose_storage_is_blocked(self):
         self.visit("sandbox", self.page(*self.tally()))

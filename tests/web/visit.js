@@ -176,6 +176,27 @@ const scenarios = {
     assert.deepEqual(reached, [60, 120]);
   },
 
+  async glow(file) {
+    const page = await visit(file, {
+      prepare: () => {
+        const pen = CanvasRenderingContext2D.prototype;
+        const { putImageData, drawImage } = pen;
+        window.glows = [];
+        pen.drawImage = function (...what) {
+          this.hasGlow = true;
+          drawImage.apply(this, what);
+        };
+        pen.putImageData = function (...what) {
+          this.hasGlow = false;
+          putImageData.apply(this, what);
+          if (this.canvas.id === "screen") queueMicrotask(() => window.glows.push(this.hasGlow));
+        };
+      },
+    });
+    await runOn(page, 10);
+    assert.deepEqual(await page.evaluate(() => [...new Set(window.glows)]), [true]);
+  },
+
   async sandbox(file) {
     const server = createServer((request, response) => {
       response.setHeader("Content-Type", "text/html");

@@ -312,8 +312,9 @@ static void add_player(const footage_t *footage, buffer_t *html)
 static void add_seats(const pages_t *pages, const json_t *bots, bool is_shown, buffer_t *html)
 {
     buffer_format(html,
-                  TABLE "<th>Seat<th class=\"text\">Entrant<th class=\"text\">Name%s"
-                        "<th>Final score<th>Rank<th class=\"text\">Status<th class=\"text\">\n",
+                  TABLE "<th>Seat<th class=\"text\">Entrant%s"
+                        "<th>Final score<th>Rank<th class=\"text\">Name<th "
+                        "class=\"text\">Status<th class=\"text\">\n",
                   is_shown ? "<th>Score now" : "");
     for (size_t seat = 0; seat < json_array_size(bots); seat++) {
         const json_t *bot = json_array_get(bots, seat);
@@ -322,11 +323,12 @@ static void add_seats(const pages_t *pages, const json_t *bots, bool is_shown, b
         fill(html,
              "<td class=\"text\"><a href=\"../entrants/{entrant}.html\"><bdi>{label}</bdi></a>",
              json_array_get(pages->rows_by_entrant, (size_t)number_in(bot, "entrant")));
-        fill(html, "<td class=\"text\"><bdi>{name}</bdi>", bot);
         if (is_shown) {
             buffer_format(html, "<td id=\"score-%zu\">", seat + 1);
         }
-        fill(html, "<td>{score}<td>{rank}<td class=\"text\">{status}<td class=\"text\">{reason}\n",
+        fill(html,
+             "<td>{score}<td>{rank}<td class=\"text\"><bdi>{name}</bdi><td "
+             "class=\"text\">{status}<td class=\"text\">{reason}\n",
              bot);
     }
     buffer_add_text(html, END_TABLE);
@@ -358,9 +360,9 @@ bool pages_add_match(const pages_t *pages, const footage_t *footage, buffer_t *h
 {
     json_t *match = describe_match(pages, footage->sitting);
     fill(html,
-         INNER_HEAD(
-             "Match {match}") "<h1>Match {match}</h1>\n"
-                              "<p>Map: <bdi>{map}</bdi>. Seed: {seed}. Turns: {frames_played}.\n",
+         INNER_HEAD("Match {match}") "<h1>Match {match}</h1>\n"
+                                     "<p>Map: <bdi>{map}</bdi>. Seed: {seed}. Turns: "
+                                     "{frames_played}.</p>\n",
          match);
     if (footage->film.size) {
         add_player(footage, html);

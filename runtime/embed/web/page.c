@@ -208,10 +208,10 @@ BROWSER_EXPORT(page_draw) void page_draw(uint32_t size, bool glows)
     const game_t *game = session_game(session);
     if (game->console->draw) {
         const canvas_t *picture = game->console->draw(game->state, size);
-        give_picture("picture", picture);
         if (glows && game->console->screen == SCREEN_VECTOR) {
             give_picture("halo", glow_render(&glow, picture));
         }
+        give_picture("picture", picture);
     }
 }
 

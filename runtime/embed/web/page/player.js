@@ -120,7 +120,7 @@ class Player {
       case "picture":
         return this.#screen.show(answer);
       case "halo":
-        return this.#screen.addGlow(answer);
+        return this.#screen.prepareGlow(answer);
       case "sound":
         if (this.#speed === 1 && this.#menu.isOn("sound")) this.#parts?.speaker?.play(answer.bytes);
         return;

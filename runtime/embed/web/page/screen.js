@@ -9,6 +9,7 @@ class GameScreen {
   #stage = part("stage");
   #canvas = element("screen", HTMLCanvasElement);
   #halo = document.createElement("canvas");
+  #hasHalo = false;
 
   constructor() {
     new ResizeObserver(() => this.#fit()).observe(this.#stage);
@@ -20,14 +21,20 @@ class GameScreen {
     return Math.max(64, Math.min(Math.floor(room), GameScreen.#LARGEST_VECTOR_SIZE));
   }
 
+  /**
+   * It waits for its picture, since the browser may show the screen between two answers.
+   * @param {Answer} halo
+   */
+  prepareGlow(halo) {
+    GameScreen.#paint(this.#halo, halo);
+    this.#hasHalo = true;
+  }
+
   /** @param {Answer} picture */
   show(picture) {
     if (GameScreen.#paint(this.#canvas, picture)) this.#fit();
-  }
-
-  /** @param {Answer} halo */
-  addGlow(halo) {
-    GameScreen.#paint(this.#halo, halo);
+    if (!this.#hasHalo) return;
+    this.#hasHalo = false;
     const context = /** @type {CanvasRenderingContext2D} */ (this.#canvas.getContext("2d"));
     context.globalCompositeOperation = "lighter";
     context.drawImage(this.#halo, 0, 0, this.#canvas.width, this.#canvas.height);
