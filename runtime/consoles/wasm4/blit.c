@@ -28,8 +28,9 @@ ALWAYS_INLINE row_pair_t make_table(row_pair_t pens, unsigned depth, reading_t r
 {
     const pair_bytes_t nibbles = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     row_pair_t table = {0};
+    unsigned pixel_count = 4 / depth;
 #pragma GCC unroll 4
-    for (unsigned i = 0; i < 4 / depth; i++) {
+    for (unsigned i = 0; i < pixel_count; i++) {
         unsigned place = reading == READ_FORWARD ? 4 - depth - i * depth : i * depth;
         table |= look_up(pens, nibbles >> place & (uint8_t)((1 << depth) - 1)) << 2 * i;
     }
