@@ -79,7 +79,8 @@ class Pages(SiteCase):
 
     def test_neither_order_nor_repeats_nor_the_organisers_folder_show(self):
         self.write("cleo.wat", CLUMSY)
-        self.field = [self.folder / file for file in self.field]
+        self.write("bad.wat", "(module (func nonsense))")
+        self.field = [self.folder / file for file in (*self.field, "bad.wat")]
         self.season()
         self.publish()
         self.write_matches("turned.jsonl", self.matches()[::-1])

@@ -54,27 +54,12 @@ static bool sort_operands(request_t *request, command_line_t *line, strings_t *p
     return true;
 }
 
-static bool loads_snapshot(const char *path)
-{
-    container_t file;
-    replay_t replay;
-    replay_summary_t summary;
-    problem_t ignored;
-    if (!container_open(&file, path, &ignored) || file.kind != FILE_REPLAY) {
-        container_close(&file);
-        return false;
-    }
-    bool loads = replay_open(&replay, &file, &summary, &ignored) && summary.snapshots;
-    replay_close(&replay);
-    return loads;
-}
-
 static bool find_replays(request_t *request, const strings_t *places, problem_t *problem)
 {
     test_suite_t suite = {0};
     bool ok = !places->count || suite_find(places, (shard_t){0}, &suite, problem);
     for (size_t i = 0; i < suite.count; i++) {
-        if (loads_snapshot(suite.items[i].path)) {
+        if (replay_summary_of(suite.items[i].path).snapshots) {
             log_notice("warning: %s is not used, since it loads a snapshot", suite.items[i].path);
         } else {
             strings_add(&request->replays, suite.items[i].path);

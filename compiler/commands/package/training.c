@@ -14,27 +14,11 @@ enum {
     SEARCH_FUEL = 200000000,
 };
 
-/* Zeroed if it cannot be read. */
-static replay_summary_t summary_of(const char *path)
-{
-    container_t file;
-    replay_t replay;
-    replay_summary_t summary;
-    problem_t ignored;
-    if (!container_open(&file, path, &ignored) || file.kind != FILE_REPLAY) {
-        container_close(&file);
-        return (replay_summary_t){0};
-    }
-    bool is_read = replay_open(&replay, &file, &summary, &ignored);
-    replay_close(&replay);
-    return is_read ? summary : (replay_summary_t){0};
-}
-
 /* The clock ends a hang, so its counts would differ from one build to the next. */
 void training_from_replays(const test_suite_t *replays, strings_t *paths)
 {
     for (size_t i = 0; i < replays->count; i++) {
-        replay_summary_t summary = summary_of(replays->items[i].path);
+        replay_summary_t summary = replay_summary_of(replays->items[i].path);
         if (summary.length && !summary.has_hang) {
             strings_add(paths, replays->items[i].path);
         }
@@ -47,7 +31,7 @@ static void add_longest(const char *folder, strings_t *paths)
     strings_t found = replays_in(folder);
     uint64_t *lengths = alloc_zeroed(found.count + 1, sizeof *lengths);
     for (size_t i = 0; i < found.count; i++) {
-        lengths[i] = summary_of(found.items[i]).length;
+        lengths[i] = replay_summary_of(found.items[i]).length;
     }
     for (uint64_t frames = 0; frames < SEARCH_FRAMES;) {
         size_t longest = 0;

@@ -72,6 +72,24 @@ static void label_entrants(const json_t *entrants)
     }
 }
 
+/* Its first line, since an assembler goes on to quote the source; and without the file's folder. */
+static json_t *public_reason(const json_t *entrant)
+{
+    const char *file = text_in(entrant, "file");
+    size_t folder_size = (size_t)(path_name(file) - file);
+    buffer_t text = {0};
+    for (const char *at = text_in(entrant, "reason"); *at && *at != '\n';) {
+        if (folder_size && !strncmp(at, file, strlen(file))) {
+            at += folder_size;
+        } else {
+            buffer_add(&text, at++, 1);
+        }
+    }
+    json_t *reason = json_from_text(buffer_bytes(&text));
+    buffer_free(&text);
+    return reason;
+}
+
 pages_t pages_new(tally_t *tally)
 {
     pages_t pages = {tally_rows(tally), json_array(), json_array(), json_object()};
@@ -87,11 +105,9 @@ pages_t pages_new(tally_t *tally)
     json_t *entry;
     json_object_foreach(tally_disqualified(tally), key, entry)
     {
-        /* An assembler goes on to quote the source. */
-        const char *reason = text_in(entry, "reason");
-        json_array_append_new(pages.disqualified,
-                              json_pack("{ss ss%}", "file", text_in(entry, "file"), "reason",
-                                        reason, strcspn(reason, "\n")));
+        json_array_append_new(
+            pages.disqualified,
+            json_pack("{ss so}", "file", text_in(entry, "file"), "reason", public_reason(entry)));
     }
     json_t *everyone = json_copy(pages.rows);
     json_array_extend(everyone, pages.disqualified);

@@ -172,3 +172,18 @@ void replay_close(replay_t *replay)
     game_start_free(&replay->start);
     buffer_free(&replay->frames.last_input);
 }
+
+replay_summary_t replay_summary_of(const char *path)
+{
+    container_t file;
+    replay_t replay;
+    replay_summary_t summary;
+    problem_t ignored;
+    if (!container_open(&file, path, &ignored) || file.kind != FILE_REPLAY) {
+        container_close(&file);
+        return (replay_summary_t){0};
+    }
+    bool is_read = replay_open(&replay, &file, &summary, &ignored);
+    replay_close(&replay);
+    return is_read ? summary : (replay_summary_t){0};
+}

@@ -56,6 +56,8 @@ typedef struct {
 MUST_USE bool replay_open(replay_t *replay, const container_t *file, replay_summary_t *summary,
                           problem_t *problem);
 void replay_close(replay_t *replay);
+/* Zeroed unless the file is a replay that can be read. */
+replay_summary_t replay_summary_of(const char *path);
 
 MUST_USE bool replay_next(replay_t *replay, problem_t *problem);
 /* Makes the event after the mark the next. */
