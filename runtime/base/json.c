@@ -98,3 +98,14 @@ void json_add_to_buffer(buffer_t *out, const json_t *value, size_t flags)
 {
     json_dump_callback(value, add_piece, out, flags | JSON_ENCODE_ANY);
 }
+
+const char *json_text_in(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
+json_int_t json_number_in(const json_t *object, const char *key)
+{
+    int64_t number;
+    return json_to_i64(json_object_get(object, key), &number) ? number : 0;
+}

@@ -14,14 +14,9 @@ typedef struct {
     size_t seat;
 } sitting_t;
 
-static json_int_t number_in(const json_t *object, const char *key)
-{
-    return json_integer_value(json_object_get(object, key));
-}
-
 static bool comes_before(const sitting_t *sitting, json_int_t key, const json_t *other)
 {
-    json_int_t other_key = number_in(other, "key");
+    json_int_t other_key = json_number_in(other, "key");
     return key != other_key
                ? key < other_key
                : strcmp(sitting->page, json_string_value(json_object_get(other, "page"))) < 0;
@@ -69,8 +64,8 @@ static void count_fault(json_t *faults, const sitting_t *sitting, const seat_res
                           json_from_text(cause), "count", 0, "last_turn", 0, "sittings");
         json_object_set_new(faults, kind, fault);
     }
-    json_integer_set(json_object_get(fault, "count"), number_in(fault, "count") + 1);
-    if (turn > number_in(fault, "last_turn")) {
+    json_integer_set(json_object_get(fault, "count"), json_number_in(fault, "count") + 1);
+    if (turn > json_number_in(fault, "last_turn")) {
         json_integer_set(json_object_get(fault, "last_turn"), turn);
     }
     offer(json_object_get(fault, "sittings"), sitting, turn);

@@ -45,40 +45,30 @@ static void fill_once(buffer_t *html, const char *template, json_t *members)
     json_decref(members);
 }
 
-static const char *text_in(const json_t *object, const char *key)
-{
-    return json_string_value(json_object_get(object, key));
-}
-
-static json_int_t number_in(const json_t *object, const char *key)
-{
-    return (json_int_t)json_number_value(json_object_get(object, key));
-}
-
 /* The organiser's folders are nobody's business. */
 static void label_entrants(const json_t *entrants)
 {
-    const char *first = text_in(json_array_get(entrants, 0), "file");
+    const char *first = json_text_in(json_array_get(entrants, 0), "file");
     size_t shared = strlen(first);
     for (size_t i = 0; i < json_array_size(entrants); i++) {
-        const char *file = text_in(json_array_get(entrants, i), "file");
+        const char *file = json_text_in(json_array_get(entrants, i), "file");
         while (shared && (first[shared - 1] != '/' || strncmp(first, file, shared) != 0)) {
             shared--;
         }
     }
     for (size_t i = 0; i < json_array_size(entrants); i++) {
         json_t *entrant = json_array_get(entrants, i);
-        json_object_set_new(entrant, "label", json_string(text_in(entrant, "file") + shared));
+        json_object_set_new(entrant, "label", json_string(json_text_in(entrant, "file") + shared));
     }
 }
 
 /* Its first line, since an assembler goes on to quote the source; and without the file's folder. */
 static json_t *public_reason(const json_t *entrant)
 {
-    const char *file = text_in(entrant, "file");
+    const char *file = json_text_in(entrant, "file");
     size_t folder_size = (size_t)(path_name(file) - file);
     buffer_t text = {0};
-    for (const char *at = text_in(entrant, "reason"); *at && *at != '\n';) {
+    for (const char *at = json_text_in(entrant, "reason"); *at && *at != '\n';) {
         if (folder_size && !strncmp(at, file, strlen(file))) {
             at += folder_size;
         } else {
@@ -95,7 +85,7 @@ pages_t pages_new(tally_t *tally)
     pages_t pages = {tally_rows(tally), json_array(), json_array(), json_object()};
     for (size_t i = 0; i < json_array_size(pages.rows); i++) {
         json_t *row = json_array_get(pages.rows, i);
-        size_t entrant = (size_t)number_in(row, "entrant");
+        size_t entrant = (size_t)json_number_in(row, "entrant");
         while (json_array_size(pages.rows_by_entrant) <= entrant) {
             json_array_append_new(pages.rows_by_entrant, json_null());
         }
@@ -105,9 +95,9 @@ pages_t pages_new(tally_t *tally)
     json_t *entry;
     json_object_foreach(tally_disqualified(tally), key, entry)
     {
-        json_array_append_new(
-            pages.disqualified,
-            json_pack("{ss so}", "file", text_in(entry, "file"), "reason", public_reason(entry)));
+        json_array_append_new(pages.disqualified,
+                              json_pack("{ss so}", "file", json_text_in(entry, "file"), "reason",
+                                        public_reason(entry)));
     }
     json_t *everyone = json_copy(pages.rows);
     json_array_extend(everyone, pages.disqualified);
@@ -116,7 +106,7 @@ pages_t pages_new(tally_t *tally)
     const json_t *maps = json_object_get(json_array_get(pages.rows, 0), "maps");
     for (size_t i = 0; i < json_array_size(maps); i++) {
         const json_t *map = json_array_get(maps, i);
-        json_object_set(pages.map_names, text_in(map, "hash"), json_object_get(map, "name"));
+        json_object_set(pages.map_names, json_text_in(map, "hash"), json_object_get(map, "name"));
     }
     return pages;
 }
@@ -230,9 +220,9 @@ static void add_sittings(const pages_t *pages, const char *title, const json_t *
              "<tr><td class=\"text\"><a href=\"../matches/{page}.html\">Match {match}</a>"
              "<td class=\"text\"><bdi>{map}</bdi><td>{seed}",
              match);
-        fill(
-            html, "<td>{score}<td>{rank}<td class=\"text\">{status}\n",
-            json_array_get(json_object_get(match, "bots"), (size_t)number_in(sitting, "seat") - 1));
+        fill(html, "<td>{score}<td>{rank}<td class=\"text\">{status}\n",
+             json_array_get(json_object_get(match, "bots"),
+                            (size_t)json_number_in(sitting, "seat") - 1));
         json_decref(match);
     }
     buffer_add_text(html, END_TABLE);
@@ -241,16 +231,16 @@ static void add_sittings(const pages_t *pages, const char *title, const json_t *
 static void add_fault(const json_t *fault, buffer_t *html)
 {
     const json_t *sittings = json_object_get(fault, "sittings");
-    json_int_t first_turn = number_in(json_array_get(sittings, 0), "key");
+    json_int_t first_turn = json_number_in(json_array_get(sittings, 0), "key");
     fill(html, "<tr><td class=\"text\">{status}<td class=\"text\">{cause}<td>{count}<td>", fault);
     fill(html, first_turn ? "{key}" : "handshake", json_array_get(sittings, 0));
-    fill(html, number_in(fault, "last_turn") > first_turn ? " to {last_turn}" : "", fault);
+    fill(html, json_number_in(fault, "last_turn") > first_turn ? " to {last_turn}" : "", fault);
     buffer_add_text(html, "<td class=\"text\">");
     for (size_t i = 0; i < json_array_size(sittings); i++) {
         const json_t *sitting = json_array_get(sittings, i);
         fill(html, "<a href=\"../matches/{page}.html#{key}\">", sitting);
         fill(html, "Match {match}", json_object_get(sitting, "line"));
-        fill(html, number_in(sitting, "key") ? ", turn {key}</a><br>" : "</a><br>", sitting);
+        fill(html, json_number_in(sitting, "key") ? ", turn {key}</a><br>" : "</a><br>", sitting);
     }
     buffer_add_byte(html, '\n');
 }
@@ -338,7 +328,7 @@ static void add_seats(const pages_t *pages, const json_t *bots, bool is_shown, b
                       seat + 1);
         fill(html,
              "<td class=\"text\"><a href=\"../entrants/{entrant}.html\"><bdi>{label}</bdi></a>",
-             json_array_get(pages->rows_by_entrant, (size_t)number_in(bot, "entrant")));
+             json_array_get(pages->rows_by_entrant, (size_t)json_number_in(bot, "entrant")));
         if (is_shown) {
             buffer_format(html, "<td id=\"score-%zu\">", seat + 1);
         }

@@ -54,7 +54,7 @@ static bool write_match(void *context, const footage_t *footage, problem_t *prob
     if (footage->differs) {
         self->differing++;
         const json_t *line = json_object_get(footage->sitting, "line");
-        self->differing_match = (json_int_t)json_number_value(json_object_get(line, "match"));
+        self->differing_match = json_number_in(line, "match");
     }
     buffer_t html = {0};
     const char *page = json_string_value(json_object_get(footage->sitting, "page"));

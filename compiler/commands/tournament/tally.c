@@ -101,17 +101,12 @@ void tally_free(tally_t *tally)
     free(tally);
 }
 
-static const char *text_of(const json_t *object, const char *key)
-{
-    return json_string_value(json_object_get(object, key));
-}
-
 static bool introduce_map(tally_t *tally, const match_record_t *match, problem_t *problem)
 {
     if (find_map(tally, match) < tally->maps.count) {
         return true;
     }
-    const char *file = text_of(match->options, "--map");
+    const char *file = json_text_in(match->options, "--map");
     bytes_t name = file ? path_stem(file) : bytes_of_text("generated");
     ARRAY_PUSH(&tally->maps,
                (tallied_map_t){alloc_string(rules_map(match->rules)), (char *)bytes_copy(name).data,
@@ -124,7 +119,7 @@ static void introduce_disqualified(tally_t *tally, const json_t *list)
 {
     for (size_t i = 0; i < json_array_size(list); i++) {
         json_t *entry = json_array_get(list, i);
-        char *key = alloc_format("%s %s", text_of(entry, "hash"), text_of(entry, "file"));
+        char *key = alloc_format("%s %s", json_text_in(entry, "hash"), json_text_in(entry, "file"));
         json_object_set(tally->disqualified, key, entry);
         free(key);
     }
@@ -320,10 +315,10 @@ static void add_disqualified_table(const tally_t *tally, buffer_t *text)
     json_t *entry;
     json_object_foreach(tally->disqualified, key, entry)
     {
-        columns_add(&table, "%s", text_of(entry, "file"));
-        columns_add(&table, "%.*s", SHORT_HASH, text_of(entry, "hash"));
+        columns_add(&table, "%s", json_text_in(entry, "file"));
+        columns_add(&table, "%.*s", SHORT_HASH, json_text_in(entry, "hash"));
         /* An assembler goes on to quote the source. */
-        const char *reason = text_of(entry, "reason");
+        const char *reason = json_text_in(entry, "reason");
         columns_add(&table, "%.*s", (int)strcspn(reason, "\n"), reason);
     }
     buffer_add_byte(text, '\n');
