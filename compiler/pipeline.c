@@ -98,6 +98,7 @@ static void make_plans(build_t *build)
         const guest_design_t *guest = &build->design.guests.items[i];
         if (!guest->is_repeat) {
             plan_t plan = {.prefix = guest->symbol,
+                           .memory_limit = build->design.identity.memory_limit,
                            .is_metered = build->design.identity.fuel,
                            .is_optimised = build->settings.optimisation,
                            .drops_names = build->kind.is_packaged,

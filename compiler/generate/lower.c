@@ -53,15 +53,35 @@ static void add_heading(const plan_t *plan, uint32_t function, buffer_t *heading
                   function);
 }
 
-/* A memory never shrinks. */
-static uint64_t first_memory_size(const lowering_t *lowering)
+static limits_t first_memory_pages(const lowering_t *lowering)
 {
     const program_module_t *linked = lowering->linked;
     if (!linked->module->items[ITEM_MEMORY].count) {
-        return 0;
+        return (limits_t){0};
     }
-    const program_storage_t *memories = lowering->plan->program->memories.items;
-    return memories[linked->numbers[ITEM_MEMORY][0]].limits.initial * GUEST_PAGE_SIZE;
+    return lowering->plan->program->memories.items[linked->numbers[ITEM_MEMORY][0]].limits;
+}
+
+static void find_accesses(lowering_t *lowering)
+{
+    const plan_t *plan = lowering->plan;
+    const uint64_t largest_for_shifts = ((uint64_t)1 << 32) - FURTHEST_SHIFT;
+    limits_t pages = first_memory_pages(lowering);
+    bool stays_small = pages.most * GUEST_PAGE_SIZE <= largest_for_shifts ||
+                       (plan->memory_limit && plan->memory_limit <= largest_for_shifts);
+    /* These builds tell which instruction trapped, or which ran before it. */
+    bool may_reorder =
+        lowering->unit->contents->is_optimised && !plan->debugging.level && !plan->first_counters;
+    flow_accesses_t *accesses = &lowering->accesses;
+    *accesses = (flow_accesses_t){
+        &lowering->code, alloc_zeroed(lowering->code.instructions.count, sizeof(access_t))};
+    flow_find_addresses(accesses);
+    flow_find_safe_accesses(accesses, pages.initial * GUEST_PAGE_SIZE); /* it never shrinks */
+    if (may_reorder) {
+        flow_find_held_stores(accesses, lowering->nan_fates);
+    }
+    flow_find_covered_accesses(accesses, may_reorder && stays_small);
+    flow_find_stalled_loads(accesses);
 }
 
 static void lower_function(unit_t *unit, uint32_t function)
@@ -78,10 +98,8 @@ static void lower_function(unit_t *unit, uint32_t function)
                            .function = function, .position = NO_INDEX};
     decode_simplified(&lowering.code, plan->program, function);
     flow_function_t analysed = plan_flow_function(plan, function, &lowering.code);
-    lowering.nan_shows = flow_find_visible_nans(&analysed);
-    lowering.is_inside = flow_find_safe_accesses(&lowering.code, first_memory_size(&lowering));
-    lowering.is_covered = flow_find_covered_accesses(&lowering.code);
-    lowering.is_stalled = flow_find_stalled_loads(&lowering.code);
+    lowering.nan_fates = flow_find_nan_fates(&analysed);
+    find_accesses(&lowering);
     lowering.loop_costs = alloc_zeroed(lowering.code.instructions.count, sizeof(uint32_t));
     lower_begin_routine(&lowering, strlen(signature.parameters));
     lower_body(&lowering);
@@ -92,10 +110,8 @@ static void lower_function(unit_t *unit, uint32_t function)
     buffer_free(&heading);
     free(lowering.moves_stack);
     free(lowering.counted);
-    free(lowering.nan_shows);
-    free(lowering.is_inside);
-    free(lowering.is_covered);
-    free(lowering.is_stalled);
+    free(lowering.nan_fates);
+    free(lowering.accesses.items);
     free(lowering.loop_costs);
     free(lowering.blocks.items);
     buffer_free(&lowering.text);

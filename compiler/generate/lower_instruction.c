@@ -172,8 +172,12 @@ void lower_instruction(lowering_t *lowering, size_t position)
         }
     }
     lower_debug_after(lowering);
-    if (lowering->nan_shows[position]) {
+    if (lowering->nan_fates[position] != NAN_HIDDEN) {
         make_canonical(lowering, step);
+    }
+    if (step->user != NO_INDEX && !step->place && lowering->accesses.items[step->user].shift) {
+        lower_to_i32(lowering, lowering->accesses.items[step->user].shift);
+        buffer_add_byte(&lowering->routine.out, OP_I32_SUB);
     }
     if (lowering->unit->has_small_frames &&
         lowering->plan->functions[lowering->function].may_recurse) {

@@ -25,8 +25,11 @@ static void lower_stream(lowering_t *lowering, const counted_loop_t *loop, size_
                          const char *form)
 {
     const opcode_t *row = row_of(lowering, &loop->streams[number]);
-    lower_to(lowering, row->gives[0] ? "" : row->takes, row->gives, "%s_%s, %zu, %d", form,
-             row->macro, number, loop->streams[number].stride);
+    char *text =
+        alloc_format("%s_%s, %zu, %d", form, row->macro, number, loop->streams[number].stride);
+    lower_access_to(lowering, loop->streams[number].position, row->gives[0] ? "" : row->takes,
+                    text);
+    free(text);
 }
 
 /* Memory must have the value that its local has now, and no store may change any that follow. */
@@ -195,7 +198,7 @@ size_t lower_instruction_or_loop(lowering_t *lowering, size_t position)
                         (!lowering->counted || plan->is_for_search);
     counted_loop_t loop;
     if (!counts_loops || lowering->code.instructions.items[position].op != OP_LOOP ||
-        !counted_loop_find(&lowering->code, position, lowering->is_inside, &loop) ||
+        !counted_loop_find(&lowering->accesses, position, &loop) ||
         (loop.has_branches && lowering->counted)) {
         lower_instruction(lowering, position);
         return position + 1;

@@ -78,6 +78,7 @@ static void lower_statements(const part_lowering_t *job)
             at = lower_instruction_or_loop(lowering, at);
         }
     }
+    lower_held_stores(lowering);
     for (uint32_t i = 0; i < PART_REACH; i++) {
         add(lowering, OP_BR, PART_REACH - i);
         buffer_add_byte(&lowering->routine.out, OP_END);
@@ -110,6 +111,7 @@ static void lower_part(const part_lowering_t *job)
     lowering_t *lowering = job->lowering;
     char *name = alloc_format(PART_PREFIX "%u_f_%u", job->part->first, lowering->function);
     char *heading = alloc_format("static __attribute__((noinline)) u32 %s(PART_CONTEXT", name);
+    lower_held_stores(lowering);
     routine_t whole = lowering->routine;
     lower_begin_routine(lowering, 0);
     if (lowering->plan->is_for_search) {

@@ -7,18 +7,54 @@ static uint32_t memory_of(const lowering_t *lowering)
     return lowering->linked->numbers[ITEM_MEMORY][step->memories[0]];
 }
 
+void lower_held_stores(lowering_t *lowering)
+{
+    size_t count = lowering->held_stores.count;
+    if (!count) {
+        return;
+    }
+    buffer_t values = {0};
+    for (size_t i = 0; i < MOST_HELD_STORES; i++) {
+        buffer_format(&values, "%sheld_%zu", i ? ", " : "",
+                      lowering->held_positions[i < count ? i : count - 1]);
+    }
+    lower_to(lowering, "", "", "CANONICAL_TOGETHER%s(%s",
+             lowering->may_vectorise ? "_BY_SELECT" : "", buffer_text(&values));
+    for (size_t i = 0; i < count; i++) {
+        lower_to(lowering, "", "", "%s", lowering->held_stores.items[i]);
+    }
+    strings_free(&lowering->held_stores);
+    buffer_free(&values);
+}
+
+void lower_access_to(lowering_t *lowering, size_t position, const char *takes, const char *text)
+{
+    const access_t *access = &lowering->accesses.items[position];
+    if (access->held == HELD_NOT) {
+        lower_to(lowering, takes, opcode(lowering->code.instructions.items[position].op)->gives,
+                 "%s", text);
+        return;
+    }
+    lower_to(lowering, takes, "", "HOLD_STORE(%zu", position);
+    lowering->held_positions[lowering->held_stores.count] = position;
+    strings_add_format(&lowering->held_stores, "%s, address_%zu, held_%zu", text, position,
+                       position);
+    if (access->held == HELD_LAST) {
+        lower_held_stores(lowering);
+    }
+}
+
 static void lower_access(lowering_t *lowering, const instruction_t *step)
 {
     const opcode_t *row = opcode(step->op);
-    ptrdiff_t position = step - lowering->code.instructions.items;
-    bool is_safe = lowering->is_inside[position] || lowering->is_covered[position];
+    const access_t *access = &lowering->accesses.items[lowering->position];
+    bool is_safe = access->is_inside || access->is_covered;
     if (!is_safe) {
         lower_name(lowering);
     }
     buffer_t text = {0};
-    buffer_format(&text, "%s, %u, %lluu",
-                  lowering->is_stalled[position] ? "LOAD_IN_HALVES(u64" : row->macro,
-                  memory_of(lowering), (unsigned long long)step->value);
+    buffer_format(&text, "%s, %u, %lluu", access->is_stalled ? "LOAD_IN_HALVES(u64" : row->macro,
+                  memory_of(lowering), (unsigned long long)step->value + access->shift);
     if (row->lane_count) {
         buffer_format(&text, ", %u", step->lane);
     }
@@ -26,7 +62,7 @@ static void lower_access(lowering_t *lowering, const instruction_t *step)
         bool is_float = row->gives[0] == 'f' || row->gives[0] == 'F' || row->access_size == 16;
         buffer_format(&text, ", %s, @", is_safe ? "NONE" : is_float ? "FLOAT" : "INTEGER");
     }
-    lower_to(lowering, row->takes, row->gives, "%s", buffer_text(&text));
+    lower_access_to(lowering, lowering->position, row->takes, buffer_text(&text));
     buffer_free(&text);
 }
 

@@ -29,11 +29,11 @@ typedef struct {
     code_t code;
     routine_t routine;
     buffer_t text;
-    bool *nan_shows; /* these five are by instruction */
-    bool *is_inside;
-    bool *is_covered;
-    bool *is_stalled;
+    nan_fate_t *nan_fates; /* these two are by instruction */
     uint32_t *loop_costs;
+    flow_accesses_t accesses;
+    strings_t held_stores; /* the C of each */
+    size_t held_positions[MOST_HELD_STORES];
     ARRAY_OF(lowered_block_t) blocks;
     size_t position;    /* of the instruction that is being lowered; NO_INDEX before the first */
     bool *moves_stack;  /* by instruction, in a checked build; otherwise NULL */
@@ -77,6 +77,11 @@ void lower_search_choice(lowering_t *lowering, const counted_t *counted);
 void lower_debug_entry(lowering_t *lowering);
 void lower_debug_before(lowering_t *lowering);
 void lower_debug_after(lowering_t *lowering);
+
+/* lower_storage.c. Lowers an access to the intrinsic with that C, unless it is to be held. */
+void lower_access_to(lowering_t *lowering, size_t position, const char *takes, const char *text);
+/* Makes those that are held, if any. */
+void lower_held_stores(lowering_t *lowering);
 
 /* lower_storage.c, lower_calls.c and features/lower_heap.c. Each returns false if the instruction
  * is not of its kind. */

@@ -27,7 +27,8 @@ typedef struct {
 
 typedef struct {
     const program_t *program;
-    const char *prefix; /* of its symbols */
+    const char *prefix;    /* of its symbols */
+    uint64_t memory_limit; /* 0 if there is none */
     bool is_metered;
     bool is_optimised;
     bool drops_names;

@@ -269,14 +269,34 @@ typedef struct {
 #define f64_reinterpret_i64(bits) REINTERPRET(u64, f64, bits)
 
 /* To an optimiser one NaN is as good as another, so it must not see that these give a NaN. A
- * predicted branch adds no latency, and the isolation stops it from becoming a select. */
-#define CANONICAL(result, x)                                      \
-    result = (x);                                                 \
-    if (RARELY((x) != (x))) {                                     \
-        ISOLATE_FLOAT(result, (__typeof__(x))__builtin_nanf("")); \
+ * predicted branch adds no latency. Unless the NaN is isolated, gcc makes a select of it. */
+#ifdef __clang__
+#define MAKE_NAN(result) (result = DISGUISED((__typeof__(result))__builtin_nanf("")))
+#else
+#define MAKE_NAN(result) ISOLATE_FLOAT(result, (__typeof__(result))__builtin_nanf(""))
+#endif
+#define CANONICAL(result, x)  \
+    result = (x);             \
+    if (RARELY((x) != (x))) { \
+        MAKE_NAN(result);     \
     }
-#define CANONICAL_BY_SELECT(result, x) result = (x) != (x) ? DISGUISED_NAN(x) : (x)
+#define CANONICAL_BY_SELECT(result, x) REPLACE_NAN(DISGUISED_NAN(x), result, x)
+#define REPLACE_NAN(nan, result, x) (result = (x) != (x) ? (nan) : (x))
 #define DISGUISED_NAN(x) _Generic(x, f32 : disguised_nan_f32, f64 : disguised_nan_f64)
+
+/* For stores that wait to share one test. The same value may be given several times. */
+#define HOLD_STORE(position, address, value)  \
+    const u32 address_##position = (address); \
+    __typeof__(value) held_##position = (value)
+#define CANONICAL_TOGETHER(a, b, c, d)                                       \
+    if (RARELY(__builtin_isunordered(a, b) | __builtin_isunordered(c, d))) { \
+        __typeof__(a) nan;                                                   \
+        MAKE_NAN(nan);                                                       \
+        REPLACE_NANS(nan, a, b, c, d);                                       \
+    }
+#define CANONICAL_TOGETHER_BY_SELECT(a, ...) REPLACE_NANS(DISGUISED_NAN(a), a, __VA_ARGS__)
+#define REPLACE_NANS(nan, a, b, c, d) \
+    (REPLACE_NAN(nan, a, a), REPLACE_NAN(nan, b, b), REPLACE_NAN(nan, c, c), REPLACE_NAN(nan, d, d))
 
 /* LLVM takes a choice between two floats that were just compared for a minimum or a maximum, and
  * then treats -0 and +0 as one value. So a comparison looks at its second operand in one of these

@@ -24,6 +24,7 @@ sys.dont_write_bytecode = True
 import counted_loops  # noqa: E402
 import deep_frames  # noqa: E402
 import float_expressions  # noqa: E402
+import float_stores  # noqa: E402
 import large_functions  # noqa: E402
 import nan_flows  # noqa: E402
 import repeated_accesses  # noqa: E402
@@ -101,12 +102,13 @@ def from_both_forms(source, assembler=assemble):
 Kind = namedtuple("Kind", "write share batch_size")
 KINDS = {
     "binaryen": Kind(from_binaryen, 150, 20),
-    "floats": Kind(from_both_forms(float_expressions), 528, 200),
+    "floats": Kind(from_both_forms(float_expressions), 508, 200),
     "vectors": Kind(from_both_forms(vector_expressions), 236, 200),
     "lanes": Kind(from_both_forms(vector_instructions), 2, 2),
     "loops": Kind(from_text(counted_loops), 20, 20),
     "arrays": Kind(from_text(vector_loops), 20, 20),
     "nans": Kind(from_both_forms(nan_flows), 20, 20),
+    "stores": Kind(from_both_forms(float_stores), 20, 20),
     "accesses": Kind(from_text(repeated_accesses), 20, 20),
     "parts": Kind(from_text(large_functions), 2, 2),
     "depth": Kind(from_text(deep_frames, suits_v8=False), 2, 1),

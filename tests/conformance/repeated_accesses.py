@@ -1,64 +1,76 @@
-"""Random accesses through a few locals that hover at the end of memory.
+"""Random accesses at small distances from a few locals, which hover at one end of memory.
 
 Few loaded values are used, so a load that cartc wrongly takes to be safe is dropped, with its trap.
 """
 
 ACCESSES = ["i32.load8_u", "i32.load16_u", "i32.load", "i32.store8", "i32.store"] * 2 + ["i64.load"]
 LOCALS = ["$a", "$a", "$b"]
+# A function's locals are this far short of its addresses.
+BIASES = [0] * 5 + [65536, (1 << 30) - 3, 1 << 31, -(1 << 30)]
 FUNCTION_COUNT = 40
 
 
 def unknown(value):
-    return f"(i32.add (global.get $zero) (i32.const {value}))"
+    return f"(i32.add (global.get $zero) (i32.const {value % (1 << 32)}))"
 
 
-def moved(generator, local):
-    return f"(i32.add (local.get {local}) (i32.const {generator.choice([-4, 1, 2, 4])}))"
+class Function:
+    def __init__(self, generator):
+        self.random = generator
+        self.bias = generator.choice(BIASES)
 
+    def moved(self, local, bias=0):
+        distance = bias + self.random.choice([-4, -1, 1, 2, 4])
+        constant, negated = (f"(i32.const {value % (1 << 32)})" for value in (distance, -distance))
+        return self.random.choice([f"(i32.add (local.get {local}) {constant})",
+                                   f"(i32.add {constant} (local.get {local}))",
+                                   f"(i32.sub (local.get {local}) {negated})"])
 
-def access(generator):
-    local, kind = generator.choice(LOCALS), generator.choice(ACCESSES)
-    address, value = f"(local.get {local})", "(i32.const 7)"
-    if generator.random() < 0.1:
-        address = f"(local.tee {local} {moved(generator, local)})"
-    if generator.random() < 0.3:
-        value = f"(local.tee {local} {moved(generator, local)})"
-    heading = f"{kind} offset={generator.choice([0, 1, 2, 4])} {address}"
-    if kind == "i64.load" and generator.random() < 0.5:
-        return f"(i64.store (i32.const 8) ({heading}))"
-    return f"({heading} {value})" if "store" in kind else f"(drop ({heading}))"
+    def access(self):
+        local, kind = self.random.choice(LOCALS), self.random.choice(ACCESSES)
+        changed = f"(local.tee {self.random.choice(LOCALS)} {self.moved(local)})"
+        addresses = [self.moved(local, self.bias)] * 4
+        if not self.bias:
+            addresses += [f"(local.get {local})"] * 4 + [changed]
+        value = self.random.choice([f"(i32.const {self.random.getrandbits(31)})"] * 2 + [changed])
+        heading = f"{kind} offset={self.random.choice([0, 1, 2, 4])} {self.random.choice(addresses)}"
+        if kind == "i64.load" and self.random.random() < 0.5:
+            return f"(i64.store (i32.const 800) ({heading}))"
+        return f"({heading} {value})" if "store" in kind else f"(drop ({heading}))"
 
+    def statement(self, depth):
+        def inner():
+            return self.statements(depth - 1)
+        local, test = self.random.choice(LOCALS), unknown(self.random.randint(0, 1))
+        counter = f"$trips{depth}"
+        makers = [self.access] * 10
+        makers += [lambda: f"(local.set {self.random.choice(LOCALS)} {self.moved(local)})"] * 2
+        makers.append(lambda: f"(drop (i32.div_u (i32.const 1) {test}))")
+        if depth:
+            makers += [
+                lambda: f"(if {test} (then {inner()}) (else {inner()}))",
+                lambda: f"(block {inner()} (br_if 0 {test}) {inner()})",
+                lambda: f"""(local.set {counter} (i32.const 2)) (loop {inner()}
+                  (br_if 0 (local.tee {counter} (i32.sub (local.get {counter}) (i32.const 1)))))"""
+            ] * 2
+        return self.random.choice(makers)()
 
-def statement(generator, depth):
-    def inner():
-        return statements(generator, depth - 1)
-    local, test = generator.choice(LOCALS), unknown(generator.randint(0, 1))
-    counter = f"$trips{depth}"
-    makers = [lambda: access(generator)] * 5
-    makers.append(lambda: f"(local.set {local} {moved(generator, local)})")
-    if depth:
-        makers += [
-            lambda: f"(if {test} (then {inner()}) (else {inner()}))",
-            lambda: f"(block {inner()} (br_if 0 {test}) {inner()})",
-            lambda: f"""(local.set {counter} (i32.const 2)) (loop {inner()}
-              (br_if 0 (local.tee {counter} (i32.sub (local.get {counter}) (i32.const 1)))))"""]
-    return generator.choice(makers)()
+    def statements(self, depth):
+        count = self.random.randint(1, 3 + depth // 2)
+        return " ".join(self.statement(depth) for _ in range(count))
 
-
-def statements(generator, depth):
-    count = generator.randint(1, 2 + depth // 2)
-    return " ".join(statement(generator, depth) for _ in range(count))
-
-
-def function(generator, number):
-    starts = " ".join(f"(local.set {local} {unknown(65536 - generator.randint(3, 13))})"
-                      for local in ("$a", "$b"))
-    return f"""(func (export "{number}") (result i32)
-      (local $a i32) (local $b i32) (local $trips1 i32) (local $trips2 i32)
-      {starts} {access(generator)} {statements(generator, 2)} (local.get $a))"""
+    def text(self, number):
+        starts = self.random.choice([range(65518, 65533)] * 2 + [range(-2, 10)])
+        settings = " ".join(f"(local.set {local} {unknown(self.random.choice(starts) - self.bias)})"
+                            for local in ("$a", "$b"))
+        return f"""(func (export "{number}") (result i32)
+          (local $a i32) (local $b i32) (local $trips1 i32) (local $trips2 i32)
+          {settings} {self.access()} {self.statements(2)} (local.get $a))"""
 
 
 def module_text(generator):
-    functions = "\n".join(function(generator, i) for i in range(FUNCTION_COUNT))
-    return f"""(module (memory (export "memory") 1) (global $zero (mut i32) (i32.const 0))
-                 {functions})"""
+    functions = "\n".join(Function(generator).text(i) for i in range(FUNCTION_COUNT))
+    # Constants move into offsets only where memory is sure to stay small.
+    most_pages = generator.choice(["1", "1", "2", ""])
+    return f"""(module (memory (export "memory") 1 {most_pages})
+                 (global $zero (mut i32) (i32.const 0)) {functions})"""

@@ -53,9 +53,9 @@ static uint64_t bound_of(const instruction_t *steps, const uint32_t *bounds,
     }
 }
 
-bool *flow_find_safe_accesses(const code_t *code, uint64_t memory_size)
+void flow_find_safe_accesses(const flow_accesses_t *accesses, uint64_t memory_size)
 {
-    bool *is_safe = alloc_zeroed(code->instructions.count, sizeof *is_safe);
+    const code_t *code = accesses->code;
     const instruction_t *steps = code->instructions.items;
     uint32_t *bounds = alloc_zeroed(code->instructions.count, sizeof *bounds);
     local_bound_t *locals = alloc_zeroed(code->locals.size, sizeof *locals);
@@ -63,8 +63,9 @@ bool *flow_find_safe_accesses(const code_t *code, uint64_t memory_size)
     for (size_t i = 0; i < code->instructions.count; i++) {
         const instruction_t *step = &steps[i];
         uint8_t size = opcode(step->op)->access_size;
-        is_safe[i] = size && step->operands[0] != NO_INDEX &&
-                     bounds[step->operands[0]] + step->value + size <= memory_size;
+        accesses->items[i].is_inside =
+            size && step->operands[0] != NO_INDEX &&
+            bounds[step->operands[0]] + step->value + size <= memory_size;
         uint64_t bound = bound_of(steps, bounds, step);
         bounds[i] = bound < UINT32_MAX ? (uint32_t)bound : UINT32_MAX; /* beyond, it may wrap */
         if (is_jumped_to(step)) {
@@ -77,5 +78,4 @@ bool *flow_find_safe_accesses(const code_t *code, uint64_t memory_size)
     }
     free(locals);
     free(bounds);
-    return is_safe;
 }

@@ -145,19 +145,15 @@ static bool find_count(const trip_t *trip, counted_loop_t *loop)
     return loop->step > 0 && !drift;
 }
 
-/* It has no branch or call, and cannot trap except by an access of a whole value. */
+/* An access has to be of a whole value. */
 static bool is_simple(const instruction_t *step)
 {
-    const opcode_t *row = opcode(step->op);
-    if (row->access_size) {
-        return step->op < OP_SIMD || row->access_size == 16;
-    }
-    return (row->takes && !row->may_trap) || (step->op >= OP_DROP && step->op <= OP_GLOBAL_GET) ||
-           (step->op >= OP_I32_CONST && step->op <= OP_F64_CONST) || step->op == OP_V128_CONST ||
-           step->op == OP_SHUFFLE;
+    uint8_t size = opcode(step->op)->access_size;
+    return only_accesses_trap(step) && step->op != OP_GLOBAL_SET &&
+           (!size || step->op < OP_SIMD || size == 16);
 }
 
-static bool find_streams(const trip_t *trip, const bool *is_inside, counted_loop_t *loop)
+static bool find_streams(const trip_t *trip, const access_t *accesses, counted_loop_t *loop)
 {
     bool moves = false;
     for (size_t at = trip->first; at < trip->branch; at++) {
@@ -169,7 +165,7 @@ static bool find_streams(const trip_t *trip, const bool *is_inside, counted_loop
         if (loop->stream_count == MOST_STREAMS ||
             !find_stride(trip, stream.address, &stream.stride)) {
             loop->is_contiguous = false;
-            if (is_inside[at]) {
+            if (accesses[at].is_inside) {
                 continue;
             }
             return false;
@@ -177,7 +173,7 @@ static bool find_streams(const trip_t *trip, const bool *is_inside, counted_loop
         loop->streams[loop->stream_count++] = stream;
         loop->is_contiguous &=
             stream.stride == row->access_size || (!stream.stride && row->gives[0]);
-        moves |= stream.stride && !is_inside[at];
+        moves |= stream.stride && !accesses[at].is_inside;
     }
     return moves;
 }
@@ -355,9 +351,9 @@ static bool find_body(const code_t *code, size_t first, counted_loop_t *loop)
     return false;
 }
 
-bool counted_loop_find(const code_t *code, size_t position, const bool *is_inside,
-                       counted_loop_t *loop)
+bool counted_loop_find(const flow_accesses_t *accesses, size_t position, counted_loop_t *loop)
 {
+    const code_t *code = accesses->code;
     const instruction_t *steps = code->instructions.items;
     *loop = (counted_loop_t){.is_contiguous = true};
     if (steps[position].index != NO_INDEX || steps[position].type ||
@@ -372,7 +368,7 @@ bool counted_loop_find(const code_t *code, size_t position, const bool *is_insid
         loop->setters[at - trip.first] =
             set != NO_INDEX && runs_before(&trip, set, at) ? set : NO_INDEX;
     }
-    if (!find_count(&trip, loop) || !find_streams(&trip, is_inside, loop)) {
+    if (!find_count(&trip, loop) || !find_streams(&trip, accesses->items, loop)) {
         return false;
     }
     bool will_vectorise = loop->is_contiguous && free_trips_of_each_other(&trip, loop);

@@ -9,7 +9,7 @@
  * value, which was loaded on an earlier trip and kept in a local: it is loaded again. */
 #pragma once
 
-#include "wasm/code.h"
+#include "generate/proofs/flow.h"
 
 enum { DEEPEST_IN_COUNTED_LOOP = 4, MOST_TERMS = 4, MOST_STREAMS = 24, LONGEST_COUNTED_LOOP = 256 };
 
@@ -52,6 +52,4 @@ typedef struct {
     uint32_t setters[LONGEST_COUNTED_LOOP];
 } counted_loop_t;
 
-/* `is_inside` marks the accesses that are known not to trap. */
-bool counted_loop_find(const code_t *code, size_t position, const bool *is_inside,
-                       counted_loop_t *loop);
+bool counted_loop_find(const flow_accesses_t *accesses, size_t position, counted_loop_t *loop);

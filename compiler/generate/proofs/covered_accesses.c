@@ -1,99 +1,107 @@
-/* A forward analysis. Memory never shrinks, so once an access through a local has succeeded, any
- * other through the same value that reaches no further will too. */
+/* A forward analysis of accesses whose addresses have one root. The lowest is their *anchor*.
+ *
+ * Memory never shrinks, so once one has succeeded, any other that reaches no further will too.
+ *
+ * And if memory cannot be near 4 GiB, adding a little to an address inside it cannot wrap round.
+ * So the others can take the anchor's address and a larger offset, which shows the C compiler how
+ * they lie. If the anchor is outside memory, they trap. That is right even for those that come
+ * before it, provided that nothing else could happen in between. */
 #include "generate/proofs/flow.h"
 
 typedef struct {
-    uint64_t reach;   /* its offset and size */
-    uint32_t version; /* of the local */
-    uint32_t position;
-} proof_t;
+    bool is_known;
+    uint32_t constant;
+    uint64_t reach; /* this many bytes from it are inside memory */
+} anchor_t;
 
 typedef struct {
-    proof_t proof;
-    uint32_t version; /* how often it has been set so far */
-    uint32_t last_set;
-} local_t;
-
-typedef struct {
-    uint32_t local;
-    proof_t proof;
+    uint32_t root;
+    anchor_t anchor;
 } replaced_t;
 
 typedef struct {
-    size_t replaced_count;
-    uint32_t loop; /* the position of the innermost one, or 0 */
-} scope_t;
-
-typedef struct {
-    local_t *locals;
-    ARRAY_OF(scope_t) scopes;
+    const flow_accesses_t *accesses;
+    uint32_t furthest_shift;
+    anchor_t *anchors; /* by root */
     ARRAY_OF(replaced_t) replaced;
+    ARRAY_OF(size_t) scopes; /* how many had been replaced when each arm began */
 } coverage_t;
 
-static scope_t *innermost(const coverage_t *coverage)
-{
-    return &coverage->scopes.items[coverage->scopes.count - 1];
-}
-
 /* A branch may skip any part of a block, so what was proved in it ends with it. */
-static void follow_blocks(coverage_t *coverage, unsigned op, uint32_t position)
+static void follow_blocks(coverage_t *coverage, unsigned op)
 {
-    if (op >= OP_BLOCK && op <= OP_IF) {
-        scope_t scope = {coverage->replaced.count,
-                         op == OP_LOOP ? position : innermost(coverage)->loop};
-        ARRAY_PUSH(&coverage->scopes, scope);
-    } else if (op == OP_ELSE || op == OP_END) {
-        while (coverage->replaced.count > innermost(coverage)->replaced_count) {
+    if ((op == OP_ELSE || op == OP_END) && coverage->scopes.count) {
+        size_t kept = coverage->scopes.items[--coverage->scopes.count];
+        while (coverage->replaced.count > kept) {
             replaced_t earlier = coverage->replaced.items[--coverage->replaced.count];
-            coverage->locals[earlier.local].proof = earlier.proof;
+            coverage->anchors[earlier.root] = earlier.anchor;
         }
-        coverage->scopes.count -= op == OP_END;
+    }
+    if (op >= OP_BLOCK && op <= OP_ELSE) {
+        ARRAY_PUSH(&coverage->scopes, coverage->replaced.count);
     }
 }
 
-/* If it is not covered, it covers those that follow. */
-static bool is_covered(coverage_t *coverage, uint32_t number, proof_t access)
+static void set_anchor(coverage_t *coverage, place_t place, uint64_t reach)
 {
-    local_t *local = &coverage->locals[number];
-    bool may_change_by_next_trip = innermost(coverage)->loop > local->proof.position &&
-                                   local->last_set > local->proof.position;
-    if (access.version == local->proof.version && access.reach <= local->proof.reach &&
-        !may_change_by_next_trip) {
-        return true;
-    }
-    ARRAY_PUSH(&coverage->replaced, (replaced_t){number, local->proof});
-    local->proof = access;
-    return false;
+    ARRAY_PUSH(&coverage->replaced, (replaced_t){place.root, coverage->anchors[place.root]});
+    coverage->anchors[place.root] = (anchor_t){true, place.constant, reach};
 }
 
-bool *flow_find_covered_accesses(const code_t *code)
+static bool takes_part(const flow_accesses_t *accesses, size_t at)
 {
-    const instruction_t *steps = code->instructions.items;
+    return opcode(accesses->code->instructions.items[at].op)->access_size &&
+           !accesses->items[at].is_inside && accesses->items[at].address.root != NO_INDEX;
+}
+
+/* Returns where the straight run of code ends. */
+static size_t lower_anchors_for_run(coverage_t *coverage, size_t at)
+{
+    const flow_accesses_t *accesses = coverage->accesses;
+    for (; only_accesses_trap(&accesses->code->instructions.items[at]); at++) {
+        place_t place = accesses->items[at].address;
+        const anchor_t *anchor = takes_part(accesses, at) ? &coverage->anchors[place.root] : NULL;
+        if (anchor && (!anchor->is_known ||
+                       anchor->constant - place.constant - 1 < coverage->furthest_shift)) {
+            set_anchor(coverage, place, 0);
+        }
+    }
+    return at;
+}
+
+static void follow_access(coverage_t *coverage, const instruction_t *step, access_t *access)
+{
+    place_t place = access->address;
+    const anchor_t *anchor = &coverage->anchors[place.root];
+    uint32_t shift = place.constant - anchor->constant;
+    if (shift && shift + step->value > coverage->furthest_shift) {
+        set_anchor(coverage, place, 0);
+        shift = 0;
+    }
+    uint64_t reach = shift + step->value + opcode(step->op)->access_size;
+    access->shift = shift;
+    access->is_covered = reach <= anchor->reach;
+    if (!access->is_covered && access->held == HELD_NOT) {
+        set_anchor(coverage, (place_t){place.root, anchor->constant}, reach);
+    }
+}
+
+void flow_find_covered_accesses(const flow_accesses_t *accesses, bool may_shift)
+{
+    const code_t *code = accesses->code;
     size_t count = code->instructions.count;
-    coverage_t coverage = {.locals = alloc_zeroed(code->locals.size, sizeof(local_t))};
-    for (uint32_t at = 0; at < count; at++) {
-        if (sets_local(&steps[at])) {
-            coverage.locals[steps[at].index].last_set = at;
+    coverage_t coverage = {accesses, may_shift ? FURTHEST_SHIFT : 0,
+                           .anchors =
+                               alloc_zeroed(2 * count + code->locals.size, sizeof(anchor_t))};
+    for (size_t at = 0; at < count; at++) {
+        for (size_t end = lower_anchors_for_run(&coverage, at); at < end; at++) {
+            if (takes_part(accesses, at)) {
+                follow_access(&coverage, &code->instructions.items[at], &accesses->items[at]);
+            }
         }
+        follow_blocks(&coverage, code->instructions.items[at].op);
     }
-    bool *covered = alloc_zeroed(count, sizeof *covered);
-    uint32_t *versions = alloc_zeroed(count, sizeof *versions);
-    ARRAY_PUSH(&coverage.scopes, (scope_t){0});
-    for (uint32_t at = 0; at < count; at++) {
-        const instruction_t *step = &steps[at];
-        uint32_t address = step->operands[0];
-        uint8_t size = opcode(step->op)->access_size;
-        follow_blocks(&coverage, step->op, at);
-        if (names_local(step)) {
-            versions[at] = coverage.locals[step->index].version += sets_local(step);
-        } else if (size && address != NO_INDEX && names_local(&steps[address])) {
-            covered[at] = is_covered(&coverage, steps[address].index,
-                                     (proof_t){step->value + size, versions[address], at});
-        }
-    }
-    free(versions);
-    free(coverage.locals);
+    free(coverage.anchors);
     free(coverage.scopes.items);
     free(coverage.replaced.items);
-    return covered;
 }

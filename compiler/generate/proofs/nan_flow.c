@@ -17,9 +17,10 @@ typedef struct {
     const flow_function_t *function;
     const code_t *code;
     bool is_returned_value_seen;
-    float_range_t *ranges; /* these three are by instruction */
+    float_range_t *ranges; /* these four are by instruction */
     bool *result_shows;
     bool *operands_show;
+    bool *local_shows;
     uint32_t *openers;       /* by the position of an end */
     local_set_t *loop_heads; /* by the position of a loop */
     uint32_t tracked[TRACKED_LOCALS];
@@ -146,6 +147,7 @@ static bool operands_show(analysis_t *analysis, const instruction_t *step, bool 
     if (names_local(step)) {
         local_set_t local = set_of(analysis, step->index);
         bool local_shows = !local || analysis->shown & local;
+        analysis->local_shows[step - analysis->code->instructions.items] = local_shows;
         if (step->op != OP_LOCAL_GET) {
             analysis->shown &= ~local;
         } else if (result_shows) {
@@ -204,6 +206,7 @@ static bool settle(analysis_t *analysis)
     for (int passes = 1; pass(analysis); passes++) {
         if (passes == MOST_PASSES) {
             memset(analysis->result_shows, true, count);
+            memset(analysis->local_shows, true, count);
             return false;
         }
     }
@@ -258,6 +261,7 @@ static analysis_t begin(const flow_function_t *function)
                            .ranges = flow_find_float_ranges(function),
                            .result_shows = alloc_zeroed(count, sizeof(bool)),
                            .operands_show = alloc_zeroed(count, sizeof(bool)),
+                           .local_shows = alloc_zeroed(count, sizeof(bool)),
                            .openers = alloc_zeroed(count, sizeof(uint32_t)),
                            .loop_heads = alloc_zeroed(count, sizeof(local_set_t))};
     match_blocks(&analysis);
@@ -269,6 +273,7 @@ static void finish(analysis_t *analysis)
     free(analysis->ranges);
     free(analysis->result_shows);
     free(analysis->operands_show);
+    free(analysis->local_shows);
     free(analysis->openers);
     free(analysis->loop_heads);
     free(analysis->blocks.items);
@@ -286,7 +291,17 @@ static bool gives_raw_nans(analysis_t *analysis, size_t at)
                                     : opcode(step->op)->nan == NAN_MADE;
 }
 
-bool *flow_find_visible_nans(const flow_function_t *function)
+static bool is_only_stored(const analysis_t *analysis, size_t at)
+{
+    const instruction_t *steps = analysis->code->instructions.items;
+    uint32_t user = steps[at].user;
+    while (user != NO_INDEX && steps[user].op == OP_LOCAL_TEE && !analysis->local_shows[user]) {
+        user = steps[user].user;
+    }
+    return steps[at].type != 'v' && user != NO_INDEX && opcode(steps[user].op)->access_size;
+}
+
+nan_fate_t *flow_find_nan_fates(const flow_function_t *function)
 {
     analysis_t analysis = begin(function);
     analysis.is_returned_value_seen = !function->contracts[function->number].leaves_result;
@@ -297,12 +312,14 @@ bool *flow_find_visible_nans(const flow_function_t *function)
         settle(&analysis);
     }
     size_t count = function->code->instructions.count;
-    bool *is_visible = alloc_zeroed(count, sizeof(bool));
+    nan_fate_t *fates = alloc_zeroed(count, sizeof *fates);
     for (size_t at = 0; at < count; at++) {
-        is_visible[at] = analysis.result_shows[at] && gives_raw_nans(&analysis, at);
+        if (analysis.result_shows[at] && gives_raw_nans(&analysis, at)) {
+            fates[at] = is_only_stored(&analysis, at) ? NAN_ONLY_STORED : NAN_SHOWN;
+        }
     }
     finish(&analysis);
-    return is_visible;
+    return fates;
 }
 
 static uint64_t find_unseen_parameters(analysis_t *analysis, bool is_returned_value_seen)
