@@ -33,3 +33,10 @@
 (assert_trap (invoke "in the other arm" (i32.const 65534)) "out of bounds memory access")
 (assert_trap (invoke "covered" (i32.const 65533)) "out of bounds memory access")
 (assert_return (invoke "covered" (i32.const 65532)) (i32.const 1))
+
+;; In the largest memory an address can wrap round and still be inside, so two cannot share one.
+(module (memory 65536) (data (i32.const 0) "\07")
+  (func (export "wrapped") (param $at i32) (result i32)
+    (i32.add (i32.load (local.get $at)) (i32.load (i32.add (local.get $at) (i32.const 4))))))
+
+(assert_return (invoke "wrapped" (i32.const -4)) (i32.const 7))

@@ -33,7 +33,8 @@ class Function:
         if not self.bias:
             addresses += [f"(local.get {local})"] * 4 + [changed]
         value = self.random.choice([f"(i32.const {self.random.getrandbits(31)})"] * 2 + [changed])
-        heading = f"{kind} offset={self.random.choice([0, 1, 2, 4])} {self.random.choice(addresses)}"
+        offset = self.random.choice([0, 1, 2, 4])
+        heading = f"{kind} offset={offset} {self.random.choice(addresses)}"
         if kind == "i64.load" and self.random.random() < 0.5:
             return f"(i64.store (i32.const 800) ({heading}))"
         return f"({heading} {value})" if "store" in kind else f"(drop ({heading}))"
