@@ -1,13 +1,14 @@
 """Random accesses at small distances from a few locals, which hover at one end of memory.
 
 Few loaded values are used, so a load that cartc wrongly takes to be safe is dropped, with its trap.
+A later trap would hide that, so each function is tried from many places around its first trap.
 """
 
 ACCESSES = ["i32.load8_u", "i32.load16_u", "i32.load", "i32.store8", "i32.store"] * 2 + ["i64.load"]
 LOCALS = ["$a", "$a", "$b"]
 # A function's locals are this far short of its addresses.
 BIASES = [0] * 5 + [65536, (1 << 30) - 3, 1 << 31, -(1 << 30)]
-FUNCTION_COUNT = 40
+FUNCTION_COUNT, TRIES = 40, 12
 
 
 def unknown(value):
@@ -61,10 +62,13 @@ class Function:
         return " ".join(self.statement(depth) for _ in range(count))
 
     def text(self, number):
-        starts = self.random.choice([range(65518, 65533)] * 2 + [range(-2, 10)])
-        settings = " ".join(f"(local.set {local} {unknown(self.random.choice(starts) - self.bias)})"
-                            for local in ("$a", "$b"))
-        return f"""(func (export "{number}") (result i32)
+        first = self.random.choice([65518, 65518, -4])
+        settings = " ".join(
+            f"""(local.set {local} (i32.add (i32.and (local.get 0) (i32.const 15))
+              {unknown(first + self.random.randint(-2, 2) - self.bias)}))"""
+            for local in ("$a", "$b"))
+        exports = " ".join(f'(export "{number}.{i}")' for i in range(TRIES))
+        return f"""(func {exports} (param i32) (result i32)
           (local $a i32) (local $b i32) (local $trips1 i32) (local $trips2 i32)
           {settings} {self.access()} {self.statements(2)} (local.get $a))"""
 
