@@ -40,3 +40,11 @@
     (i32.add (i32.load (local.get $at)) (i32.load (i32.add (local.get $at) (i32.const 4))))))
 
 (assert_return (invoke "wrapped" (i32.const -4)) (i32.const 7))
+
+;; Nor can two that are far apart, since it is not known which is the lower.
+(module (memory 32768 32768) (data (i32.const 0) "\07")
+  (func (export "far below") (param $at i32) (result i32)
+    (i32.add (i32.load (local.get $at))
+             (i32.load (i32.sub (local.get $at) (i32.const 0x50000000))))))
+
+(assert_return (invoke "far below" (i32.const 0x50000000)) (i32.const 7))

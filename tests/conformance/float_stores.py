@@ -9,7 +9,7 @@ OTHER_LOADS = ["i32.load8_u", "i32.load", "f32.load", "f64.load", "i64.load"]
 OTHER_STORES = ["i32.store8", "i32.store", "i64.store"]
 FUNCTION_COUNT = 12
 # The first is made long enough to be cut into parts.
-LONG_RUN, LONG_SHARE = 700, 0.1
+LONG_RUN, LONG_SHARE = 1000, 0.2
 SOURCES = {"f32": 1024, "f64": 2048}
 SOURCE_COUNT, TARGET, LOG = 64, 4096, 8192
 
