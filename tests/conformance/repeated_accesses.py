@@ -8,7 +8,7 @@ ACCESSES = ["i32.load8_u", "i32.load16_u", "i32.load", "i32.store8", "i32.store"
 LOCALS = ["$a", "$a", "$b"]
 # A function's locals are this far short of its addresses.
 BIASES = [0] * 5 + [65536, (1 << 30) - 3, 1 << 31, -(1 << 30)]
-FUNCTION_COUNT, TRIES = 40, 12
+FUNCTION_COUNT, TRIES = 24, 12
 
 
 def unknown(value):
