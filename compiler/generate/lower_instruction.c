@@ -85,6 +85,19 @@ static void lower_operator(lowering_t *lowering, const instruction_t *step)
     }
 }
 
+static void lower_select(lowering_t *lowering, const instruction_t *step)
+{
+    clamp_t clamp = flow_find_clamp(&lowering->code, lowering->position);
+    if (clamp == CLAMP_NONE || strcmp(second_operand_form(lowering, step), "DISGUISED") != 0) {
+        buffer_add(&lowering->routine.out,
+                   (uint8_t[]){OP_SELECT_TYPED, 1, lowered_type_code(step->type)}, 3);
+        return;
+    }
+    lower_to(lowering, (char[]){step->type, step->type, 'i', '\0'}, (char[]){step->type, '\0'},
+             "CLAMP(%ss%c", clamp == CLAMP_TO_LESSER ? "min" : "max",
+             step->type == 'f' ? 's' : 'd');
+}
+
 static const uint8_t *last_16_bytes(const instruction_t *step)
 {
     return step->encoding.data + step->encoding.size - 16;
@@ -147,8 +160,7 @@ void lower_instruction(lowering_t *lowering, size_t position)
         break;
     case OP_SELECT:
     case OP_SELECT_TYPED:
-        buffer_add(&lowering->routine.out,
-                   (uint8_t[]){OP_SELECT_TYPED, 1, lowered_type_code(step->type)}, 3);
+        lower_select(lowering, step);
         break;
     case OP_V128_CONST:
         lower_to_vector(lowering, load_u64(last_16_bytes(step)), load_u64(last_16_bytes(step) + 8));

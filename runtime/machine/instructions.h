@@ -319,6 +319,17 @@ typedef struct {
 
 #define DIVIDE(form, x, y) ((x) / AS_DIVISOR(form, y))
 #define COMPARE(relation, form, x, y) ((x)relation form(y))
+/* These instructions give y if the two are equal or either is a NaN, just as the select does. */
+#ifdef __x86_64__
+#define CLAMP(instruction, x, y, picks_x)                        \
+    ({                                                           \
+        __typeof__(x) picked = (x);                              \
+        __asm__(#instruction " %1, %0" : "+x"(picked) : "x"(y)); \
+        picked;                                                  \
+    })
+#else
+#define CLAMP(instruction, x, y, picks_x) ((picks_x) ? (x) : (y))
+#endif
 /* Of two zeros, -(-x - y) is negative if either is, and x + y only if both are. */
 #define EXTREME(relation, of_zeros, form, x, y) \
     ({                                          \

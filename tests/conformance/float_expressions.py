@@ -6,6 +6,7 @@ very values that were compared.
 import edges
 
 TYPES = ["f32", "f64"]
+LOCALS = ["x", "y", "unset", "first", "second"]
 CASTS = {"f32": "f32.demote_f64", "f64": "f64.promote_f32"}
 EXPRESSION_COUNT, PAIR_COUNT = 2, 96
 TABLES = {(name, t): 1024 * i for i, (name, t) in enumerate((n, t) for n in "xy" for t in TYPES)}
@@ -65,6 +66,17 @@ class Expressions:
         return self.random.choice([f"(select {first} {second} {test})",
                                    f"(if (result {t}) {test} (then {first}) (else {second}))"])
 
+    def clamp(self, t, depth):
+        """As compilers write it, with locals. One inside another overwrites them."""
+        def side(name):
+            kept = f"(local.tee ${name}_{t} {self.value(t, depth - 1)})"
+            zeros = self.zero(t), self.zero(t)
+            return self.random.choice([(kept, f"(local.get ${name}_{t})")] * 4 + [zeros])
+        chosen, compared = zip(side("first"), side("second"))
+        sides = " ".join(self.random.sample(compared, 2))
+        relation = self.random.choice("lt gt lt gt le ge".split())
+        return f"(select {' '.join(chosen)} ({t}.{relation} {sides}))"
+
     def value(self, t, depth):
         if depth <= 0:
             constant = edges.float_text(edges.float_bits(self.random, width(t)), width(t))
@@ -77,7 +89,7 @@ class Expressions:
         unary = self.random.choice("sqrt ceil floor trunc nearest".split())
         bits, other = self.random.choice(["i32", "i64"]), CASTS[t][-3:]
         return self.one_of(
-            *[lambda: self.choice(t, depth - 1)] * 3,
+            *[lambda: self.choice(t, depth - 1)] * 3, *[lambda: self.clamp(t, depth)] * 2,
             *[lambda: f"«{t}({t}.{binary} {inner()} {inner()})»"] * 3,
             *[lambda: f"«{t}({t}.{binary} "
               f"{' '.join(self.random.sample([inner(), self.zero(t)], 2))})»"] * 2,
@@ -98,7 +110,7 @@ def function(generator, number):
     used = [(name, u) for name, u in TABLES if f"${name}_{u}" in value]
     loads = " ".join(f"(local.set ${name}_{u} ({u}.load offset={TABLES[name, u]} {element(u)}))"
                      for name, u in used)
-    declared = " ".join(f"(local ${name}_{u} {u})" for name in ("x", "y", "unset") for u in TYPES)
+    declared = " ".join(f"(local ${name}_{u} {u})" for name in LOCALS for u in TYPES)
     # The first is a counted loop, which may be vectorised.
     count = generator.choice([f"(i32.const {PAIR_COUNT})",
                               f"(i32.add (memory.size) (i32.const {PAIR_COUNT - 1}))"])

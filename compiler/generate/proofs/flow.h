@@ -50,6 +50,11 @@ nan_fate_t *flow_find_nan_fates(const flow_function_t *function);
 /* `is_root` if anything but a direct call can reach it. */
 nan_contract_t flow_find_contract(const flow_function_t *function, bool is_root);
 
+/* Whether a select gives its first float just when that is the lesser of its two, or the greater.
+ */
+typedef enum { CLAMP_NONE, CLAMP_TO_LESSER, CLAMP_TO_GREATER } clamp_t;
+clamp_t flow_find_clamp(const code_t *code, size_t select);
+
 /* An i32 as a constant added to a *root*, a value that is not known. A root is named by the
  * position that made it, or else by a number past those. */
 typedef struct {
