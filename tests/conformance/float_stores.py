@@ -111,7 +111,7 @@ def module_texts(generator):
     data = "\n".join(
         edges.data_segment(start, [edges.float_bits(generator, width) for _ in range(count)], width)
         for start, width, count in [(SOURCES["f32"], 32, SOURCE_COUNT),
-                                      (SOURCES["f64"], 64, SOURCE_COUNT), (TARGET - 16, 32, 200)])
+                                    (SOURCES["f64"], 64, SOURCE_COUNT), (TARGET - 16, 32, 200)])
     return edges.both_forms(f"""(module (memory (export "memory") 1 1) {data}
       (global $zero (mut i32) (i32.const 0)) {edges.CANONICAL}
       (func $peek (param i32) (result i64) (i64.load (local.get 0))) {functions})""")
