@@ -1,7 +1,7 @@
-"""What the generators of float and vector code share: edge values, and cartc's rule for NaNs.
+"""What the generators share: edge values, and cartc's rule for NaNs.
 
-They write each arithmetic instruction as «TYPE (instruction)». For another engine that becomes a
-call which makes the result canonical, so that it must agree with cartc on every bit.
+They write each float arithmetic instruction as «TYPE (instruction)». For another engine that
+becomes a call which makes the result canonical, so that it must agree with cartc on every bit.
 """
 import math
 import re
@@ -30,6 +30,11 @@ def both_forms(marked):
     """For cartc, and for another engine."""
     return (re.sub(r"«\w+|»", "", marked),
             marked.replace("«", "(call $canonical_").replace("»", ")"))
+
+
+def unknown(value):
+    """An i32 that no compiler can fold. The module must have a mutable global $zero."""
+    return f"(i32.add (global.get $zero) (i32.const {value % (1 << 32)}))"
 
 
 def bits_of(number, width):

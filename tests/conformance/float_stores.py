@@ -3,6 +3,7 @@
 A store that is made too late shows in what is loaded, and one that misses its test leaves a NaN.
 """
 import edges
+from edges import unknown
 
 TYPES = ["f32", "f64"]
 OTHER_LOADS = ["i32.load8_u", "i32.load", "f32.load", "f64.load", "i64.load"]
@@ -12,10 +13,6 @@ FUNCTION_COUNT = 12
 LONG_RUN, LONG_SHARE = 1000, 0.2
 SOURCES = {"f32": 1024, "f64": 2048}
 SOURCE_COUNT, TARGET, LOG = 64, 4096, 8192
-
-
-def unknown(value):
-    return f"(i32.add (global.get $zero) (i32.const {value}))"
 
 
 class Function:

@@ -32,7 +32,7 @@ class Function:
         return self.random.choice(names)
 
     def integer(self):
-        return f"(i32.add (global.get $zero) (i32.const {self.random.choice(INTEGERS)}))"
+        return edges.unknown(self.random.choice(INTEGERS))
 
     def condition(self, depth):
         t = self.random.choice(TYPES)

@@ -3,16 +3,13 @@
 Few loaded values are used, so a load that cartc wrongly takes to be safe is dropped, with its trap.
 A later trap would hide that, so each function is tried from many places around its first trap.
 """
+from edges import unknown
 
 ACCESSES = ["i32.load8_u", "i32.load16_u", "i32.load", "i32.store8", "i32.store"] * 2 + ["i64.load"]
 LOCALS = ["$a", "$a", "$b"]
 # A function's locals are this far short of its addresses.
 BIASES = [0] * 5 + [65536, (1 << 30) - 3, 1 << 31, -(1 << 30)]
 FUNCTION_COUNT, TRIES = 24, 12
-
-
-def unknown(value):
-    return f"(i32.add (global.get $zero) (i32.const {value % (1 << 32)}))"
 
 
 class Function:
